@@ -1,0 +1,172 @@
+//! What is known of one blob. It holds no path, and no source text beyond names.
+
+use crate::lang::{Kind, Language};
+use crate::span::{Lines, Span};
+
+use super::Names;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Facts {
+    /// The language that the text turned out to be in.
+    pub(crate) language: &'static Language,
+    pub(crate) line_count: u32,
+    /// Whether the file says that a program wrote it, or is minified.
+    pub(crate) generated: bool,
+    /// Why there is no outline, though the language has one.
+    pub(crate) limit: Option<Limit>,
+    /// The package or namespace that the file declares.
+    pub(crate) package: Option<NameId>,
+    pub(crate) names: Names,
+    /// In source order, so each follows its parent.
+    pub(crate) definitions: Vec<Definition>,
+    /// In source order. Uses of local variables and parameters are resolved away.
+    pub(crate) references: Vec<Reference>,
+    pub(crate) values: Vec<Value>,
+    pub(crate) imports: Vec<Import>,
+    /// By first line, outer before inner. They nest or are apart.
+    pub(crate) folds: Vec<Fold>,
+    /// Comments and docstrings, in order and apart.
+    pub(crate) comments: Vec<Span>,
+}
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub(crate) u32);
+    };
+}
+id!(/** A place in `Facts::names`. */ NameId);
+id!(/** A place in `Facts::definitions`. */ DefId);
+id!(/** A place in `Facts::references`. */ RefId);
+id!(/** A place in `Facts::values`. */ ValueId);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Limit {
+    /// Larger than any file that is parsed.
+    Size,
+    /// The parser needed more steps than text of this size is allowed.
+    Work,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Definition {
+    pub(crate) name: NameId,
+    pub(crate) kind: Kind,
+    pub(crate) form: Form,
+    /// The definition whose text holds this one.
+    pub(crate) parent: Option<DefId>,
+    /// The type that it is declared outside of: `A` in `void A::f()`. Several are joined with `.`.
+    pub(crate) owner: Option<NameId>,
+    /// All of it, with its doc comment and decorators.
+    pub(crate) lines: Lines,
+    /// The line of its name.
+    pub(crate) line: u32,
+    /// The declaration up to its body, without docs or decorators.
+    pub(crate) signature: Span,
+    /// Not for use outside its file, module or type.
+    pub(crate) private: bool,
+    /// A test by its attributes, or inside one. Files of tests are known by `source::Role`.
+    pub(crate) test: bool,
+    /// A method that is read like a field.
+    pub(crate) property: bool,
+    pub(crate) arity: Option<Arity>,
+    /// What a function returns, what a field or variable holds, or what an alias stands for.
+    pub(crate) value: Option<ValueId>,
+    pub(crate) supertypes: Vec<ValueId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Form {
+    Definition,
+    /// A prototype, an abstract method or an overload's signature.
+    Declaration,
+    /// A block that adds members to the type it names, such as Rust's `impl`. It heads them in an
+    /// outline, but does not define that name.
+    Extension,
+    /// A module whose name its members' qualified names leave out.
+    Namespace,
+}
+
+/// How many arguments a call may pass, the receiver aside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Arity {
+    pub(crate) min: u8,
+    /// `u8::MAX` when there is no limit.
+    pub(crate) max: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Reference {
+    pub(crate) name: NameId,
+    pub(crate) usage: Usage,
+    pub(crate) line: u32,
+    /// The innermost definition around it.
+    pub(crate) within: Option<DefId>,
+    /// What stands before the dot.
+    pub(crate) receiver: Option<ValueId>,
+    /// How many arguments a call passes, when that can be told.
+    pub(crate) arguments: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Call,
+    /// Read, written or passed.
+    Value,
+    Type,
+    /// Named by an import.
+    Import,
+}
+
+/// What the file alone tells of an expression or a type. Each refers only to earlier values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Unknown,
+    /// A literal, or a type built into the language.
+    Builtin,
+    /// `self`, `this` or `Self`.
+    This,
+    Super,
+    /// What that reference names; for a call, what it returns.
+    Reference(RefId),
+    /// A local variable or parameter, and what it holds.
+    Local(NameId, ValueId),
+    /// A generic type and its last or only argument; an array is `Builtin` of its element.
+    Of(ValueId, ValueId),
+    /// What comes out of it when it is indexed, iterated or unwrapped.
+    Element(ValueId),
+    /// Either of two.
+    Either(ValueId, ValueId),
+    /// An instance of that type.
+    Instance(ValueId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Import {
+    pub(crate) line: u32,
+    /// As the language spells it, without quotes.
+    pub(crate) module: NameId,
+    /// The member taken from the module; `None` for the module itself, or for all of its members.
+    pub(crate) member: Option<NameId>,
+    /// The name it has here; `None` when every member comes into scope.
+    pub(crate) alias: Option<NameId>,
+    pub(crate) within: Option<DefId>,
+}
+
+/// Lines that a skeleton may hide.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fold {
+    pub(crate) lines: Lines,
+    pub(crate) kind: FoldKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FoldKind {
+    /// A function's body after its docstring, or a long value, through its closing line.
+    Body,
+    /// A long comment or docstring, after its first line of words.
+    Comment,
+    /// A run of imports, after the first.
+    Imports,
+}

@@ -1,0 +1,79 @@
+//! The kinds of things that a language's rules can report.
+
+/// What a definition is. The names are part of the JSON contract, and the order of the stored format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Kind {
+    Function,
+    Method,
+    Class,
+    Struct,
+    Enum,
+    Interface,
+    Trait,
+    Type,
+    Module,
+    Field,
+    Constant,
+    Variable,
+    Macro,
+    Section,
+    Key,
+}
+
+impl Kind {
+    pub(crate) const ALL: [(Self, &'static str); 15] = [
+        (Self::Function, "function"),
+        (Self::Method, "method"),
+        (Self::Class, "class"),
+        (Self::Struct, "struct"),
+        (Self::Enum, "enum"),
+        (Self::Interface, "interface"),
+        (Self::Trait, "trait"),
+        (Self::Type, "type"),
+        (Self::Module, "module"),
+        (Self::Field, "field"),
+        (Self::Constant, "constant"),
+        (Self::Variable, "variable"),
+        (Self::Macro, "macro"),
+        (Self::Section, "section"),
+        (Self::Key, "key"),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    pub(crate) fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+
+    pub(crate) fn is_type(self) -> bool {
+        use Kind::*;
+        matches!(self, Class | Struct | Enum | Interface | Trait | Type)
+    }
+
+    /// A heading or key, as opposed to code.
+    pub(crate) fn is_data(self) -> bool {
+        matches!(self, Self::Section | Self::Key)
+    }
+}
+
+/// A heading or key that a data format's scanner found. Scanners list them in source order.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    /// The index of the entry around it.
+    pub(crate) parent: Option<usize>,
+    /// All of it, with the comments above it.
+    pub(crate) span: crate::span::Span,
+    /// The heading, or the key with a short value.
+    pub(crate) signature: crate::span::Span,
+}
+
+/// What a data format's scanner found.
+#[derive(Debug, Default)]
+pub(crate) struct Scan {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) comments: Vec<crate::span::Span>,
+}

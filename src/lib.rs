@@ -1,0 +1,19 @@
+//! Reads code for AI coding agents, inside a token budget.
+//!
+//! The product is the `speedread` command and its MCP server; this library holds only their entry
+//! point. docs/architecture.md describes the layers.
+
+mod cli;
+mod error;
+mod facts;
+mod index;
+mod lang;
+mod mcp;
+mod monitor;
+mod query;
+mod render;
+mod source;
+mod span;
+mod tools;
+
+pub use cli::run;

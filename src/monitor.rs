@@ -1,0 +1,90 @@
+//! A request's side channel: cancellation and a deadline in; progress, notices and timings out.
+//! Nothing that passes through it reaches stdout.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Told how many files are done, and of how many.
+pub(crate) type ProgressSink = Box<dyn Fn(u64, u64) + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct Monitor {
+    verbose: bool,
+    deadline: Option<Instant>,
+    progress: Option<ProgressSink>,
+    cancelled: AtomicBool,
+    parsed: AtomicU64,
+}
+
+impl Monitor {
+    /// Prints timings and counts on stderr.
+    pub(crate) fn verbose(mut self, verbose: bool) -> Self {
+        self.verbose = verbose;
+        self
+    }
+
+    /// Limits how long the request waits for indexing.
+    pub(crate) fn waiting_at_most(mut self, wait: Duration) -> Self {
+        self.deadline = Some(Instant::now() + wait);
+        self
+    }
+
+    pub(crate) fn reporting_to(mut self, sink: ProgressSink) -> Self {
+        self.progress = Some(sink);
+        self
+    }
+
+    pub(crate) fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails once the request has been withdrawn. Long loops call it per file.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::of(ErrorKind::Cancelled, "cancelled"));
+        }
+        Ok(())
+    }
+
+    /// Whether the request must stop waiting for indexing and answer with what it has.
+    pub(crate) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(crate) fn progress(&self, done: u64, total: u64) {
+        if let Some(sink) = &self.progress {
+            sink(done, total);
+        }
+    }
+
+    pub(crate) fn count_parsed(&self) {
+        self.parsed.fetch_add(1, Relaxed);
+    }
+
+    pub(crate) fn parsed(&self) -> u64 {
+        self.parsed.load(Relaxed)
+    }
+
+    /// Prints a line under `-v`.
+    pub(crate) fn detail(&self, line: impl FnOnce() -> String) {
+        if self.verbose {
+            notice(line());
+        }
+    }
+
+    /// Runs `work`, and prints how long it took under `-v`.
+    pub(crate) fn time<T>(&self, label: &str, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.detail(|| format!("{label}: {:.1} ms", start.elapsed().as_secs_f64() * 1e3));
+        result
+    }
+}
+
+/// Prints a line on stderr, which may be closed.
+pub(crate) fn notice(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "speedread: {line}");
+}

@@ -1,0 +1,17 @@
+//! Questions about a snapshot. Each returns a typed answer; none counts tokens or prints.
+
+pub(crate) mod changes;
+pub(crate) mod context;
+pub(crate) mod history;
+pub(crate) mod map;
+pub(crate) mod modules;
+pub(crate) mod rank;
+pub(crate) mod read;
+mod reader;
+pub(crate) mod search;
+pub(crate) mod stats;
+pub(crate) mod symbols;
+pub(crate) mod target;
+pub(crate) mod trace;
+
+pub(crate) use reader::Reader;

@@ -1,0 +1,51 @@
+//! What one request reads from: a workspace, its index and a revision.
+
+use std::sync::OnceLock;
+
+use crate::error::Result;
+use crate::index::{Catalog, Index};
+use crate::monitor::Monitor;
+use crate::source::{Revision, Workspace};
+
+pub(crate) struct Reader<'a> {
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) index: &'a Index,
+    pub(crate) monitor: &'a Monitor,
+    pub(crate) revision: Revision,
+    /// The revision as the caller named it.
+    pub(crate) rev: Option<String>,
+    catalog: OnceLock<Result<Catalog<'a>>>,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(
+        workspace: &'a Workspace,
+        index: &'a Index,
+        monitor: &'a Monitor,
+        rev: Option<&str>,
+    ) -> Result<Self> {
+        let revision = match rev {
+            Some(name) => Revision::Commit(workspace.commit(name)?),
+            None => workspace.default_revision()?,
+        };
+        let rev = rev.map(str::to_owned);
+        Ok(Self { workspace, index, monitor, revision, rev, catalog: OnceLock::new() })
+    }
+
+    /// A reader of the same workspace at another revision.
+    pub(crate) fn at(&self, revision: Revision, rev: Option<String>) -> Self {
+        Self { revision, rev, catalog: OnceLock::new(), ..*self }
+    }
+
+    /// The snapshot is taken on first use, since reading one named file needs none. Call it before
+    /// fanning out to the thread pool: taking a snapshot needs that pool.
+    pub(crate) fn catalog(&self) -> Result<&Catalog<'a>> {
+        let take = || {
+            let snapshot = self.monitor.time("snapshot", || {
+                self.workspace.snapshot(self.revision, self.index, self.monitor)
+            })?;
+            Ok(self.index.catalog(self.workspace, snapshot, self.monitor))
+        };
+        self.catalog.get_or_init(take).as_ref().map_err(Clone::clone)
+    }
+}

@@ -1,0 +1,1 @@
+//! Lays out stats answers.

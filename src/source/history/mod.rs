@@ -1,0 +1,1 @@
+//! Commits, their parents and what they changed.

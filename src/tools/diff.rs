@@ -1,0 +1,15 @@
+//! The `diff` tool.
+
+use super::{Delivery, Reply, Tool};
+use crate::error::Result;
+use crate::query::Reader;
+
+#[derive(Debug, Default, clap::Args)]
+pub(crate) struct Diff {
+}
+
+impl Tool for Diff {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+        todo!()
+    }
+}

@@ -1,0 +1,23 @@
+//! Tests of the real binary, on small generated repositories.
+
+mod artifacts;
+mod changes;
+mod cli;
+mod context;
+mod damage;
+mod equivalence;
+mod git;
+mod history;
+mod hooks;
+mod languages;
+mod map;
+mod mcp;
+mod processes;
+mod read;
+mod repo;
+mod search;
+mod setup;
+mod snapshots;
+mod store;
+mod trace;
+mod watch;
