@@ -1,0 +1,181 @@
+//! The one definition behind parsing, help, completions and the man page. Each tool's own flags
+//! stand with its request in `tools`.
+
+use std::path::PathBuf;
+
+use clap::builder::styling::{AnsiColor, Styles};
+
+use super::examples;
+use crate::error::{Error, Result};
+use crate::index::Place;
+use crate::render::{Budget, Tokenizer, Tokens};
+use crate::source::Access;
+use crate::tools;
+
+const STYLES: Styles = Styles::plain()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .error(AnsiColor::Red.on_default().bold());
+
+const LEAST_BUDGET: Tokens = Tokens(64);
+
+const SHARED: &str = "Options of every command";
+
+/// Reads code for AI coding agents: never stale, never over budget, never silent.
+///
+/// Answers from the working tree or from any commit, within an exact token budget, and counts
+/// whatever it leaves out. With no command, it prints the map of the current folder.
+#[derive(Debug, clap::Parser)]
+#[command(name = "speedread", bin_name = "speedread", version, styles = STYLES)]
+#[command(max_term_width = 100, args_override_self = true, after_help = examples::TOP)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) options: Options,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    /// Read files, line ranges, definitions, sections and changes, all within one budget
+    #[command(after_help = examples::READ, long_about = None)]
+    Read(tools::read::Read),
+    /// Search as ripgrep does, with hits grouped under their definitions
+    #[command(after_help = examples::SEARCH, long_about = None)]
+    Search(Search),
+    /// Follow a symbol's callers, callees, references or implementations
+    #[command(after_help = examples::TRACE, long_about = None)]
+    Trace(tools::trace::Trace),
+    /// List what calls a symbol
+    #[command(after_help = examples::CALLERS, long_about = None)]
+    Callers(tools::trace::Callers),
+    /// List what a symbol calls
+    #[command(after_help = examples::CALLEES, long_about = None)]
+    Callees(tools::trace::Callees),
+    /// Show the folder tree and the signatures that the code depends on most
+    #[command(after_help = examples::MAP, long_about = None)]
+    Map(tools::map::Map),
+    /// Find the code most likely to answer a question, bug report or stack trace
+    #[command(after_help = examples::CONTEXT, long_about = None)]
+    Context(tools::context::Context),
+    /// Rank files by their relevance to other files or to some words
+    #[command(after_help = examples::RELATED, long_about = None)]
+    Related(tools::related::Related),
+    /// Show what changed, symbol by symbol
+    #[command(after_help = examples::DIFF, long_about = None)]
+    Diff(tools::diff::Diff),
+    /// Show the commits that changed a symbol, section or file
+    #[command(after_help = examples::LOG, long_about = None)]
+    Log(tools::log::Log),
+    /// List every definition
+    #[command(after_help = examples::SYMBOLS, long_about = None)]
+    Symbols(tools::symbols::Symbols),
+    /// Find where a name is defined
+    #[command(after_help = examples::SYM, long_about = None)]
+    Sym(tools::symbols::Sym),
+    /// Count files, symbols and languages, and show the store's place and size
+    #[command(after_help = examples::STATS, long_about = None)]
+    Stats(tools::stats::Stats),
+    /// Index ahead of need; no query requires it
+    #[command(after_help = examples::INDEX, long_about = None)]
+    Index(tools::store::IndexAhead),
+    /// Write a commit's index as one portable file
+    #[command(after_help = examples::EXPORT, long_about = None)]
+    Export(tools::store::Export),
+    /// Merge exported indexes into the store
+    #[command(after_help = examples::IMPORT, long_about = None)]
+    Import(tools::store::Import),
+    /// Drop from the store what no ref, worktree or recent use needs
+    #[command(long_about = None)]
+    Gc(tools::store::Gc),
+    /// Check the store against the source, and mend it
+    #[command(long_about = None)]
+    Verify(tools::store::Verify),
+    /// Print a shell's completion script
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// After `search`, `-C` and `-v` are ripgrep's. Declaring the two shared options again, by their
+/// long names alone, keeps clap from passing down their short ones.
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Search {
+    #[command(flatten)]
+    pub(super) request: tools::search::Search,
+    /// Run as if started in DIR
+    #[arg(long, value_name = "DIR", help_heading = SHARED)]
+    directory: Option<PathBuf>,
+    /// Print timings and the number of files parsed, on stderr
+    #[arg(long, help_heading = SHARED)]
+    verbose: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = SHARED)]
+pub(super) struct Options {
+    /// Answer from this commit, without a checkout [default: the working tree]
+    #[arg(long, global = true, value_name = "REV")]
+    pub(super) rev: Option<String>,
+    /// The most tokens in the answer [default: read and diff 8000, context 6000, map 3000, else 4000]
+    #[arg(long, visible_alias = "tokens", global = true, value_name = "N", value_parser = budget)]
+    budget: Option<Tokens>,
+    /// How tokens are counted
+    #[arg(long, global = true, value_name = "NAME", env = "SPEEDREAD_TOKENIZER")]
+    pub(super) tokenizer: Option<Tokenizer>,
+    /// Print JSON Lines; notes go to stderr
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    /// Run as if started in DIR
+    #[arg(short = 'C', long, global = true, value_name = "DIR")]
+    pub(super) directory: Option<PathBuf>,
+    /// Confine every read to this folder; repeatable
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Vec<PathBuf>,
+    /// Do not read dependency caches, even by absolute path
+    #[arg(long, global = true)]
+    no_deps: bool,
+    /// Lift all limits on the paths that may be read
+    #[arg(long, global = true, conflicts_with = "no_deps")]
+    unrestricted: bool,
+    /// Keep nothing on disk
+    #[arg(long, global = true)]
+    no_store: bool,
+    /// Print timings and the number of files parsed, on stderr
+    #[arg(short, long, global = true)]
+    pub(super) verbose: bool,
+    /// When to colour the answer; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub(super) color: clap::ColorChoice,
+}
+
+impl Options {
+    pub(super) fn budget(&self, default: Tokens) -> Budget {
+        Budget::new(self.budget.unwrap_or(default), self.tokenizer.unwrap_or_default())
+    }
+
+    pub(super) fn access(&self) -> Result<Access> {
+        let current = std::env::current_dir().map_err(|error| {
+            Error::new(format!("cannot find the current folder: {error}"))
+                .hint("name a folder with -C")
+        })?;
+        let roots = self.root.iter().map(|root| current.join(root)).collect();
+        Ok(Access { current, roots, no_deps: self.no_deps, unrestricted: self.unrestricted })
+    }
+
+    pub(super) fn place(&self) -> Place {
+        match std::env::var_os("SPEEDREAD_STORE").map(std::path::absolute) {
+            _ if self.no_store => Place::Nowhere,
+            Some(Ok(folder)) => Place::Folder(folder),
+            Some(Err(_)) | None => Place::Usual,
+        }
+    }
+}
+
+fn budget(text: &str) -> Result<Tokens, String> {
+    match text.parse().map(Tokens) {
+        Ok(tokens) if tokens >= LEAST_BUDGET => Ok(tokens),
+        _ => Err(format!("give a whole number of tokens, at least {}", LEAST_BUDGET.0)),
+    }
+}

@@ -1,0 +1,59 @@
+//! Writes replies to stdout and errors to stderr.
+
+use std::io::{self, Write};
+
+use anstream::AutoStream;
+
+use super::args::Options;
+use super::paint::paint;
+use crate::error::{Error, Result};
+use crate::monitor::notice;
+use crate::render::{Fitted, Outcome, Tokens};
+use crate::tools::{Body, Reply};
+
+/// The room for an error when no budget was given.
+const ERROR_BUDGET: Tokens = Tokens(1000);
+
+pub(super) fn deliver(reply: &Reply, options: &Options) -> Result<Outcome> {
+    match &reply.body {
+        Body::Text(text) if is_coloured(options) => {
+            write(AutoStream::always(io::stdout().lock()), paint(text.as_str()).as_bytes())?;
+        }
+        Body::Text(text) => print(text.as_str().as_bytes())?,
+        Body::Rows(rows) => {
+            print(rows.lines.as_bytes())?;
+            rows.notes.iter().for_each(notice);
+        }
+    }
+    Ok(reply.outcome)
+}
+
+pub(super) fn fail(error: &Error, options: &Options) -> Outcome {
+    let message = Fitted::message(&format!("speedread: {error}"), options.budget(ERROR_BUDGET));
+    let _ = writeln!(io::stderr(), "{}", message.as_str().trim_end());
+    Outcome::Failed
+}
+
+pub(super) fn print(bytes: &[u8]) -> Result<()> {
+    write(io::stdout().lock(), bytes)
+}
+
+/// A reader that has seen enough and closed the pipe is no error.
+fn write(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the answer: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn is_coloured(options: &Options) -> bool {
+    match options.color {
+        clap::ColorChoice::Always => true,
+        clap::ColorChoice::Never => false,
+        clap::ColorChoice::Auto => {
+            AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+        }
+    }
+}
