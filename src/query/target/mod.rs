@@ -1,1 +1,47 @@
-//! The target query.
+//! Targets: what a caller types to name files, lines or definitions, and what answers print to be
+//! typed back. Reads no text for display and counts no tokens.
+
+mod definitions;
+mod likeness;
+mod near;
+mod paths;
+mod print;
+mod syntax;
+
+pub(crate) use definitions::{Symbol, around, definitions, everywhere, in_file, named};
+pub(crate) use likeness::{Likeness, Resemblance, lookalikes};
+pub(crate) use near::{no_such_name, no_such_name_in};
+pub(crate) use paths::{Selection, file_ids, locate, select};
+pub(crate) use print::{lines_target, shortest, shortest_suffix};
+pub(crate) use syntax::{Part, Place, Since, Target};
+
+use super::Reader;
+use crate::error::Result;
+use crate::source::Revision;
+
+/// Reads a target against the files and revisions that exist.
+pub(crate) fn parse(reader: &Reader<'_>, typed: &str) -> Result<Target> {
+    syntax::parse(typed, reader)
+}
+
+impl Target {
+    /// A reader at the commit that `REV:path` names; `None` for any other form.
+    pub(crate) fn reader<'a>(&self, reader: &Reader<'a>) -> Result<Option<Reader<'a>>> {
+        let Some(rev) = &self.rev else { return Ok(None) };
+        Ok(Some(reader.at(Revision::Commit(reader.workspace.commit(rev)?), Some(rev.clone()))))
+    }
+}
+
+impl syntax::World for Reader<'_> {
+    fn has_path(&self, rev: Option<&str>, path: &str) -> bool {
+        let revision = match rev {
+            Some(name) => self.workspace.commit(name).map(Revision::Commit),
+            None => Ok(self.revision),
+        };
+        revision.and_then(|revision| self.workspace.locate(revision, path)).is_ok()
+    }
+
+    fn has_commit(&self, name: &str) -> bool {
+        self.workspace.commit(name).is_ok()
+    }
+}

@@ -1,0 +1,236 @@
+//! Finds the definitions that a name or a position stands for.
+
+use std::sync::Arc;
+
+use bstr::{BStr, ByteSlice};
+use rayon::prelude::*;
+
+use super::near::{no_such_name, no_such_name_in};
+use super::paths::file_ids_of;
+use super::syntax::{Part, Place};
+use crate::error::{Error, Result};
+use crate::facts::{DefId, Definition, Facts, Form};
+use crate::lang::Kind;
+use crate::query::Reader;
+use crate::source::{FileId, Role, Snapshot, display_path};
+use crate::span::Lines;
+
+/// A definition in the reader's snapshot.
+#[derive(Clone)]
+pub(crate) struct Symbol {
+    pub(crate) file: FileId,
+    pub(crate) facts: Arc<Facts>,
+    pub(crate) id: DefId,
+}
+
+impl Symbol {
+    pub(crate) fn definition(&self) -> &Definition {
+        self.facts.definition(self.id)
+    }
+
+    /// What it is for, by its file's path and by what the file says of itself.
+    pub(crate) fn role(&self, snapshot: &Snapshot) -> Role {
+        let test = if self.definition().test { Role::Test } else { Role::Source };
+        let generated = if self.facts.generated { Role::Generated } else { Role::Source };
+        Role::of(snapshot.path(self.file)).max(test).max(generated)
+    }
+}
+
+/// What `name`, `#name`, `Type.member`, `path#name` or `path:line` stands for, best first. Never
+/// empty: a miss is an error that offers the closest.
+pub(crate) fn definitions(reader: &Reader<'_>, typed: &str) -> Result<Vec<Symbol>> {
+    let target = super::parse(reader, typed)?;
+    if target.rev.is_some() || target.since.is_some() {
+        return Err(Error::new(format!("`{typed}` names a revision"))
+            .hint("give `path#name`, and the revision with --rev"));
+    }
+    let name = match (&target.place, &target.part) {
+        (Place::Anywhere, Part::Name(name)) => name.as_str(),
+        (_, Part::Whole) => typed.trim(),
+        _ => return in_files(reader, &file_ids_of(reader, &target)?, &target.part),
+    };
+    let found = everywhere(reader, name)?;
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    if target.part == Part::Whole && reader.workspace.locate(reader.revision, name).is_ok() {
+        return Err(Error::new(format!("`{name}` is a path, not a symbol"))
+            .hint(format!("name one in it, as {name}#NAME or {name}:LINE")));
+    }
+    Err(no_such_name(reader, name))
+}
+
+fn in_files(reader: &Reader<'_>, files: &[FileId], part: &Part) -> Result<Vec<Symbol>> {
+    let catalog = reader.catalog()?;
+    match (files, part) {
+        (&[file], _) => {
+            let path = catalog.snapshot().path(file);
+            let facts = catalog.facts(file)?.ok_or_else(|| {
+                Error::not_found(format!("{} is binary or too large to parse", display_path(path)))
+            })?;
+            let ids = in_file(reader, path, &facts, part)?;
+            Ok(ids.into_iter().map(|id| Symbol { file, facts: facts.clone(), id }).collect())
+        }
+        (_, Part::Name(name)) => {
+            let mut found = everywhere(reader, name)?;
+            found.retain(|symbol| files.binary_search(&symbol.file).is_ok());
+            if found.is_empty() { Err(no_such_name(reader, name)) } else { Ok(found) }
+        }
+        _ => Err(Error::new("a line needs a single file").hint("give `path:LINE`")),
+    }
+}
+
+/// The definitions that a name, a line or a range stands for in one file. Never empty.
+pub(crate) fn in_file(
+    reader: &Reader<'_>,
+    path: &BStr,
+    facts: &Facts,
+    part: &Part,
+) -> Result<Vec<DefId>> {
+    let found = match *part {
+        Part::Name(ref name) => {
+            let found = named(facts, name);
+            if found.is_empty() {
+                return Err(no_such_name_in(reader, path, facts, name));
+            }
+            return Ok(found);
+        }
+        Part::Around { line, .. } => at_line(facts, line),
+        Part::Range { start, end } => {
+            let lines = Lines::new(start, end.unwrap_or(facts.line_count));
+            let size = |&id: &DefId| facts.definition(id).lines.count();
+            let holding = |&id: &DefId| facts.definition(id).lines.encloses(lines);
+            facts.definition_ids().filter(holding).min_by_key(size)
+        }
+        Part::Whole => None,
+    };
+    let path = display_path(path);
+    found.map(|id| vec![id]).ok_or_else(|| {
+        Error::not_found(format!("no definition at {path}{part}"))
+            .hint(format!("`symbols {path}` lists them"))
+    })
+}
+
+/// The definitions of this name in one file, definitions before declarations. A private `#name`
+/// answers to `name`, and a heading to the anchor that links to it.
+pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
+    let mut found = facts.find(name);
+    if found.is_empty() {
+        found = facts.find(&private(name));
+    }
+    if found.is_empty() {
+        found = name.strip_suffix("()").map(|name| facts.find(name)).unwrap_or_default();
+    }
+    if found.is_empty() {
+        let wanted = slug(name);
+        let is_linked = |&id: &DefId| {
+            let definition = facts.definition(id);
+            definition.kind == Kind::Section && slug(facts.name(definition.name)) == wanted
+        };
+        found.extend(facts.definition_ids().filter(|_| !wanted.is_empty()).filter(is_linked));
+    }
+    found.sort_by_key(|&id| facts.definition(id).form == Form::Declaration);
+    found
+}
+
+/// Every definition of this name in the snapshot: code before headings and keys, definitions before
+/// declarations, source before tests. The name may start with its module, as `gin.New` does.
+pub(crate) fn everywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Symbol>> {
+    let catalog = reader.catalog()?;
+    let snapshot = catalog.snapshot();
+    let name = name.strip_suffix("()").unwrap_or(name).replace("::", ".");
+    let spellings = [private(&name), name];
+    // A heading or key may hold dots, so the definition's own name is any of these tails.
+    let own_names: Vec<&str> = spellings.iter().flat_map(|name| tails(name)).collect();
+    let files: Vec<(FileId, Arc<Facts>)> = catalog
+        .files_defining(&own_names)?
+        .into_par_iter()
+        .filter_map(|file| Some((file, catalog.facts(file).ok()??)))
+        .collect();
+    reader.monitor.check()?;
+
+    let mut found = Vec::new();
+    for (file, facts) in &files {
+        let ids: Vec<_> = own_names.iter().filter_map(|name| facts.names.find(name)).collect();
+        for id in facts.definition_ids().filter(|&id| ids.contains(&facts.definition(id).name)) {
+            let qualified = facts.qualified(id);
+            let fits =
+                spellings.iter().map(|name| fit(name, &qualified, snapshot.path(*file), facts));
+            if let Some(fit) = fits.flatten().min() {
+                found.push((fit, Symbol { file: *file, facts: facts.clone(), id }));
+            }
+        }
+    }
+    if found.iter().any(|(fit, _)| *fit != Fit::InModule) {
+        found.retain(|(fit, _)| *fit != Fit::InModule);
+    }
+    let is_extension = |symbol: &Symbol| symbol.definition().form == Form::Extension;
+    if !found.iter().all(|(_, symbol)| is_extension(symbol)) {
+        found.retain(|(_, symbol)| !is_extension(symbol));
+    }
+    found.sort_by_cached_key(|(fit, symbol)| {
+        let Definition { kind, form, .. } = *symbol.definition();
+        let is_minor = matches!(kind, Kind::Field | Kind::Variable | Kind::Module);
+        let standing = (kind.is_data(), form == Form::Declaration, symbol.role(snapshot));
+        (standing, is_minor, *fit, symbol.file, symbol.id)
+    });
+    Ok(found.into_iter().map(|(_, symbol)| symbol).collect())
+}
+
+/// How a typed name relates to a qualified one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Whole,
+    Tail,
+    /// It goes on to name the file's module.
+    InModule,
+}
+
+fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<Fit> {
+    if name == qualified {
+        return Some(Fit::Whole);
+    }
+    if qualified.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')) {
+        return Some(Fit::Tail);
+    }
+    let module = name.strip_suffix(qualified)?.strip_suffix('.')?;
+    let package = facts.package.map_or("", |package| facts.name(package));
+    let path = path.to_str_lossy().replace('-', "_");
+    let known = || path.split(['/', '.']).chain(package.split('.')).chain(["crate"]);
+    module.split('.').all(|part| known().any(|known| known == part)).then_some(Fit::InModule)
+}
+
+/// `a.b.c`, `b.c`, `c`.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    let after_dots = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
+    std::iter::once(name).chain(after_dots).filter(|tail| !tail.is_empty())
+}
+
+/// `Type.#name` for `Type.name`.
+fn private(name: &str) -> String {
+    let own = name.rfind(['.', ':']).map_or(0, |separator| separator + 1);
+    format!("{}#{}", &name[..own], &name[own..])
+}
+
+/// The anchor that code hosts give a heading.
+fn slug(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
+
+/// The function, type or section around a line. A field or a one-line key says too little alone, so
+/// it gives way to what holds it.
+pub(crate) fn around(facts: &Facts, line: u32) -> Option<DefId> {
+    let innermost = facts.enclosing(line)?;
+    let stands_alone = |&id: &DefId| {
+        let Definition { kind, lines, .. } = *facts.definition(id);
+        kind.is_callable() || kind.is_type() || kind != Kind::Field && lines.count() > 1
+    };
+    facts.lineage(innermost).find(stands_alone).or(Some(innermost))
+}
+
+/// The definition whose name is on this line, or else the one around it.
+pub(super) fn at_line(facts: &Facts, line: u32) -> Option<DefId> {
+    let named_here = facts.definition_ids().find(|&id| facts.definition(id).line == line);
+    named_here.or_else(|| around(facts, line))
+}

@@ -1,0 +1,193 @@
+//! What to offer when a path or a name is not found. An offer is never read in the miss's place.
+
+use std::collections::BTreeSet;
+
+use bstr::{BStr, ByteSlice};
+use rayon::prelude::*;
+
+use super::definitions::{Symbol, everywhere};
+use super::likeness::{Likeness, Resemblance, lookalikes, slips};
+use super::print::shortest;
+use crate::error::{Error, Result};
+use crate::facts::{DefId, Facts, Form};
+use crate::query::Reader;
+use crate::source::{FileId, Role, Snapshot, display_path};
+
+const OFFERS: usize = 3;
+
+/// A miss must stay cheap however common the name's lookalikes are.
+const FILES_PARSED_FOR_OFFERS: usize = 48;
+
+/// The error for a name that a file does not define.
+pub(crate) fn no_such_name_in(
+    reader: &Reader<'_>,
+    path: &BStr,
+    facts: &Facts,
+    name: &str,
+) -> Error {
+    let shown = display_path(path);
+    let error = Error::not_found(format!("no `{name}` in {shown}"));
+    if let Some((name, rev)) = name.split_once('@')
+        && !facts.find(name).is_empty()
+        && let Err(error) = reader.workspace.commit(rev.split("..").next().unwrap_or(rev))
+    {
+        return error;
+    }
+    let wanted = Wanted::new(name);
+    let mut close: Vec<_> = wanted.among(facts).collect();
+    close.sort();
+    let here = close.iter().map(|&(_, id)| offer(path, facts, id));
+    let is_certain = close.first().is_some_and(|((near, _), _)| *near <= Resemblance::Typo(1));
+    // An inherited or imported name is defined in another file.
+    let is_elsewhere = !is_certain && facts.language.is_code();
+    let elsewhere = is_elsewhere.then(|| namesakes(reader, &wanted).ok()).flatten();
+    offering(error, elsewhere.into_iter().flatten().take(OFFERS - 1).chain(here), || {
+        format!("`read {shown} --mode outline` lists what it defines")
+    })
+}
+
+/// The error for a name that nothing defines.
+pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
+    let error = Error::not_found(format!("no definition of `{name}`"));
+    match closest_names(reader, &Wanted::new(name)) {
+        Ok(closest) => offering(error, closest, || "`search` finds where the text occurs".into()),
+        Err(error) => error,
+    }
+}
+
+fn offering(
+    error: Error,
+    offers: impl IntoIterator<Item = String>,
+    otherwise: impl FnOnce() -> String,
+) -> Error {
+    let mut distinct = Vec::new();
+    for offer in offers {
+        if !distinct.contains(&offer) {
+            distinct.push(offer);
+        }
+        if distinct.len() == OFFERS {
+            break;
+        }
+    }
+    if distinct.is_empty() {
+        return error.hint(otherwise());
+    }
+    error.hint(format!("closest: {}", distinct.join(" ")))
+}
+
+/// An offer spells the qualified name out where it can, since the name is what was wrong.
+fn offer(path: &BStr, facts: &Facts, id: DefId) -> String {
+    let qualified = facts.qualified(id);
+    if super::print::is_plain(&qualified) && facts.find(&qualified).contains(&id) {
+        return format!("{}#{qualified}", display_path(path));
+    }
+    shortest(path, facts, id)
+}
+
+/// A name that was not found, split into its owner and its own name.
+struct Wanted<'a> {
+    owner: Option<&'a str>,
+    own: &'a str,
+    likeness: Likeness,
+}
+
+/// How the own name differs, and whether the owner does.
+type Distance = (Resemblance, bool);
+
+impl<'a> Wanted<'a> {
+    fn new(name: &'a str) -> Self {
+        let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
+        let own = parts.next().unwrap_or(name);
+        Self { owner: parts.next(), own, likeness: Likeness::new(own) }
+    }
+
+    fn among(&self, facts: &'a Facts) -> impl Iterator<Item = (Distance, DefId)> {
+        facts.definition_ids().filter_map(move |id| {
+            let definition = facts.definition(id);
+            let resemblance = self.likeness.of(facts.name(definition.name))?;
+            let is_foreign = self.owner.is_some_and(|owner| {
+                let theirs = facts.qualified(id);
+                let theirs = theirs.rsplit('.').nth(1).unwrap_or("");
+                Likeness::new(owner).of(theirs).is_none_or(|near| near > Resemblance::Typo(2))
+            });
+            (definition.form != Form::Extension).then_some(((resemblance, is_foreign), id))
+        })
+    }
+}
+
+/// Definitions with exactly the wanted name, whoever owns them.
+fn namesakes(reader: &Reader<'_>, wanted: &Wanted<'_>) -> Result<Vec<String>> {
+    let snapshot = reader.catalog()?.snapshot();
+    let found = everywhere(reader, wanted.own)?;
+    let code = found.iter().filter(|symbol| !symbol.definition().kind.is_data()).take(OFFERS);
+    Ok(code.map(|symbol| offer(snapshot.path(symbol.file), &symbol.facts, symbol.id)).collect())
+}
+
+fn closest_names(reader: &Reader<'_>, wanted: &Wanted<'_>) -> Result<Vec<String>> {
+    let catalog = reader.catalog()?;
+    let snapshot = catalog.snapshot();
+    let among = |files: Vec<FileId>| {
+        let in_file = |file| {
+            let facts = catalog.facts(file).ok()??;
+            let symbol = |(distance, id)| (distance, Symbol { file, facts: facts.clone(), id });
+            Some(wanted.among(&facts).map(symbol).collect::<Vec<_>>())
+        };
+        files.into_par_iter().filter_map(in_file).flatten().collect::<Vec<_>>()
+    };
+    let exact: Vec<&str> = wanted.owner.into_iter().chain([wanted.own]).collect();
+    let mut close = among(catalog.files_defining(&exact)?);
+    if !close.iter().any(|((near, _), _)| *near <= Resemblance::Typo(1)) {
+        let files = lookalikes(reader, &wanted.likeness)?;
+        close.extend(among(files.iter().take(FILES_PARSED_FOR_OFFERS).map(|l| l.file).collect()));
+    }
+    close.sort_by_cached_key(|((near, is_foreign), symbol)| {
+        let definition = symbol.definition();
+        let standing = (definition.kind.is_data(), symbol.role(snapshot), definition.form);
+        (*near > Resemblance::Typo(2), *is_foreign, *near, standing, symbol.file, symbol.id)
+    });
+    let best = close.iter().take(4 * OFFERS);
+    Ok(best.map(|(_, s)| offer(snapshot.path(s.file), &s.facts, s.id)).collect())
+}
+
+/// The files and folders most like a path that does not exist, as they are printed.
+pub(super) fn closest_paths(snapshot: &Snapshot, typed: &BStr) -> Vec<String> {
+    let typed = typed.to_str_lossy().to_lowercase();
+    let (typed_folder, typed_name) = split(typed.trim_end_matches('/'));
+    let mut folders = BTreeSet::new();
+    for path in snapshot.ids().map(|id| snapshot.path(id)) {
+        let mut above = path.rfind_iter("/").map(|slash| &path[..=slash]);
+        while above.next().is_some_and(|folder| folders.insert(folder)) {}
+    }
+    let paths: Vec<&BStr> = snapshot.ids().map(|id| snapshot.path(id)).chain(folders).collect();
+    let distance = |path: &BStr| {
+        let lower = path.to_str_lossy().to_lowercase();
+        let (folder, name) = split(lower.trim_end_matches('/'));
+        let name_distance = if stem(name) == stem(typed_name) {
+            usize::from(name != typed_name)
+        } else {
+            // An extension is no evidence: `a.py` is one slip from `b.py`.
+            slips(typed_name, name).filter(|_| stem(typed_name).len() > 2)?
+        };
+        let folder_distance = match folder.strip_suffix(typed_folder) {
+            Some("") => 0,
+            Some(_) => 1,
+            None if slips(typed_folder, folder).is_some() => 1,
+            None => 2,
+        };
+        let spelling = strsim::levenshtein(typed_folder, folder);
+        Some((name_distance + folder_distance, Role::of(path), spelling))
+    };
+    let mut close: Vec<_> = paths.par_iter().filter_map(|&p| Some((distance(p)?, p))).collect();
+    close.sort_unstable();
+    let nearest = close.first().map(|((distance, ..), _)| *distance);
+    let best = close.iter().take_while(|((distance, ..), _)| Some(*distance) == nearest);
+    best.take(OFFERS).map(|(_, path)| display_path(path).into_owned()).collect()
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}

@@ -1,0 +1,170 @@
+//! Turns a target's path, folder or glob into files. A named file is found without a snapshot.
+
+use bstr::{BStr, BString, ByteSlice};
+use globset::{Candidate, GlobBuilder};
+
+use super::near::closest_paths;
+use super::syntax::{Part, Place, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::Reader;
+use crate::source::{File, FileId, Located, Other, Role, display_path};
+
+pub(crate) enum Selection {
+    File(File),
+    /// A folder's or a glob's files, source first.
+    Many {
+        files: Vec<File>,
+        /// Links and absent things among them, each as a few words.
+        others: Vec<String>,
+    },
+}
+
+/// What a target's place holds. A miss is an error that offers the closest paths.
+pub(crate) fn select(reader: &Reader<'_>, target: &Target) -> Result<Selection> {
+    match &target.place {
+        Place::Anywhere => below(reader, "".into(), |_| true),
+        Place::Glob(glob) => matching(reader, glob, target),
+        Place::Path(path) => match reader.workspace.locate(reader.revision, path) {
+            Ok(Located::File(file)) => Ok(Selection::File(file)),
+            Ok(Located::Folder(folder)) => below(reader, folder.as_ref(), |_| true),
+            Err(error) => Err(with_closest(reader, error, path, |path| target.with_path(path))),
+        },
+    }
+}
+
+/// `Workspace::locate`, with the closest paths offered on a miss.
+pub(crate) fn locate(reader: &Reader<'_>, path: &str) -> Result<Located> {
+    let located = reader.workspace.locate(reader.revision, path);
+    located.map_err(|error| with_closest(reader, error, path, str::to_owned))
+}
+
+/// The snapshot's files that any target names or lies in, ascending. Never empty.
+pub(crate) fn file_ids(reader: &Reader<'_>, typed: &str) -> Result<Vec<FileId>> {
+    let target = super::parse(reader, typed)?;
+    if target.place != Place::Anywhere {
+        return file_ids_of(reader, &target);
+    }
+    let mut ids: Vec<_> = super::definitions(reader, typed)?.iter().map(|s| s.file).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    Ok(ids)
+}
+
+pub(super) fn file_ids_of(reader: &Reader<'_>, target: &Target) -> Result<Vec<FileId>> {
+    let files = match select(reader, target)? {
+        Selection::File(file) => vec![file],
+        Selection::Many { files, .. } => files,
+    };
+    let snapshot = reader.catalog()?.snapshot();
+    let mut ids: Vec<_> = files.iter().filter_map(|file| snapshot.find(file.path())).collect();
+    ids.sort_unstable();
+    match files.first() {
+        None => Err(Error::not_found("that folder holds no files")),
+        Some(file) if ids.is_empty() => {
+            let path = display_path(file.path());
+            Err(Error::not_found(format!("{path} is ignored, or outside the root"))
+                .hint("`read` and `search` take it"))
+        }
+        Some(_) => Ok(ids),
+    }
+}
+
+/// The files below a folder whose paths from it are wanted. A folder that is ignored as a whole was
+/// named outright, so its files count.
+fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> Result<Selection> {
+    let snapshot = reader.catalog()?.snapshot();
+    let is_wanted = |path: &BStr| match path.strip_prefix(folder.as_bytes()) {
+        Some(rest) if folder.is_empty() => wanted(rest),
+        Some(rest) => rest.strip_prefix(b"/").is_some_and(&wanted),
+        None => false,
+    };
+    let mut files: Vec<File> = if snapshot.under(folder).next().is_some() {
+        let ids = snapshot.under(folder).filter(|&id| is_wanted(snapshot.path(id)));
+        ids.map(|id| snapshot.file(id)).collect()
+    } else {
+        let mut files = reader.workspace.list(reader.revision, folder, false)?;
+        if files.is_empty() && !folder.is_empty() {
+            files = reader.workspace.list(reader.revision, folder, true)?;
+        }
+        // Above the root, files within the root are listed under their usual paths.
+        let is_elsewhere = |path: &BStr| !path.starts_with(folder);
+        files.retain(|file| {
+            is_wanted(file.path()) || is_elsewhere(file.path()) && wanted(file.path())
+        });
+        files
+    };
+    files.sort_by_cached_key(|file| Role::of(file.path()));
+    let others = snapshot.others().iter().filter(|(path, _)| is_wanted(path.as_ref()));
+    let others = others.map(|(path, other)| {
+        let path = display_path(path.as_ref());
+        match other {
+            Other::Symlink { target } => format!("{path} → {}", display_path(target.as_ref())),
+            Other::Absent { reason } => format!("{path} ({reason})"),
+        }
+    });
+    Ok(Selection::Many { files, others: others.collect() })
+}
+
+/// A glob as a shell reads it. The longest folder that exists is literal, brackets and all.
+fn matching(reader: &Reader<'_>, glob: &str, target: &Target) -> Result<Selection> {
+    let glob = glob.replace('\\', "/");
+    let mut base = (BString::default(), glob.as_str());
+    for (slash, _) in glob.rmatch_indices('/').filter(|(slash, _)| slash + 1 < glob.len()) {
+        match reader.workspace.locate(reader.revision, &glob[..=slash]) {
+            Ok(Located::Folder(folder)) => {
+                base = (folder, &glob[slash + 1..]);
+                break;
+            }
+            Err(error) if error.kind != ErrorKind::NotFound && !glob[..slash].contains('*') => {
+                return Err(error);
+            }
+            _ => {}
+        }
+    }
+    let (folder, rest) = base;
+    let pattern = if rest.ends_with('/') { format!("{rest}**") } else { rest.to_owned() };
+    let select = |pattern: &str| {
+        let matcher =
+            GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| {
+                Error::new(format!("no such file, and not a glob: {}", error.kind()))
+            })?;
+        let matcher = matcher.compile_matcher();
+        below(reader, folder.as_ref(), |path| {
+            matcher.is_match_candidate(&Candidate::from_bytes(path))
+        })
+    };
+    let is_empty = |selection: &Selection| matches!(selection, Selection::Many { files, others } if files.is_empty() && others.is_empty());
+    let selection = select(&pattern)?;
+    if !is_empty(&selection) {
+        return Ok(selection);
+    }
+    let error = Error::not_found(format!("no file matches {glob}"));
+    if !pattern.starts_with("**") && !is_empty(&select(&format!("**/{pattern}"))?) {
+        let deeper = format!("{}**/{rest}", &glob[..glob.len() - rest.len()]);
+        return Err(error.hint(format!("closest: {}", target.with_path(&deeper))));
+    }
+    if glob.contains('*') {
+        return Err(error.hint("`map --tree` lists the files"));
+    }
+    Err(with_closest(reader, error, &glob, |path| target.with_path(path)))
+}
+
+fn with_closest(
+    reader: &Reader<'_>,
+    error: Error,
+    typed: &str,
+    as_target: impl Fn(&str) -> String,
+) -> Error {
+    let (ErrorKind::NotFound, Ok(catalog)) = (error.kind, reader.catalog()) else { return error };
+    let path = reader.workspace.normalize(typed).unwrap_or_else(|_| typed.into());
+    let mut closest: Vec<String> =
+        closest_paths(catalog.snapshot(), path.as_ref()).iter().map(|p| as_target(p)).collect();
+    let may_be_name = typed.chars().all(|c| c.is_alphanumeric() || "_.:".contains(c));
+    if closest.is_empty()
+        && may_be_name
+        && super::everywhere(reader, typed).is_ok_and(|found| !found.is_empty())
+    {
+        closest.push(Part::Name(typed.to_owned()).to_string());
+    }
+    if closest.is_empty() { error } else { error.hint(format!("closest: {}", closest.join(" "))) }
+}

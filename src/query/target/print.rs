@@ -1,0 +1,52 @@
+//! Prints targets that read back to what they were printed for.
+
+use bstr::BStr;
+
+use super::definitions::{around, at_line, named};
+use super::syntax::is_anchor;
+use crate::facts::{DefId, Facts, Form};
+use crate::source::display_path;
+use crate::span::Lines;
+
+/// The shortest target for a definition: `path#name`, `path#Type.name`, or else a line form.
+pub(crate) fn shortest(path: &BStr, facts: &Facts, id: DefId) -> String {
+    format!("{}{}", display_path(path), shortest_suffix(facts, id))
+}
+
+/// What follows the path in `shortest`.
+pub(crate) fn shortest_suffix(facts: &Facts, id: DefId) -> String {
+    let definition = facts.definition(id);
+    let qualified = facts.qualified(id);
+    let own = qualified.len().saturating_sub(facts.name(definition.name).len());
+    let starts = qualified.rmatch_indices('.').map(|(dot, _)| dot + 1).filter(|&at| at <= own);
+    let mut names = starts.chain([0]).map(|start| &qualified[start..]);
+    if let Some(name) = names.find(|name| is_plain(name) && singles_out(facts, name, id)) {
+        return format!("#{name}");
+    }
+    let line = definition.line;
+    if around(facts, line) == Some(id) && at_line(facts, line) == Some(id) {
+        return format!(":{line}");
+    }
+    lines_target("", definition.lines)
+}
+
+/// Exactly these lines. One line is `path:7-7`, since `path:7` means the definition around it.
+pub(crate) fn lines_target(path: &str, lines: Lines) -> String {
+    format!("{path}:{}-{}", lines.start, lines.end)
+}
+
+/// Whether the name needs no quoting in a shell, and cannot be taken for other syntax.
+pub(super) fn is_plain(name: &str) -> bool {
+    let plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-' | '#');
+    name.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+        && name.chars().all(plain)
+        && !is_anchor(name)
+}
+
+/// Whether the name gives this definition, with nothing else but its declarations.
+fn singles_out(facts: &Facts, name: &str, id: DefId) -> bool {
+    let found = named(facts, name);
+    let is_declaration = |id| facts.definition(id).form == Form::Declaration;
+    found.contains(&id)
+        && found.iter().all(|&other| other == id || is_declaration(other) && !is_declaration(id))
+}
