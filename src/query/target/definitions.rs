@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use bstr::{BStr, ByteSlice};
-use rayon::prelude::*;
+use bstr::BStr;
 
+use super::namesakes::everywhere;
 use super::near::{no_such_name, no_such_name_in};
 use super::paths::file_ids_of;
 use super::syntax::{Part, Place};
@@ -33,6 +33,12 @@ impl Symbol {
         let test = if self.definition().test { Role::Test } else { Role::Source };
         let generated = if self.facts.generated { Role::Generated } else { Role::Source };
         Role::of(snapshot.path(self.file)).max(test).max(generated)
+    }
+
+    /// Lowest for code before headings and keys, definitions before declarations, source before tests.
+    pub(crate) fn standing(&self, snapshot: &Snapshot) -> (bool, bool, Role) {
+        let Definition { kind, form, .. } = *self.definition();
+        (kind.is_data(), form == Form::Declaration, self.role(snapshot))
     }
 }
 
@@ -133,81 +139,8 @@ pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
     found
 }
 
-/// Every definition of this name in the snapshot: code before headings and keys, definitions before
-/// declarations, source before tests. The name may start with its module, as `gin.New` does.
-pub(crate) fn everywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Symbol>> {
-    let catalog = reader.catalog()?;
-    let snapshot = catalog.snapshot();
-    let name = name.strip_suffix("()").unwrap_or(name).replace("::", ".");
-    let spellings = [private(&name), name];
-    // A heading or key may hold dots, so the definition's own name is any of these tails.
-    let own_names: Vec<&str> = spellings.iter().flat_map(|name| tails(name)).collect();
-    let files: Vec<(FileId, Arc<Facts>)> = catalog
-        .files_defining(&own_names)?
-        .into_par_iter()
-        .filter_map(|file| Some((file, catalog.facts(file).ok()??)))
-        .collect();
-    reader.monitor.check()?;
-
-    let mut found = Vec::new();
-    for (file, facts) in &files {
-        let ids: Vec<_> = own_names.iter().filter_map(|name| facts.names.find(name)).collect();
-        for id in facts.definition_ids().filter(|&id| ids.contains(&facts.definition(id).name)) {
-            let qualified = facts.qualified(id);
-            let fits =
-                spellings.iter().map(|name| fit(name, &qualified, snapshot.path(*file), facts));
-            if let Some(fit) = fits.flatten().min() {
-                found.push((fit, Symbol { file: *file, facts: facts.clone(), id }));
-            }
-        }
-    }
-    if found.iter().any(|(fit, _)| *fit != Fit::InModule) {
-        found.retain(|(fit, _)| *fit != Fit::InModule);
-    }
-    let is_extension = |symbol: &Symbol| symbol.definition().form == Form::Extension;
-    if !found.iter().all(|(_, symbol)| is_extension(symbol)) {
-        found.retain(|(_, symbol)| !is_extension(symbol));
-    }
-    found.sort_by_cached_key(|(fit, symbol)| {
-        let Definition { kind, form, .. } = *symbol.definition();
-        let is_minor = matches!(kind, Kind::Field | Kind::Variable | Kind::Module);
-        let standing = (kind.is_data(), form == Form::Declaration, symbol.role(snapshot));
-        (standing, is_minor, *fit, symbol.file, symbol.id)
-    });
-    Ok(found.into_iter().map(|(_, symbol)| symbol).collect())
-}
-
-/// How a typed name relates to a qualified one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Whole,
-    Tail,
-    /// It goes on to name the file's module.
-    InModule,
-}
-
-fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<Fit> {
-    if name == qualified {
-        return Some(Fit::Whole);
-    }
-    if qualified.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')) {
-        return Some(Fit::Tail);
-    }
-    let module = name.strip_suffix(qualified)?.strip_suffix('.')?;
-    let package = facts.package.map_or("", |package| facts.name(package));
-    let path = path.to_str_lossy().replace('-', "_");
-    let known = || path.split(['/', '.']).chain(package.split('.')).chain(["crate"]);
-    module.split('.').all(|part| known().any(|known| known == part)).then_some(Fit::InModule)
-}
-
-/// `a.b.c`, `b.c`, `c`.
-fn tails(name: &str) -> impl Iterator<Item = &str> {
-    let after_dots = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
-    std::iter::once(name).chain(after_dots).filter(|tail| !tail.is_empty())
-}
-
 /// `Type.#name` for `Type.name`.
-fn private(name: &str) -> String {
+pub(super) fn private(name: &str) -> String {
     let own = name.rfind(['.', ':']).map_or(0, |separator| separator + 1);
     format!("{}#{}", &name[..own], &name[own..])
 }

@@ -3,16 +3,20 @@
 
 mod definitions;
 mod likeness;
+mod namesakes;
 mod near;
 mod paths;
 mod print;
+mod subjects;
 mod syntax;
 
-pub(crate) use definitions::{Symbol, around, definitions, everywhere, in_file, named};
+pub(crate) use definitions::{Symbol, around, definitions, in_file, named};
 pub(crate) use likeness::{Likeness, Resemblance, lookalikes};
+pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, file_ids, locate, select};
-pub(crate) use print::{lines_target, shortest, shortest_suffix};
+pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
+pub(crate) use subjects::subjects;
 pub(crate) use syntax::{Part, Place, Since, Target};
 
 use super::Reader;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
-use super::definitions::{Symbol, everywhere};
+use super::definitions::Symbol;
 use super::likeness::{Likeness, Resemblance, lookalikes, slips};
-use super::print::shortest;
+use super::namesakes::everywhere;
+use super::print::spelled_out;
 use crate::error::{Error, Result};
 use crate::facts::{DefId, Facts, Form};
 use crate::query::Reader;
@@ -75,13 +76,8 @@ fn offering(
     error.hint(format!("closest: {}", distinct.join(" ")))
 }
 
-/// An offer spells the qualified name out where it can, since the name is what was wrong.
 fn offer(path: &BStr, facts: &Facts, id: DefId) -> String {
-    let qualified = facts.qualified(id);
-    if super::print::is_plain(&qualified) && facts.find(&qualified).contains(&id) {
-        return format!("{}#{qualified}", display_path(path));
-    }
-    shortest(path, facts, id)
+    format!("{}{}", display_path(path), spelled_out(facts, id))
 }
 
 /// A name that was not found, split into its owner and its own name.

@@ -30,13 +30,23 @@ pub(crate) fn shortest_suffix(facts: &Facts, id: DefId) -> String {
     lines_target("", definition.lines)
 }
 
+/// A suffix that tells the reader whose member this is: the whole qualified name, where that reads
+/// back. It may bring the definition's overloads along.
+pub(crate) fn spelled_out(facts: &Facts, id: DefId) -> String {
+    let qualified = facts.qualified(id);
+    if is_plain(&qualified) && facts.find(&qualified).contains(&id) {
+        return format!("#{qualified}");
+    }
+    shortest_suffix(facts, id)
+}
+
 /// Exactly these lines. One line is `path:7-7`, since `path:7` means the definition around it.
 pub(crate) fn lines_target(path: &str, lines: Lines) -> String {
     format!("{path}:{}-{}", lines.start, lines.end)
 }
 
 /// Whether the name needs no quoting in a shell, and cannot be taken for other syntax.
-pub(super) fn is_plain(name: &str) -> bool {
+fn is_plain(name: &str) -> bool {
     let plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-' | '#');
     name.ends_with(|c: char| c.is_alphanumeric() || c == '_')
         && name.chars().all(plain)

@@ -1,0 +1,104 @@
+//! Finds a name's definitions anywhere in a snapshot, from the files that define it and no others.
+
+use std::sync::Arc;
+
+use bstr::{BStr, ByteSlice};
+use rayon::prelude::*;
+
+use super::definitions::{Symbol, private};
+use crate::error::Result;
+use crate::facts::{Facts, Form};
+use crate::lang::Kind;
+use crate::query::Reader;
+use crate::source::{FileId, Snapshot};
+
+/// Every definition of this name, best first by `Symbol::standing`. The name may start with its
+/// module, as `gin.New` does.
+pub(crate) fn everywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Symbol>> {
+    Ok(Namesakes::new(reader, &[name])?.of(name))
+}
+
+/// The files that define any of several names, found in one pass.
+pub(crate) struct Namesakes {
+    snapshot: Arc<Snapshot>,
+    files: Vec<(FileId, Arc<Facts>)>,
+}
+
+impl Namesakes {
+    pub(crate) fn new(reader: &Reader<'_>, names: &[&str]) -> Result<Self> {
+        let catalog = reader.catalog()?;
+        let spellings: Vec<String> = names.iter().flat_map(|name| spellings(name)).collect();
+        let own_names: Vec<&str> = spellings.iter().flat_map(|name| tails(name)).collect();
+        let with_facts = |file| Some((file, catalog.facts(file).ok()??));
+        let files =
+            catalog.files_defining(&own_names)?.into_par_iter().filter_map(with_facts).collect();
+        reader.monitor.check()?;
+        Ok(Self { snapshot: catalog.snapshot().clone(), files })
+    }
+
+    /// What `everywhere` gives for one of the names.
+    pub(crate) fn of(&self, name: &str) -> Vec<Symbol> {
+        let spellings = spellings(name);
+        let mut found = Vec::new();
+        for (file, facts) in &self.files {
+            let path = self.snapshot.path(*file);
+            let own_names = spellings.iter().flat_map(|name| tails(name));
+            let ids: Vec<_> = own_names.filter_map(|name| facts.names.find(name)).collect();
+            for id in facts.definition_ids().filter(|&id| ids.contains(&facts.definition(id).name))
+            {
+                let qualified = facts.qualified(id);
+                let fits = spellings.iter().filter_map(|name| fit(name, &qualified, path, facts));
+                let symbol = |fit| (fit, Symbol { file: *file, facts: facts.clone(), id });
+                found.extend(fits.min().map(symbol));
+            }
+        }
+        if found.iter().any(|(fit, _)| *fit != Fit::InModule) {
+            found.retain(|(fit, _)| *fit != Fit::InModule);
+        }
+        let is_extension = |symbol: &Symbol| symbol.definition().form == Form::Extension;
+        if !found.iter().all(|(_, symbol)| is_extension(symbol)) {
+            found.retain(|(_, symbol)| !is_extension(symbol));
+        }
+        found.sort_by_cached_key(|(fit, symbol)| {
+            let kind = symbol.definition().kind;
+            let is_minor = matches!(kind, Kind::Field | Kind::Variable | Kind::Module);
+            (symbol.standing(&self.snapshot), is_minor, *fit, symbol.file, symbol.id)
+        });
+        found.into_iter().map(|(_, symbol)| symbol).collect()
+    }
+}
+
+/// The name with `.` between its parts, and the same as a private member.
+fn spellings(name: &str) -> [String; 2] {
+    let name = name.strip_suffix("()").unwrap_or(name).replace("::", ".");
+    [private(&name), name]
+}
+
+/// How a typed name relates to a qualified one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Whole,
+    Tail,
+    /// It goes on to name the file's module.
+    InModule,
+}
+
+fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<Fit> {
+    if name == qualified {
+        return Some(Fit::Whole);
+    }
+    if qualified.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')) {
+        return Some(Fit::Tail);
+    }
+    let module = name.strip_suffix(qualified)?.strip_suffix('.')?;
+    let package = facts.package.map_or("", |package| facts.name(package));
+    let path = path.to_str_lossy().replace('-', "_");
+    let known = || path.split(['/', '.']).chain(package.split('.')).chain(["crate"]);
+    module.split('.').all(|part| known().any(|known| known == part)).then_some(Fit::InModule)
+}
+
+/// `a.b.c`, `b.c`, `c`. A heading or key may hold dots, so a definition's own name is any of these.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    let after_dots = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
+    std::iter::once(name).chain(after_dots).filter(|tail| !tail.is_empty())
+}

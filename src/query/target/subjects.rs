@@ -1,0 +1,76 @@
+//! What a question about changes or history is about. The file or symbol may be gone by now.
+
+use bstr::BString;
+
+use super::definitions::{in_file, named};
+use super::namesakes::everywhere;
+use super::near::no_such_name;
+use super::syntax::{Part, Place, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::Reader;
+use crate::source::{Located, display_path};
+
+/// More definitions of one name than this are a question to narrow, not to answer.
+const MOST_SUBJECTS: usize = 8;
+
+#[derive(PartialEq)]
+pub(crate) struct Subject {
+    /// A normalized file, folder or glob.
+    pub(crate) path: BString,
+    pub(crate) symbol: Option<String>,
+}
+
+/// One subject, or for `#name` each of the best definitions. The reader is at the target's revision.
+pub(crate) fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Subject>> {
+    let name = match &target.part {
+        Part::Name(name) => Some(name.clone()),
+        _ => None,
+    };
+    let (Place::Path(typed) | Place::Glob(typed)) = &target.place else {
+        return anywhere(reader, &name.unwrap_or_default());
+    };
+    let file = match reader.workspace.locate(reader.revision, typed) {
+        Ok(Located::File(file)) => file,
+        Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
+        _ if name.is_none() && target.part != Part::Whole => {
+            return Err(Error::new(format!("{typed} is not a file")).hint("a line needs one"));
+        }
+        Ok(Located::Folder(path)) => return Ok(vec![Subject { path, symbol: name }]),
+        Err(_) => {
+            return Ok(vec![Subject { path: reader.workspace.normalize(typed)?, symbol: name }]);
+        }
+    };
+    let path = file.path().to_owned();
+    if target.part == Part::Whole {
+        return Ok(vec![Subject { path, symbol: None }]);
+    }
+    let document = reader.index.document(&file, reader.monitor)?;
+    let facts = document.facts.as_ref().ok_or_else(|| {
+        Error::new(format!("{} is binary", display_path(file.path()))).hint("give its path alone")
+    })?;
+    let id = match &name {
+        Some(name) => named(facts, name).first().copied().filter(|_| facts.find(name).is_empty()),
+        None => in_file(reader, file.path(), facts, &target.part)?.first().copied(),
+    };
+    Ok(vec![Subject { path, symbol: id.map(|id| facts.qualified(id)).or(name) }])
+}
+
+fn anywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Subject>> {
+    let snapshot = reader.catalog()?.snapshot();
+    let found = everywhere(reader, name)?;
+    let best = found.first().ok_or_else(|| no_such_name(reader, name))?;
+    let peers =
+        found.iter().take_while(|other| other.standing(snapshot) == best.standing(snapshot));
+    let mut subjects: Vec<_> = peers
+        .map(|symbol| Subject {
+            path: snapshot.path(symbol.file).to_owned(),
+            symbol: Some(symbol.facts.qualified(symbol.id)),
+        })
+        .collect();
+    subjects.dedup();
+    if subjects.len() > MOST_SUBJECTS {
+        return Err(Error::new(format!("`{name}` has {} definitions", subjects.len()))
+            .hint(format!("`sym {name}` lists a target for each")));
+    }
+    Ok(subjects)
+}
