@@ -54,7 +54,7 @@ pub(crate) struct Definition {
     pub(crate) name: NameId,
     pub(crate) kind: Kind,
     pub(crate) form: Form,
-    /// The definition whose text holds this one.
+    /// The definition whose text holds this one. A field that a method assigns has that method.
     pub(crate) parent: Option<DefId>,
     /// The type that it is declared outside of: `A` in `void A::f()`. Several are joined with `.`.
     pub(crate) owner: Option<NameId>,
@@ -132,20 +132,18 @@ pub(crate) enum Value {
     Reference(RefId),
     /// A local variable or parameter, and what it holds.
     Local(NameId, ValueId),
-    /// A generic type and its last or only argument; an array is `Builtin` of its element.
+    /// A generic type and the argument that it holds; an array is `Builtin` of its element.
     Of(ValueId, ValueId),
     /// What comes out of it when it is indexed, iterated or unwrapped.
     Element(ValueId),
     /// Either of two.
     Either(ValueId, ValueId),
-    /// An instance of that type.
-    Instance(ValueId),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Import {
     pub(crate) line: u32,
-    /// As the language spells it, without quotes.
+    /// As the language spells it, without quotes. Empty when the file exports a name of its own.
     pub(crate) module: NameId,
     /// The member taken from the module; `None` for the module itself, or for all of its members.
     pub(crate) member: Option<NameId>,

@@ -1,12 +1,30 @@
-//! One folder per language.
+//! One folder per language: its descriptor, rules and fixture. Code outside this module never
+//! branches on a language's name.
+
+mod descriptor;
+pub(crate) mod modules;
+mod registry;
+pub(crate) mod syntax;
 mod vocabulary;
-pub(crate) use vocabulary::*;
-pub(crate) struct Language { pub(crate) name: &'static str }
-impl Language {
-    /// Whether a file of this name steers how imports resolve, as go.mod does.
-    pub(crate) fn is_module_file(path: &bstr::BStr) -> bool { todo!() }
-    /// Languages of one family refer to each other's definitions: C, C++ and Objective-C, say.
-    pub(crate) fn family(&self) -> &'static str { todo!() }
-    /// False for plain text and data formats.
-    pub(crate) fn is_code(&self) -> bool { todo!() }
+
+pub(crate) use descriptor::{Embedding, Imported, Language, NameRules, Reach};
+pub(crate) use syntax::Node;
+pub(crate) use vocabulary::{Entry, Kind, Scan};
+
+/// Declares each folder, and lists the descriptors in it.
+macro_rules! languages {
+    ($($folder:ident: $($descriptor:ident),+;)+) => {
+        $(mod $folder;)+
+        static REGISTERED: &[&Language] = &[$($(&$folder::$descriptor),+),+];
+    };
+}
+
+languages! {
+    c: C;
+    go: GO;
+    java: JAVA;
+    javascript: JAVASCRIPT;
+    python: PYTHON, NOTEBOOK;
+    rust: RUST;
+    typescript: TYPESCRIPT, TSX;
 }

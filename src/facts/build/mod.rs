@@ -1,0 +1,106 @@
+//! Turns what the rules matched, or a scanner found, into facts.
+
+mod definitions;
+mod folds;
+mod layout;
+mod marks;
+mod scopes;
+mod uses;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::codec::MAX_DEPTH;
+use super::rules::{Matcher, Rules};
+use super::{DefId, Definition, Facts, Form, NameId, Value};
+use crate::lang::Scan;
+use crate::lang::syntax::Tree;
+use layout::Layout;
+use marks::Marks;
+
+/// `None` if the tree needs more work than its size allows.
+pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
+    let mut marks = Marks::new(facts.language, tree);
+    Matcher::run(Rules::of(facts.language), tree, |found| marks.note(found))?;
+    let layout = Layout::new(tree.text, marks.comments(tree));
+    let mut names = Interner::default();
+    let outline = definitions::outline(&mut marks, tree, &layout, &mut names);
+    facts.folds = folds::find(&marks, &outline, &layout);
+    facts.package = marks.package.map(|node| names.id(node.text()));
+    uses::resolve(facts, &marks, outline, &layout, &mut names);
+    facts.comments = layout.comments;
+    names.finish(facts);
+    Some(())
+}
+
+pub(super) fn from_scan(facts: &mut Facts, text: &str, scan: Scan) {
+    let layout = Layout::new(text, scan.comments);
+    let mut names = Interner::default();
+    // For each entry that is kept, its id and its depth.
+    let mut kept: Vec<Option<(DefId, usize)>> = Vec::with_capacity(scan.entries.len());
+    for entry in scan.entries {
+        let parent = entry.parent.map(|parent| kept.get(parent).copied().flatten());
+        let depth = parent.map_or(Some(0), |parent| parent.map(|(_, depth)| depth + 1));
+        let depth = depth.filter(|depth| *depth <= MAX_DEPTH);
+        kept.push(depth.map(|depth| (DefId(facts.definitions.len() as u32), depth)));
+        if depth.is_none() {
+            continue;
+        }
+        let lines = layout.lines(entry.span);
+        facts.definitions.push(Definition {
+            name: names.id(entry.name),
+            kind: entry.kind,
+            form: Form::Definition,
+            parent: parent.flatten().map(|(id, _)| id),
+            owner: None,
+            lines,
+            line: layout.line(entry.signature.start).clamp(lines.start, lines.end),
+            signature: entry.signature,
+            private: false,
+            test: false,
+            property: false,
+            arity: None,
+            value: None,
+            supertypes: Vec::new(),
+        });
+    }
+    facts.comments = layout.comments;
+    names.finish(facts);
+}
+
+/// Numbers names as they come, and sorts them at the end.
+#[derive(Default)]
+struct Interner<'a>(FxHashMap<Cow<'a, str>, u32>);
+
+impl<'a> Interner<'a> {
+    fn id(&mut self, name: impl Into<Cow<'a, str>>) -> NameId {
+        let next = self.0.len() as u32;
+        NameId(*self.0.entry(name.into()).or_insert(next))
+    }
+
+    fn finish(self, facts: &mut Facts) {
+        let mut sorted: Vec<_> = self.0.into_iter().collect();
+        sorted.sort_unstable();
+        let mut places = vec![0; sorted.len()];
+        for (place, (name, id)) in sorted.iter().enumerate() {
+            places[*id as usize] = place as u32;
+            facts.names.push(name);
+        }
+        let mut renumber = |id: &mut NameId| id.0 = places[id.0 as usize];
+        facts.package.iter_mut().for_each(&mut renumber);
+        facts.references.iter_mut().for_each(|it| renumber(&mut it.name));
+        for it in &mut facts.definitions {
+            [Some(&mut it.name), it.owner.as_mut()].into_iter().flatten().for_each(&mut renumber);
+        }
+        for it in &mut facts.imports {
+            let ids = [Some(&mut it.module), it.member.as_mut(), it.alias.as_mut()];
+            ids.into_iter().flatten().for_each(&mut renumber);
+        }
+        for value in &mut facts.values {
+            if let Value::Local(name, _) = value {
+                renumber(name);
+            }
+        }
+    }
+}

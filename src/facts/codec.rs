@@ -1,0 +1,396 @@
+//! Facts as bytes. Every number is a LEB128 varint; an optional id is stored plus one.
+//!
+//! ```text
+//! language  line count  flags
+//! names        count, then each: bytes shared with the one before, length of the rest, the rest
+//! counts       of definitions, references and values
+//! package
+//! definitions  each whole, lines and offsets as differences
+//! references   column by column, which compresses better
+//! values       a tag and operands each
+//! imports  folds  comments
+//! ```
+
+use super::*;
+use crate::lang::{Kind, Language};
+use crate::span::{Lines, Span};
+
+const FORMS: [Form; 4] = [Form::Definition, Form::Declaration, Form::Extension, Form::Namespace];
+const USAGES: [Usage; 4] = [Usage::Call, Usage::Value, Usage::Type, Usage::Import];
+const FOLDS: [FoldKind; 3] = [FoldKind::Body, FoldKind::Comment, FoldKind::Imports];
+const LIMITS: [Option<Limit>; 3] = [None, Some(Limit::Size), Some(Limit::Work)];
+
+/// No definition has more around it than this, so that walking up is always cheap.
+pub(super) const MAX_DEPTH: usize = 64;
+
+impl Facts {
+    /// Compact and uncompressed. Equal facts give equal bytes.
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let mut out = Writer(Vec::with_capacity(self.references.len() * 8 + self.names.len() * 16));
+        out.bytes(self.language.name.as_bytes());
+        out.put(self.line_count);
+        out.put(u32::from(self.generated) | self.limit.map_or(0, |limit| limit as u32 + 1) << 1);
+        out.put(self.names.len() as u32);
+        let mut before: &[u8] = &[];
+        for (_, name) in self.names.iter() {
+            let shared = name.bytes().zip(before).take(255).take_while(|(a, b)| a == *b).count();
+            out.put(shared as u32);
+            out.bytes(&name.as_bytes()[shared..]);
+            before = name.as_bytes();
+        }
+        for count in [self.definitions.len(), self.references.len(), self.values.len()] {
+            out.put(count as u32);
+        }
+        out.optional(self.package.map(|id| id.0));
+        let (mut line, mut offset) = (0, 0);
+        for (id, definition) in self.definitions.iter().enumerate() {
+            out.definition(id as u32, definition, &mut line, &mut offset);
+        }
+        out.references(&self.references);
+        let mut last_reference = 0;
+        for (id, value) in self.values.iter().enumerate() {
+            out.value(id as u32, *value, &mut last_reference);
+        }
+        out.put(self.imports.len() as u32);
+        for import in &self.imports {
+            out.put(import.line);
+            out.put(import.module.0);
+            out.optional(import.member.map(|id| id.0));
+            out.optional(import.alias.map(|id| id.0));
+            out.optional(import.within.map(|id| id.0));
+        }
+        out.put(self.folds.len() as u32);
+        line = 0;
+        for fold in &self.folds {
+            out.step(&mut line, fold.lines.start);
+            out.put((fold.lines.end - fold.lines.start) << 2 | fold.kind as u32);
+        }
+        out.put(self.comments.len() as u32);
+        offset = 0;
+        for comment in &self.comments {
+            out.put(comment.start - offset);
+            out.put(comment.end - comment.start);
+            offset = comment.end;
+        }
+        out.0
+    }
+
+    /// `None` unless the bytes are well formed and every id and line in them is in range.
+    pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut from = Reader { rest: bytes, ..Reader::default() };
+        let language = Language::named(std::str::from_utf8(from.bytes()?).ok()?)?;
+        let line_count = from.below(u32::MAX - 1)?;
+        let flags = from.get()?;
+        let names = from.names()?;
+        (from.lines, from.names) = (line_count, names.len() as u32);
+        (from.definitions, from.references, from.values) =
+            (from.count()?, from.count()?, from.count()?);
+        let facts = Self {
+            language,
+            line_count,
+            generated: flags & 1 != 0,
+            limit: *LIMITS.get(flags as usize >> 1)?,
+            package: from.optional(from.names)?.map(NameId),
+            names,
+            definitions: from.definitions()?,
+            references: from.references()?,
+            values: from.values()?,
+            imports: (0..from.count()?).map(|_| from.import()).collect::<Option<_>>()?,
+            folds: from.folds()?,
+            comments: from.comments()?,
+        };
+        from.rest.is_empty().then_some(facts)
+    }
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    fn put(&mut self, mut number: u32) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    fn optional(&mut self, id: Option<u32>) {
+        self.put(id.map_or(0, |id| id + 1));
+    }
+
+    /// The signed difference from the number before, zigzagged.
+    fn step(&mut self, before: &mut u32, number: u32) {
+        let difference = number.wrapping_sub(*before) as i32;
+        self.put(((difference << 1) ^ (difference >> 31)) as u32);
+        *before = number;
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.put(bytes.len() as u32);
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn definition(&mut self, id: u32, it: &Definition, line: &mut u32, offset: &mut u32) {
+        let present = [
+            it.private,
+            it.arity.is_some(),
+            it.value.is_some(),
+            it.owner.is_some(),
+            !it.supertypes.is_empty(),
+            it.test,
+            it.property,
+        ];
+        self.put(it.name.0);
+        self.put(it.kind as u32 | (it.form as u32) << 5);
+        self.put(present.iter().rev().fold(0, |bits, bit| bits << 1 | u32::from(*bit)));
+        self.put(it.parent.map_or(0, |parent| id - parent.0));
+        self.step(line, it.lines.start);
+        self.put(it.line - it.lines.start);
+        self.put(it.lines.end - it.line);
+        self.step(offset, it.signature.start);
+        self.put(it.signature.end - it.signature.start);
+        *offset = it.signature.end;
+        self.0.extend(it.arity.iter().flat_map(|arity| [arity.min, arity.max]));
+        it.value.iter().for_each(|value| self.put(value.0));
+        it.owner.iter().for_each(|owner| self.put(owner.0));
+        if !it.supertypes.is_empty() {
+            self.put(it.supertypes.len() as u32);
+            it.supertypes.iter().for_each(|supertype| self.put(supertype.0));
+        }
+    }
+
+    fn references(&mut self, references: &[Reference]) {
+        references.iter().for_each(|it| self.put(it.name.0));
+        for it in references {
+            let arguments = it.arguments.map_or(0, |count| u32::from(count) + 1);
+            self.put(it.usage as u32 | u32::from(it.receiver.is_some()) << 2 | arguments << 3);
+        }
+        let (mut line, mut within, mut receiver) = (0, 0, 0);
+        references.iter().for_each(|it| self.step(&mut line, it.line));
+        references.iter().for_each(|it| self.step(&mut within, it.within.map_or(0, |id| id.0 + 1)));
+        references
+            .iter()
+            .filter_map(|it| it.receiver)
+            .for_each(|id| self.step(&mut receiver, id.0));
+    }
+
+    fn value(&mut self, id: u32, value: Value, last_reference: &mut u32) {
+        let back = |earlier: ValueId| id - earlier.0;
+        let (tag, operands) = match value {
+            Value::Unknown => (0, [None, None]),
+            Value::Builtin => (1, [None, None]),
+            Value::This => (2, [None, None]),
+            Value::Super => (3, [None, None]),
+            Value::Reference(reference) => {
+                self.put(4);
+                return self.step(last_reference, reference.0);
+            }
+            Value::Local(name, held) => (5, [Some(name.0), Some(back(held))]),
+            Value::Of(generic, argument) => (6, [Some(back(generic)), Some(back(argument))]),
+            Value::Element(container) => (7, [Some(back(container)), None]),
+            Value::Either(one, other) => (8, [Some(back(one)), Some(back(other))]),
+        };
+        self.put(tag);
+        operands.into_iter().flatten().for_each(|operand| self.put(operand));
+    }
+}
+
+/// The bytes left, and the sizes that ids must stay below.
+#[derive(Default)]
+struct Reader<'a> {
+    rest: &'a [u8],
+    lines: u32,
+    names: u32,
+    definitions: u32,
+    references: u32,
+    values: u32,
+}
+
+impl<'a> Reader<'a> {
+    fn byte(&mut self) -> Option<u8> {
+        self.rest.split_off_first().copied()
+    }
+
+    fn get(&mut self) -> Option<u32> {
+        let mut number = 0;
+        for shift in [0, 7, 14, 21, 28] {
+            let byte = self.byte()?;
+            number |= u32::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
+    }
+
+    fn below(&mut self, limit: u32) -> Option<u32> {
+        self.get().filter(|number| *number < limit)
+    }
+
+    /// A count of things that each take a byte at least, so that a false one cannot allocate much.
+    fn count(&mut self) -> Option<u32> {
+        self.get().filter(|count| *count as usize <= self.rest.len())
+    }
+
+    fn optional(&mut self, limit: u32) -> Option<Option<u32>> {
+        Some(self.below(limit + 1)?.checked_sub(1))
+    }
+
+    fn step(&mut self, before: &mut u32) -> Option<u32> {
+        let zigzag = self.get()?;
+        *before = before.wrapping_add((zigzag >> 1) ^ (zigzag & 1).wrapping_neg());
+        Some(*before)
+    }
+
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.get()? as usize;
+        self.rest.split_off(..length)
+    }
+
+    fn line(&self, line: u32) -> Option<u32> {
+        (1..=self.lines).contains(&line).then_some(line)
+    }
+
+    fn names(&mut self) -> Option<Names> {
+        let (mut names, mut name) = (Names::default(), Vec::new());
+        for id in 0..self.count()? {
+            let (shared, rest) = (self.below(256)? as usize, self.bytes()?);
+            if name.get(shared..)? >= rest && id > 0 {
+                return None;
+            }
+            name.truncate(shared);
+            name.extend_from_slice(rest);
+            names.push(std::str::from_utf8(&name).ok()?);
+        }
+        Some(names)
+    }
+
+    fn definitions(&mut self) -> Option<Vec<Definition>> {
+        let mut all = Vec::with_capacity(self.definitions as usize);
+        let mut depths: Vec<usize> = Vec::with_capacity(self.definitions as usize);
+        let (mut start, mut offset) = (0, 0);
+        for id in 0..self.definitions {
+            let (name, sort, present) = (self.below(self.names)?, self.get()?, self.get()?);
+            let has = |bit: u32| present >> bit & 1 != 0;
+            let parent = Some(self.below(id + 1)?).filter(|back| *back > 0).map(|back| id - back);
+            depths.push(
+                Some(parent.map_or(0, |it| depths[it as usize] + 1))
+                    .filter(|it| *it <= MAX_DEPTH)?,
+            );
+            let line = self.step(&mut start)?.checked_add(self.get()?)?;
+            let end = line.checked_add(self.get()?)?;
+            let from = self.step(&mut offset)?;
+            offset = from.checked_add(self.get()?)?;
+            all.push(Definition {
+                name: NameId(name),
+                kind: Kind::ALL.get(sort as usize & 31)?.0,
+                form: *FORMS.get(sort as usize >> 5)?,
+                parent: parent.map(DefId),
+                lines: Lines::new(self.line(start)?, self.line(end)?),
+                line,
+                signature: Span { start: from, end: offset },
+                private: has(0),
+                test: has(5),
+                property: has(6),
+                arity: if has(1) {
+                    Some(Arity { min: self.byte()?, max: self.byte()? })
+                } else {
+                    None
+                },
+                value: if has(2) { Some(ValueId(self.below(self.values)?)) } else { None },
+                owner: if has(3) { Some(NameId(self.below(self.names)?)) } else { None },
+                supertypes: (0..if has(4) { self.count()? } else { 0 })
+                    .map(|_| self.below(self.values).map(ValueId))
+                    .collect::<Option<_>>()?,
+            });
+        }
+        Some(all)
+    }
+
+    fn references(&mut self) -> Option<Vec<Reference>> {
+        let mut all = Vec::with_capacity(self.references as usize);
+        for _ in 0..self.references {
+            let name = NameId(self.below(self.names)?);
+            all.push(Reference {
+                name,
+                usage: Usage::Call,
+                line: 0,
+                within: None,
+                receiver: None,
+                arguments: None,
+            });
+        }
+        for it in &mut all {
+            let bits = self.below(257 << 3)?;
+            it.usage = USAGES[bits as usize & 3];
+            it.receiver = (bits & 4 != 0).then_some(ValueId(0));
+            it.arguments = (bits >> 3).checked_sub(1).map(|count| count as u8);
+        }
+        let (mut line, mut within, mut receiver) = (0, 0, 0);
+        for it in &mut all {
+            self.step(&mut line)?;
+            it.line = self.line(line)?;
+        }
+        for it in &mut all {
+            let id = self.step(&mut within).filter(|id| *id <= self.definitions)?;
+            it.within = id.checked_sub(1).map(DefId);
+        }
+        for id in all.iter_mut().filter_map(|it| it.receiver.as_mut()) {
+            id.0 = self.step(&mut receiver).filter(|id| *id < self.values)?;
+        }
+        Some(all)
+    }
+
+    fn values(&mut self) -> Option<Vec<Value>> {
+        let (count, mut last) = (self.values, 0);
+        let value = |id: u32| {
+            let earlier =
+                |from: &mut Self| Some(ValueId(id - from.below(id + 1).filter(|back| *back > 0)?));
+            Some(match self.get()? {
+                0 => Value::Unknown,
+                1 => Value::Builtin,
+                2 => Value::This,
+                3 => Value::Super,
+                4 => Value::Reference(RefId(
+                    self.step(&mut last).filter(|it| *it < self.references)?,
+                )),
+                5 => Value::Local(NameId(self.below(self.names)?), earlier(self)?),
+                6 => Value::Of(earlier(self)?, earlier(self)?),
+                7 => Value::Element(earlier(self)?),
+                8 => Value::Either(earlier(self)?, earlier(self)?),
+                _ => return None,
+            })
+        };
+        (0..count).map(value).collect()
+    }
+
+    fn import(&mut self) -> Option<Import> {
+        Some(Import {
+            line: self.get().and_then(|line| self.line(line))?,
+            module: NameId(self.below(self.names)?),
+            member: self.optional(self.names)?.map(NameId),
+            alias: self.optional(self.names)?.map(NameId),
+            within: self.optional(self.definitions)?.map(DefId),
+        })
+    }
+
+    fn folds(&mut self) -> Option<Vec<Fold>> {
+        let (count, mut start) = (self.count()?, 0);
+        let fold = |_| {
+            let (start, bits) = (self.step(&mut start)?, self.get()?);
+            let lines = Lines::new(self.line(start)?, self.line(start.checked_add(bits >> 2)?)?);
+            Some(Fold { lines, kind: *FOLDS.get(bits as usize & 3)? })
+        };
+        (0..count).map(fold).collect()
+    }
+
+    fn comments(&mut self) -> Option<Vec<Span>> {
+        let (count, mut end) = (self.count()?, 0u32);
+        let comment = |_| {
+            let start = end.checked_add(self.get()?)?;
+            end = start.checked_add(self.get()?)?;
+            Some(Span { start, end })
+        };
+        (0..count).map(comment).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! What a rule can say of a node. docs/adding-a-language.md explains each name.
+
+use crate::facts::Usage;
+use crate::lang::Kind;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Capture {
+    Definition(Kind),
+    Name,
+    Owner,
+    Body,
+    Doc,
+    End,
+    Parameters,
+    Type,
+    Value,
+    Elements,
+
+    Local,
+    TypeParameter,
+
+    Reference(Usage),
+    /// A call that no local variable can stand for.
+    Invoke,
+    Object,
+    Arguments,
+
+    Same,
+    Generic,
+    Argument,
+    Either,
+    /// The node that gets the value, in place of the rule's root.
+    Result,
+
+    Import,
+    Module,
+    Member,
+    Alias,
+    Glob,
+    Package,
+
+    Mark(Mark),
+}
+
+/// A property of one node, whichever rule gave it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Private,
+    Public,
+    Declaration,
+    Extension,
+    Namespace,
+    Test,
+    Property,
+    Constant,
+    Wrapper,
+    Decorator,
+    Comment,
+    Scope,
+    Block,
+    Fold,
+    Supertype,
+    Optional,
+    Rest,
+    Counted,
+    Uncounted,
+    This,
+    Super,
+    Builtin,
+    Skip,
+    Tokens,
+    /// The node has been given its meaning as a name, so later rules leave it alone.
+    Claimed,
+}
+
+impl Mark {
+    pub(crate) const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+impl Capture {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "name" => Self::Name,
+            "owner" => Self::Owner,
+            "body" => Self::Body,
+            "doc" => Self::Doc,
+            "end" => Self::End,
+            "parameters" => Self::Parameters,
+            "type" => Self::Type,
+            "value" => Self::Value,
+            "elements" => Self::Elements,
+            "local" => Self::Local,
+            "local.type" => Self::TypeParameter,
+            "call" => Self::Reference(Usage::Call),
+            "read" => Self::Reference(Usage::Value),
+            "mention" => Self::Reference(Usage::Type),
+            "invoke" => Self::Invoke,
+            "object" => Self::Object,
+            "arguments" => Self::Arguments,
+            "same" => Self::Same,
+            "generic" => Self::Generic,
+            "argument" => Self::Argument,
+            "either" => Self::Either,
+            "result" => Self::Result,
+            "import" => Self::Import,
+            "module" => Self::Module,
+            "member" => Self::Member,
+            "alias" => Self::Alias,
+            "glob" => Self::Glob,
+            "package" => Self::Package,
+            "private" => Self::Mark(Mark::Private),
+            "public" => Self::Mark(Mark::Public),
+            "declaration" => Self::Mark(Mark::Declaration),
+            "extension" => Self::Mark(Mark::Extension),
+            "namespace" => Self::Mark(Mark::Namespace),
+            "test" => Self::Mark(Mark::Test),
+            "property" => Self::Mark(Mark::Property),
+            "constant" => Self::Mark(Mark::Constant),
+            "wrapper" => Self::Mark(Mark::Wrapper),
+            "decorator" => Self::Mark(Mark::Decorator),
+            "comment" => Self::Mark(Mark::Comment),
+            "scope" => Self::Mark(Mark::Scope),
+            "block" => Self::Mark(Mark::Block),
+            "fold" => Self::Mark(Mark::Fold),
+            "supertype" => Self::Mark(Mark::Supertype),
+            "optional" => Self::Mark(Mark::Optional),
+            "rest" => Self::Mark(Mark::Rest),
+            "counted" => Self::Mark(Mark::Counted),
+            "uncounted" => Self::Mark(Mark::Uncounted),
+            "this" => Self::Mark(Mark::This),
+            "super" => Self::Mark(Mark::Super),
+            "builtin" => Self::Mark(Mark::Builtin),
+            "skip" => Self::Mark(Mark::Skip),
+            "tokens" => Self::Mark(Mark::Tokens),
+            _ => {
+                let kind = name.strip_prefix("def.")?;
+                Self::Definition(Kind::ALL.iter().find(|(_, known)| *known == kind)?.0)
+            }
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! What holds for every language, checked on the `fixture*` files in each folder of src/lang.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+/// A language's name in this variable limits the tests to its folder.
+const ONLY: &str = "SPEEDREAD_TEST_LANGUAGE";
+
+fn fixtures() -> Vec<(PathBuf, Extractor, String)> {
+    let folders =
+        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lang")).unwrap();
+    let folders = folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let folders =
+        folders.filter(|path| std::env::var(ONLY).ok().is_none_or(|only| path.ends_with(only)));
+    let mut paths: Vec<_> = folders
+        .flat_map(|it| std::fs::read_dir(it).unwrap())
+        .map(|it| it.unwrap().path())
+        .collect();
+    paths.sort();
+    let fixture = |path: PathBuf| {
+        let name = path
+            .file_name()?
+            .to_str()
+            .filter(|it| it.starts_with("fixture") && !it.contains(".snap"))?;
+        let (extractor, text) =
+            (Extractor::for_path(name.into()), std::fs::read_to_string(&path).unwrap());
+        Some((path, extractor, text.replace("\r\n", "\n")))
+    };
+    paths.into_iter().filter_map(fixture).collect()
+}
+
+fn extract(name: &str, text: &str) -> Facts {
+    Extractor::for_path(name.into()).extract(text)
+}
+
+fn names(facts: &Facts) -> Vec<String> {
+    facts.definition_ids().map(|id| facts.qualified(id)).collect()
+}
+
+#[test]
+fn fixtures_match_their_snapshots() {
+    for (path, extractor, text) in fixtures() {
+        let settings = &mut insta::Settings::clone_current();
+        settings.set_snapshot_path(path.parent().unwrap());
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        let name = path.file_name().unwrap().to_str().unwrap();
+        settings.bind(|| insta::assert_snapshot!(name, describe(&extractor.extract(&text), &text)));
+    }
+}
+
+#[test]
+fn every_language_has_rules_that_compile() {
+    for language in crate::lang::Language::all().iter().filter(|it| it.is_code()) {
+        assert!(parse::parse(language, "x\n").is_some(), "{language:?}");
+    }
+}
+
+#[test]
+fn a_file_cut_at_any_line_gives_sound_facts() {
+    for (path, extractor, text) in fixtures() {
+        for (cut, _) in text.match_indices('\n').chain([(text.len(), "")]) {
+            for part in [&text[..cut], &text[cut..]] {
+                check(&extractor.extract(part), &format!("{} at byte {cut}", path.display()));
+            }
+        }
+    }
+}
+
+fn check(facts: &Facts, place: &str) {
+    assert_eq!(Facts::decode(&facts.encode()).as_ref(), Some(facts), "{place}");
+    assert!(facts.definitions.is_sorted_by_key(|it| it.lines.start), "{place}");
+    for id in facts.definition_ids() {
+        let it = facts.definition(id);
+        assert!(
+            it.parent.is_none_or(|outer| facts.definition(outer).lines.encloses(it.lines)),
+            "{place}: {it:?}"
+        );
+        assert!(
+            it.form == Form::Extension || facts.find(&facts.qualified(id)).contains(&id),
+            "{place}: {it:?}"
+        );
+    }
+}
+
+#[test]
+fn damage_stays_where_it_is() {
+    let cases = [
+        (
+            "a.rs",
+            "fn before() {}\n\nfn broken() {\n    if a {\n        b();\n}\n\nfn after() {}\n",
+            "after",
+        ),
+        (
+            "a.go",
+            "package a\n\nfunc broken() {\n\tif a {\n\t\tb()\n}\n\nfunc after() {}\n",
+            "after",
+        ),
+        (
+            "a.c",
+            "int broken(void)\n{\n\tif (a) {\n\t\tb();\nout:\n\treturn 1;\n}\n\nint after(void)\n{\n}\n",
+            "after",
+        ),
+        ("a.ts", "function broken() {\n  call(1,\n}\n\nexport function after() {}\n", "after"),
+        ("a.py", "def broken():\n    call(1,\n\ndef after():\n    pass\n", "after"),
+        (
+            "A.java",
+            "class A {\n  void broken() {\n    if (a) {\n      b();\n  }\n\n  void after() {}\n}\n",
+            "A.after",
+        ),
+        (
+            "a.js",
+            "function f() {\n<<<<<<< HEAD\n  if (a) {\n=======\n  if (b) {\n>>>>>>> topic\n    c()\n  }\n}\n\nfunction after() {}\n",
+            "after",
+        ),
+    ];
+    for (name, text, wanted) in cases {
+        assert!(
+            names(&extract(name, text)).contains(&wanted.to_owned()),
+            "{name}: {:?}",
+            names(&extract(name, text))
+        );
+    }
+}
+
+#[test]
+fn extreme_nesting_ends_without_overflow() {
+    let texts = [
+        format!("def first(): pass\nx = 1{}\n", " + a".repeat(20_000)),
+        format!("def first(): pass\nx = {}a{}\n", "(".repeat(50_000), ")".repeat(50_000)),
+        format!("def first(): pass\nx = a{}\n", ".b()".repeat(20_000)),
+    ];
+    for text in texts {
+        let facts = extract("a.py", &text);
+        assert!(facts.limit.is_some() || names(&facts) == ["first", "x"]);
+    }
+    check(&extract("a.js", &"function f() {\n".repeat(300)), "nested functions");
+}
+
+#[test]
+fn names_and_shebangs_pick_the_language() {
+    let language = |name: &str, text: &str| extract(name, text).language.name;
+    assert_eq!(language("bin/tool", "#!/usr/bin/env -S python3.12 -u\n"), "python");
+    assert_eq!(language("tool", "#!/usr/local/bin/node\n"), "javascript");
+    assert_eq!(language("LICENSE", "MIT\n"), "text");
+    assert_eq!(
+        ["a.mjs", "a.cts", "a.pyi"].map(|name| language(name, "")),
+        ["javascript", "typescript", "python"]
+    );
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn altered_bytes_decode_to_nothing_or_to_usable_facts(pick: prop::sample::Index, edits: Vec<(prop::sample::Index, u8)>) {
+        static ENCODED: std::sync::LazyLock<Vec<(Vec<u8>, String)>> =
+            std::sync::LazyLock::new(|| fixtures().into_iter().map(|(_, it, text)| (it.extract(&text).encode(), text)).collect());
+        let (mut bytes, text) = pick.get(&ENCODED).clone();
+        edits.iter().take(2).for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
+        if let Some(facts) = Facts::decode(&bytes) {
+            prop_assert!(describe(&facts, &text).starts_with("outline"));
+            prop_assert_eq!(Facts::decode(&facts.encode()), Some(facts));
+        }
+    }
+}
+
+/// The outline, the skeleton and the references, for people to read.
+pub(crate) fn describe(facts: &Facts, text: &str) -> String {
+    let mut out = String::from("outline\n");
+    for id in facts.definition_ids() {
+        let it = facts.definition(id);
+        let indent = "  ".repeat(facts.lineage(id).count());
+        write!(out, "{indent}{} {} {}", it.lines, it.kind.name(), facts.qualified(id)).unwrap();
+        let form = format!("{:?}", it.form).to_lowercase();
+        for (is, word) in [
+            (it.form != Form::Definition, &*form),
+            (it.private, "private"),
+            (it.test, "test"),
+            (it.property, "property"),
+        ] {
+            out.extend(is.then(|| format!(" {word}")));
+        }
+        out.extend(it.arity.map(|arity| format!(" /{}-{}", arity.min, arity.max)));
+        out.extend(it.value.map(|value| format!(" -> {}", spell(facts, value, 8))));
+        out.extend(it.supertypes.iter().map(|value| format!(" < {}", spell(facts, *value, 8))));
+        writeln!(out, "  | {}", facts.signature(id, text)).unwrap();
+    }
+    out.push_str("\nskeleton\n");
+    for (number, line) in (1..).zip(text.lines()) {
+        match facts.folds.iter().find(|fold| fold.lines.contains(number)) {
+            Some(fold) if fold.lines.start == number => {
+                writeln!(out, "  {} ⋯ {:?}", fold.lines, fold.kind).unwrap()
+            }
+            None if !line.trim().is_empty() => writeln!(out, "  {number} {line}").unwrap(),
+            _ => {}
+        }
+    }
+    out.push_str("\nimports\n");
+    out.extend(facts.package.map(|name| format!("  package {}\n", facts.name(name))));
+    for it in &facts.imports {
+        let member = it.member.map_or(String::new(), |name| format!(" #{}", facts.name(name)));
+        let alias = it.alias.map_or("*", |name| facts.name(name));
+        writeln!(out, "  {} {}{member} as {alias}", it.line, facts.name(it.module)).unwrap();
+    }
+    out.push_str("\nreferences\n");
+    for line in facts.references.chunk_by(|a, b| (a.line, a.within) == (b.line, b.within)) {
+        let spelled: Vec<_> = line.iter().map(|it| spell_reference(facts, it, 8)).collect();
+        let within = line[0].within.map_or(String::new(), |id| format!(" {}", facts.qualified(id)));
+        writeln!(out, "  {}{within}: {}", line[0].line, spelled.join(", ")).unwrap();
+    }
+    out
+}
+
+fn spell_reference(facts: &Facts, it: &Reference, depth: u8) -> String {
+    let receiver = it.receiver.map_or(String::new(), |value| spell(facts, value, depth) + ".");
+    let name = facts.name(it.name);
+    match it.usage {
+        Usage::Call => format!(
+            "{receiver}{name}({})",
+            it.arguments.map_or(String::new(), |count| count.to_string())
+        ),
+        Usage::Value => format!("{receiver}{name}"),
+        Usage::Type => format!("{receiver}'{name}"),
+        Usage::Import => format!("import {name}"),
+    }
+}
+
+fn spell(facts: &Facts, value: ValueId, depth: u8) -> String {
+    let Some(depth) = depth.checked_sub(1) else { return "…".into() };
+    let inner = |value| spell(facts, value, depth);
+    match facts.value(value) {
+        Value::Unknown => "?".into(),
+        Value::Builtin => "builtin".into(),
+        Value::This => "this".into(),
+        Value::Super => "super".into(),
+        Value::Reference(id) => spell_reference(facts, facts.reference(id), depth),
+        Value::Local(name, held) => format!("({} = {})", facts.name(name), inner(held)),
+        Value::Of(generic, argument) => format!("{}<{}>", inner(generic), inner(argument)),
+        Value::Element(container) => format!("{}[]", inner(container)),
+        Value::Either(one, other) => format!("({} | {})", inner(one), inner(other)),
+    }
+}

@@ -1,0 +1,161 @@
+//! What a language tells the rest of the product about itself. docs/adding-a-language.md is the guide.
+
+use std::fmt;
+
+use tree_sitter_language::LanguageFn;
+
+use super::modules::{Candidate, ImportSite};
+use super::{Node, Scan};
+use crate::span::Span;
+
+pub(crate) struct Language {
+    pub(crate) name: &'static str,
+    pub(crate) extensions: &'static [&'static str],
+    pub(crate) file_names: &'static [&'static str],
+    /// As a shebang names them, without a version.
+    pub(crate) interpreters: &'static [&'static str],
+    /// Raise it when the grammar or a function below changes. A change of `rules` needs nothing.
+    pub(crate) revision: u32,
+
+    pub(crate) grammar: Option<LanguageFn>,
+    pub(crate) rules: &'static [&'static str],
+    /// For a data format, in place of a grammar.
+    pub(crate) scanner: Option<fn(&str) -> Scan>,
+    /// Picks one of `dialects` by the text, for names such as `.h` that several languages share.
+    pub(crate) refine: Option<fn(&str) -> &'static Language>,
+    pub(crate) dialects: &'static [&'static Language],
+    /// Rewrites the bytes that the parser sees, in place: blanking macros, say.
+    pub(crate) prepare: Option<fn(&str, &mut [u8])>,
+    pub(crate) embedding: Option<Embedding>,
+    /// Reads an `@import` that has no `@module`.
+    pub(crate) imports: Option<fn(Node<'_>) -> Vec<Imported<'_>>>,
+    /// Decides by name where no rule says `@private` or `@public`.
+    pub(crate) is_private: fn(&str) -> bool,
+
+    pub(crate) names: NameRules,
+    /// Where an import may lead, best first.
+    pub(crate) locate: fn(&ImportSite<'_>) -> Vec<Candidate>,
+    /// The names of the files that `locate` consults.
+    pub(crate) module_files: &'static [&'static str],
+}
+
+/// Code that the grammar leaves as bare tokens, such as a macro's arguments. It is parsed apart, and
+/// takes the node's place if it parses.
+#[derive(Clone, Copy)]
+pub(crate) struct Embedding {
+    pub(crate) kind: &'static str,
+    /// The code in such a node, and what must follow to make it a whole file.
+    pub(crate) code: fn(Node<'_>) -> Option<(Span, &'static str)>,
+}
+
+pub(crate) struct Imported<'a> {
+    pub(crate) module: String,
+    pub(crate) member: Option<Node<'a>>,
+    /// `None` when every member comes into scope.
+    pub(crate) alias: Option<&'a str>,
+}
+
+/// How a name finds its definition.
+#[derive(Clone, Copy)]
+pub(crate) struct NameRules {
+    /// Languages of one family use each other's definitions. Empty for a family of one.
+    pub(crate) family: &'static str,
+    pub(crate) reach: Reach,
+    /// A variable is one throughout its scope, however often it is assigned.
+    pub(crate) hoists: bool,
+    /// A bare name may be a member of the type around it.
+    pub(crate) implicit_this: bool,
+    /// Functions of one name are told apart by their parameters.
+    pub(crate) overloads: bool,
+    /// A type implements an interface by having its methods, and its supertypes are embedded.
+    pub(crate) structural: bool,
+    /// Any object with the member will do, so `self` may have members that only subtypes declare.
+    pub(crate) dynamic: bool,
+    /// A nested module sees nothing of the one around it, and files are members of their parent
+    /// module. These words start a path at the top, here, and one module up.
+    pub(crate) module_paths: Option<[&'static str; 3]>,
+    /// A macro's use is marked, as in `name!`, so it shares no name with functions. Rules tell the
+    /// two apart by capturing no `@arguments` for a macro.
+    pub(crate) marked_macros: bool,
+    /// The methods that run when a type is called, besides one named as the type is.
+    pub(crate) constructors: &'static [&'static str],
+    /// Library generics that have their argument's members.
+    pub(crate) pointers: &'static [&'static str],
+    /// Methods of library generics that give their argument.
+    pub(crate) unwrapping: &'static [&'static str],
+    /// Library methods whose result can stand for their receiver.
+    pub(crate) preserving: &'static [&'static str],
+}
+
+/// Which top-level definitions are in scope without an import.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    File,
+    /// Those of the same package in the same folder.
+    Folder,
+    /// Those of the same declared package or namespace.
+    Package,
+    /// All that are not private to another file.
+    Everywhere,
+}
+
+impl NameRules {
+    pub(crate) const PLAIN: Self = Self {
+        family: "",
+        reach: Reach::Everywhere,
+        hoists: false,
+        implicit_this: false,
+        overloads: false,
+        structural: false,
+        dynamic: false,
+        module_paths: None,
+        marked_macros: false,
+        constructors: &[],
+        pointers: &[],
+        unwrapping: &[],
+        preserving: &[],
+    };
+}
+
+impl Language {
+    pub(crate) const PLAIN: Self = Self {
+        name: "text",
+        extensions: &[],
+        file_names: &[],
+        interpreters: &[],
+        revision: 1,
+        grammar: None,
+        rules: &[],
+        scanner: None,
+        refine: None,
+        dialects: &[],
+        prepare: None,
+        embedding: None,
+        imports: None,
+        is_private: |_| false,
+        names: NameRules::PLAIN,
+        locate: |_| Vec::new(),
+        module_files: &[],
+    };
+
+    pub(crate) fn family(&self) -> &'static str {
+        if self.names.family.is_empty() { self.name } else { self.names.family }
+    }
+
+    /// False for plain text and data formats.
+    pub(crate) fn is_code(&self) -> bool {
+        self.grammar.is_some()
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}

@@ -1,0 +1,44 @@
+//! JavaScript and JSX. TypeScript builds on these rules.
+
+mod paths;
+
+use super::{Language, NameRules, Reach};
+
+pub(super) static JAVASCRIPT: Language = Language {
+    name: "javascript",
+    extensions: &["js", "jsx", "mjs", "cjs"],
+    interpreters: &["node", "nodejs", "bun"],
+    grammar: Some(tree_sitter_javascript::LANGUAGE),
+    rules: &[JSX_RULES, RULES],
+    ..SHARED
+};
+
+pub(super) const RULES: &str = include_str!("facts.scm");
+pub(super) const JSX_RULES: &str = include_str!("jsx.scm");
+
+pub(super) const SHARED: Language = Language {
+    is_private: |name| name.starts_with(['#', '_']),
+    names: NameRules {
+        family: "javascript",
+        reach: Reach::File,
+        hoists: true,
+        dynamic: true,
+        constructors: &["constructor"],
+        pointers: &[
+            "Promise",
+            "Readonly",
+            "Partial",
+            "Required",
+            "NonNullable",
+            "Awaited",
+            "InstanceType",
+            "ReturnType",
+        ],
+        unwrapping: &["get", "pop", "shift", "at", "find"],
+        preserving: &["filter", "slice", "concat", "sort", "reverse", "values"],
+        ..NameRules::PLAIN
+    },
+    locate: paths::locate,
+    module_files: &["tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json"],
+    ..Language::PLAIN
+};

@@ -1,0 +1,76 @@
+//! Finds a file's language: by its name where that tells, else by its shebang.
+
+use std::sync::LazyLock;
+
+use bstr::{BStr, ByteSlice};
+use rustc_hash::FxHashMap;
+
+use super::{Language, REGISTERED};
+
+static TEXT: Language = Language::PLAIN;
+
+/// Stands for every file without an extension until its first line has been seen.
+static SCRIPT: Language = Language { name: "script", refine: Some(by_shebang), ..Language::PLAIN };
+
+static ALL: LazyLock<Vec<&Language>> =
+    LazyLock::new(|| [&TEXT, &SCRIPT].into_iter().chain(REGISTERED.iter().copied()).collect());
+
+type Places = FxHashMap<&'static [u8], usize>;
+
+fn places(keys: fn(&Language) -> &'static [&'static str]) -> Places {
+    let pairs = ALL.iter().enumerate().flat_map(|(place, language)| {
+        keys(language).iter().map(move |key| (key.as_bytes(), place))
+    });
+    pairs.collect()
+}
+
+fn file_name(path: &BStr) -> &[u8] {
+    path.rsplit_once_str("/").map_or(path, |(_, name)| name)
+}
+
+impl Language {
+    pub(crate) fn all() -> &'static [&'static Self] {
+        &ALL
+    }
+
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().copied().find(|language| language.name == name)
+    }
+
+    /// The place in `all` of the language that files of this name are in.
+    pub(crate) fn place_for(path: &BStr) -> usize {
+        static BY_NAME: LazyLock<Places> = LazyLock::new(|| places(|it| it.file_names));
+        static BY_EXTENSION: LazyLock<Places> = LazyLock::new(|| places(|it| it.extensions));
+        let name = file_name(path);
+        if let Some(&place) = BY_NAME.get(name) {
+            return place;
+        }
+        let Some((_, extension)) = name.rsplit_once_str(".") else { return 1 };
+        let lowered = || BY_EXTENSION.get(&extension.to_ascii_lowercase()[..]);
+        BY_EXTENSION.get(extension).or_else(lowered).copied().unwrap_or(0)
+    }
+
+    /// The languages that `refine` may pick.
+    pub(crate) fn refinements(&self) -> Vec<&'static Self> {
+        if *self == SCRIPT {
+            return ALL.iter().copied().filter(|it| !it.interpreters.is_empty()).collect();
+        }
+        self.dialects.to_vec()
+    }
+
+    /// Whether a file of this name steers how imports resolve, as go.mod does.
+    pub(crate) fn is_module_file(path: &BStr) -> bool {
+        static NAMES: LazyLock<Places> = LazyLock::new(|| places(|it| it.module_files));
+        NAMES.contains_key(file_name(path))
+    }
+}
+
+fn by_shebang(text: &str) -> &'static Language {
+    let command = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or("");
+    let program = command
+        .split_whitespace()
+        .filter_map(|word| word.rsplit('/').next())
+        .find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+        .map_or("", |word| word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    ALL.iter().copied().find(|it| it.interpreters.contains(&program)).unwrap_or(&TEXT)
+}

@@ -1,0 +1,23 @@
+//! TypeScript and TSX: JavaScript's rules, after those for types.
+
+use super::Language;
+use super::javascript::{JSX_RULES, RULES, SHARED};
+
+const TYPE_RULES: &str = include_str!("facts.scm");
+
+pub(super) static TYPESCRIPT: Language = Language {
+    name: "typescript",
+    extensions: &["ts", "mts", "cts"],
+    interpreters: &["deno", "ts-node", "tsx"],
+    grammar: Some(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+    rules: &[TYPE_RULES, RULES],
+    ..SHARED
+};
+
+pub(super) static TSX: Language = Language {
+    name: "tsx",
+    extensions: &["tsx"],
+    grammar: Some(tree_sitter_typescript::LANGUAGE_TSX),
+    rules: &[TYPE_RULES, JSX_RULES, RULES],
+    ..SHARED
+};
