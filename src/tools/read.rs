@@ -1,21 +1,55 @@
 //! The `read` tool.
 
-use super::{Delivery, Reply, Tool};
+use super::{Body, Delivery, Reply, Tool};
 use crate::error::Result;
-use crate::query::Reader;
+pub(crate) use crate::query::read::Mode;
+use crate::query::read::Reading;
+use crate::query::{self, Reader};
+use crate::render::{self, Tokens};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Read {
+    /// Files, folders, globs, lines, definitions or changes; at most 500
+    #[arg(required = true, value_name = "TARGET")]
     pub(crate) targets: Vec<String>,
+    /// The richest view wanted
     #[arg(long, value_enum, default_value_t)]
     pub(crate) mode: Mode,
 }
 
 impl Tool for Read {
+    fn default_budget(&self) -> Tokens {
+        Tokens(8000)
+    }
+
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let budget = delivery.budget;
+        let reading = query::read::read(reader, &self.targets, self.mode, budget.tokens.0)?;
+        let folds = match self.mode {
+            Mode::Auto => !render::read::fits_unfolded(&reading, budget),
+            Mode::Skeleton | Mode::Outline => true,
+            Mode::Full | Mode::History => false,
+        };
+        if folds {
+            reading.outline(reader);
+        }
+        let reply = reader.monitor.time("layout", || delivery.reply(&reading));
+        keep_printed_etags(reader, &reading, &reply);
+        Ok(reply)
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Mode { #[default] Auto, Full, Skeleton, Outline, History }
+/// An etag is a promise that any later process can diff against these bytes.
+fn keep_printed_etags(reader: &Reader<'_>, reading: &Reading, reply: &Reply) {
+    let printed = match &reply.body {
+        Body::Text(text) => text.as_str(),
+        Body::Rows(rows) => &rows.lines,
+    };
+    let mut files: Vec<_> = reading.documents().map(|d| (d.path.as_ref(), &d.content)).collect();
+    files.sort_by_key(|&(path, content)| (path, content.etag().0));
+    files.dedup_by_key(|&mut (path, content)| (path, content.etag()));
+    files.retain(|(_, content)| printed.contains(&content.etag().to_string()));
+    if !files.is_empty() {
+        reader.monitor.time("etags", || reader.index.keep_etags(reader.workspace, &files));
+    }
+}

@@ -1,1 +1,117 @@
-//! The read query.
+//! Gathers what a batch of targets names: pieces of files, changes, history and failures, in the
+//! order asked. Chooses no view. Files that the answer has no room for are listed, not read.
+
+mod admit;
+mod overlap;
+mod piece;
+mod requests;
+mod sheet;
+mod stream;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use piece::{Ask, LONG_LINE, Piece, Priority};
+pub(crate) use sheet::{Sheet, Source};
+
+use super::Reader;
+use super::changes::Changes;
+use super::history::History;
+use crate::error::{Error, Result};
+use crate::index::Document;
+
+const MAX_TARGETS: usize = 500;
+
+pub(crate) struct Reading {
+    pub(crate) mode: Mode,
+    pub(crate) items: Vec<Item>,
+    /// The targets of what was found but not read.
+    pub(crate) unread: Vec<String>,
+}
+
+pub(crate) enum Item {
+    Piece(Piece),
+    Changes {
+        target: String,
+        path: String,
+        changes: Box<Changes>,
+        /// The file as it is now, for when that is cheaper than its changes.
+        whole: Option<Piece>,
+    },
+    History {
+        target: String,
+        path: String,
+        history: Box<History>,
+    },
+    /// Something about a folder or glob that is no failure.
+    Note {
+        target: String,
+        text: String,
+    },
+    Failure {
+        target: String,
+        error: Error,
+    },
+}
+
+/// The richest view that the caller wants.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Mode {
+    /// The richest view that fits
+    #[default]
+    Auto,
+    /// Never folded; stops at a line end and names the rest
+    Full,
+    /// Signatures, fields and docs, with bodies folded
+    Skeleton,
+    /// One line for each definition, or for each changed one
+    Outline,
+    /// The commits that changed each target
+    History,
+}
+
+/// `room` is the budget in tokens. It only bounds how much is read.
+pub(crate) fn read(
+    reader: &Reader<'_>,
+    targets: &[String],
+    mode: Mode,
+    room: usize,
+) -> Result<Reading> {
+    if targets.is_empty() {
+        return Err(Error::new("no targets").hint("name a path, `path#name` or `#name`"));
+    }
+    if targets.len() > MAX_TARGETS {
+        return Err(Error::new(format!(
+            "{} targets, and the limit is {MAX_TARGETS}",
+            targets.len()
+        ))
+        .hint("split the call, or name a folder or a quoted glob"));
+    }
+    let misses = requests::Misses::default();
+    let mut entries = requests::resolve(reader, targets, mode, &misses)?;
+    let unread = admit::admit(&mut entries, mode, room);
+    let mut items = piece::load(reader, entries, room, &misses)?;
+    overlap::settle(&mut items, mode);
+    Ok(Reading { mode, items, unread })
+}
+
+impl Reading {
+    /// Parses the files that were named whole. Only views that fold need that.
+    pub(crate) fn outline(&self, reader: &Reader<'_>) {
+        let whole = self.items.iter().filter_map(|item| match item {
+            Item::Piece(piece) if piece.ask == Ask::Whole => Some(&piece.sheet),
+            _ => None,
+        });
+        whole.collect::<Vec<_>>().into_par_iter().for_each(|sheet| sheet.parse(reader));
+    }
+
+    /// Every file whose etag an answer may print.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Piece(piece) => piece.sheet.document(),
+            Item::Changes { changes, .. } => changes.document(),
+            _ => None,
+        })
+    }
+}

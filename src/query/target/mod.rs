@@ -16,7 +16,7 @@ pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, file_ids, locate, select};
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
-pub(crate) use subjects::subjects;
+pub(crate) use subjects::{Subject, subjects};
 pub(crate) use syntax::{Part, Place, Since, Target};
 
 use super::Reader;

@@ -1,1 +1,114 @@
-//! Lays out read answers.
+//! Lays a reading out: one section for each item that there is room for, then what was left out.
+
+mod block;
+mod folding;
+pub(super) mod left_out;
+mod meter;
+pub(super) mod outline;
+mod plan;
+mod rows;
+mod views;
+
+use serde::Serialize;
+
+use super::{Answer, Budget, Outcome, Rows};
+use crate::query::read::{Item, Reading};
+use crate::source::display_path;
+
+impl Answer for Reading {
+    fn text(&self, budget: Budget) -> String {
+        plan::lay_out(self, budget).text()
+    }
+
+    fn rows(&self, budget: Budget) -> Rows {
+        let layout = plan::lay_out(self, budget);
+        let mut rows = Rows::default();
+        for (item, section) in self.items.iter().zip(&layout.sections) {
+            match (item, section) {
+                (Item::Failure { target, error }, _) => {
+                    rows.push(&Failed { target, error: error.to_string() })
+                }
+                (Item::Note { target, text }, _) => rows.notes.push(format!("{target}: {text}")),
+                (_, Some(section)) => rows.push(&Shown::new(item, section)),
+                (_, None) => {}
+            }
+        }
+        rows.notes.extend(layout.closing.lines().map(str::to_owned));
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        let outcomes = || {
+            self.items.iter().map(|item| match item {
+                Item::Piece(_) => Outcome::Answered,
+                Item::Changes { changes, .. } => changes.outcome(),
+                Item::History { history, .. } => history.outcome(),
+                Item::Note { .. } => Outcome::NothingFound,
+                Item::Failure { .. } => Outcome::Failed,
+            })
+        };
+        let unread = (!self.unread.is_empty()).then_some(Outcome::Answered);
+        let failed = outcomes().find(|&outcome| outcome == Outcome::Failed);
+        failed.or(outcomes().chain(unread).min()).unwrap_or(Outcome::NothingFound)
+    }
+}
+
+/// Whether everything fits as it stands, so that no file needs parsing to be folded.
+pub(crate) fn fits_unfolded(reading: &Reading, budget: Budget) -> bool {
+    plan::fits_whole(reading, budget)
+}
+
+/// An item as it is printed.
+struct Section {
+    header: String,
+    body: String,
+    view: &'static str,
+    /// Nothing that was asked for is left out.
+    complete: bool,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    path: String,
+    etag: Option<String>,
+    /// How many the file has.
+    lines: Option<u32>,
+    view: &'static str,
+    text: &'a str,
+    /// The line above the text in a text answer, with its notes.
+    header: &'a str,
+}
+
+impl<'a> Shown<'a> {
+    fn new(item: &Item, section: &'a Section) -> Self {
+        let (path, document, lines) = match item {
+            Item::Piece(piece) => {
+                let path = display_path(piece.sheet.path.as_ref()).into_owned();
+                (path, piece.sheet.document(), Some(piece.sheet.line_count()))
+            }
+            Item::Changes { path, changes, .. } => {
+                let text = changes.document().and_then(|document| document.content.text());
+                (path.clone(), changes.document(), text.map(|text| text.line_count()))
+            }
+            Item::History { path, .. } => (path.clone(), None, None),
+            Item::Note { target, .. } | Item::Failure { target, .. } => {
+                (target.clone(), None, None)
+            }
+        };
+        let header = if section.header.is_empty() { &section.body } else { &section.header };
+        Self {
+            path,
+            etag: document.map(|document| document.content.etag().to_string()),
+            lines,
+            view: section.view,
+            text: &section.body,
+            header: header.lines().next().unwrap_or(""),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Failed<'a> {
+    target: &'a str,
+    error: String,
+}

@@ -1,1 +1,211 @@
-//! Lays out symbols answers.
+//! Lays out lists of definitions: by file for `symbols`, best first for `sym`.
+
+use serde::Serialize;
+
+use super::read::left_out::LeftOut;
+use super::read::outline::{self, Outline, SIGNATURE_LIMIT};
+use super::text::{counted, harmless, window};
+use super::{Answer, Budget, Fitted, Outcome, Page, Rows};
+use crate::facts::{DefId, Facts, Form};
+use crate::index::Document;
+use crate::query::symbols::{Found, Listing, Match};
+use crate::query::target::{shortest, spelled_out};
+use crate::source::display_path;
+use crate::span::Lines;
+
+/// The part of the budget for definitions, when some must be left out and named.
+const LISTED_PERCENT: u8 = 88;
+
+impl Answer for Listing {
+    fn text(&self, budget: Budget) -> String {
+        let whole = self.page(budget).filter(|(_, shown)| *shown == self.files.len());
+        if let Some((text, _)) =
+            whole.filter(|(text, _)| self.unread.is_empty() && !text.is_empty())
+        {
+            return text;
+        }
+        if self.files.is_empty() && self.failures.len() == 1 {
+            return Fitted::message(&self.notes().join("\n"), budget).as_str().to_owned();
+        }
+        let left_out = |shown: usize, failed| {
+            let files = self.files[shown..].iter().map(|(label, _)| label);
+            LeftOut::new("file", files.chain(&self.unread).map(Into::into).collect(), failed)
+        };
+        let is_alone = self.files.len() == 1 && self.unread.is_empty();
+        let room = if is_alone {
+            budget
+        } else {
+            budget.less(&left_out(0, 0).counts()).share(LISTED_PERCENT)
+        };
+        let Some((mut text, mut shown)) = self.page(room) else {
+            return left_out(0, self.failures.len() + self.skipped.len()).text(budget);
+        };
+        if let Some(part) = self.files.get(shown).and_then(|file| partial(file, room.less(&text))) {
+            text += &part;
+            shown += 1;
+        }
+        let closing = left_out(shown, 0).text(budget.less(&text));
+        text + &closing
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        let mut rows = Rows::default();
+        for (target, error) in &self.failures {
+            rows.push(&serde_json::json!({ "target": target, "error": error.to_string() }));
+        }
+        for (_, document) in &self.files {
+            let Some((facts, _)) = parts(document) else { continue };
+            let defines = |&id: &DefId| facts.definition(id).form != Form::Extension;
+            for row in
+                facts.definition_ids().filter(defines).filter_map(|id| Row::new(document, id))
+            {
+                rows.push(&row);
+            }
+        }
+        rows.notes
+            .extend(self.skipped.iter().map(|(label, why)| format!("{label}: skipped: {why}")));
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        match (self.failures.is_empty(), self.files.is_empty()) {
+            (false, _) => Outcome::Failed,
+            (true, true) => Outcome::NothingFound,
+            (true, false) => Outcome::Answered,
+        }
+    }
+}
+
+impl Listing {
+    /// The notes, then as many whole files as fit, and how many those are.
+    fn page(&self, budget: Budget) -> Option<(String, usize)> {
+        let mut page = Page::new(budget);
+        let notes: String = self.notes().iter().map(|note| harmless(note) + "\n").collect();
+        page.push(&notes).then_some(())?;
+        let shown =
+            self.files.iter().take_while(|file| page.push(&section(file, usize::MAX))).count();
+        Some((page.into_text(), shown))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let failures =
+            self.failures.iter().map(|(target, error)| format!("==> {target}: error: {error}"));
+        let skipped =
+            self.skipped.iter().map(|(label, why)| format!("==> {label}: skipped: {why}"));
+        let is_bare = self.files.is_empty()
+            && (self.bare > 0 || self.failures.is_empty() && self.skipped.is_empty());
+        let bare = is_bare.then(|| format!("no definitions in {}", counted(self.bare, "file")));
+        failures.chain(skipped).chain(bare).collect()
+    }
+}
+
+/// As much of a file's outline as fits.
+fn partial(file: &(String, std::sync::Arc<Document>), budget: Budget) -> Option<String> {
+    let (facts, _) = parts(&file.1)?;
+    let most = (2 * facts.definitions.len()).min(budget.tokens.0);
+    let (steps, text) = budget.largest(most, |steps| section(file, steps))?;
+    (steps > 0).then_some(text)
+}
+
+fn section((label, document): &(String, std::sync::Arc<Document>), steps: usize) -> String {
+    let Some((facts, text)) = parts(document) else { return String::new() };
+    let outline = Outline::new(facts, Lines::new(1, u32::MAX));
+    let mut out = match outline.len() {
+        all if steps < all => format!("==> {label} [{steps} of {all} definitions]\n"),
+        _ => format!("==> {label}\n"),
+    };
+    for entry in outline.in_order(steps) {
+        outline::push(&mut out, facts, text, entry);
+    }
+    out
+}
+
+impl Answer for Found {
+    fn text(&self, budget: Budget) -> String {
+        if let Some(miss) = &self.miss {
+            return Fitted::message(&miss.to_string(), budget).as_str().to_owned();
+        }
+        let page = |budget| {
+            let mut page = Page::new(budget);
+            let shown = self.matches.iter().take_while(|found| page.push(&line(found))).count();
+            (page.into_text(), shown)
+        };
+        let (text, shown) = page(budget);
+        if shown == self.matches.len() && self.unread.is_empty() {
+            return text;
+        }
+        let left_out = |shown: usize| {
+            let matches = self.matches[shown..].iter().filter_map(|found| {
+                Some(
+                    shortest(found.document.path.as_ref(), parts(&found.document)?.0, found.id)
+                        .into(),
+                )
+            });
+            LeftOut::new(
+                "definition",
+                matches.chain(self.unread.iter().map(Into::into)).collect(),
+                0,
+            )
+        };
+        let (text, shown) = page(budget.less(&left_out(0).counts()).share(LISTED_PERCENT));
+        let closing = left_out(shown).text(budget.less(&text));
+        text + &closing
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        let mut rows = Rows::default();
+        for row in self.matches.iter().filter_map(|found| Row::new(&found.document, found.id)) {
+            rows.push(&row);
+        }
+        rows.notes.extend(self.miss.iter().map(ToString::to_string));
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.matches.is_empty() { Outcome::NothingFound } else { Outcome::Answered }
+    }
+}
+
+/// `path#Type.name [31-58] signature`
+fn line(Match { document, id }: &Match) -> String {
+    let Some((facts, text)) = parts(document) else { return String::new() };
+    let (path, suffix) = (display_path(document.path.as_ref()), spelled_out(facts, *id));
+    let signature = facts.signature(*id, text);
+    format!(
+        "{path}{suffix} [{}] {}\n",
+        facts.definition(*id).lines,
+        window(&signature, 0, SIGNATURE_LIMIT)
+    )
+}
+
+fn parts(document: &Document) -> Option<(&Facts, &str)> {
+    Some((document.facts.as_deref()?, document.content.text()?.as_str()))
+}
+
+/// A definition in JSON.
+#[derive(Serialize)]
+struct Row<'a> {
+    path: std::borrow::Cow<'a, str>,
+    name: &'a str,
+    qualified: String,
+    kind: &'static str,
+    start: u32,
+    end: u32,
+    signature: String,
+}
+
+impl<'a> Row<'a> {
+    fn new(document: &'a Document, id: DefId) -> Option<Self> {
+        let (facts, text) = parts(document)?;
+        let definition = facts.definition(id);
+        Some(Self {
+            path: display_path(document.path.as_ref()),
+            name: facts.name(definition.name),
+            qualified: facts.qualified(id),
+            kind: definition.kind.name(),
+            start: definition.lines.start,
+            end: definition.lines.end,
+            signature: facts.signature(id, text),
+        })
+    }
+}

@@ -1,0 +1,279 @@
+//! Resolves each target to the files it needs, without reading them yet. Changes and history are
+//! answered here, by their own queries.
+
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
+
+use super::{Item, Mode, Piece, Priority, Sheet};
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::changes::{self, Changes};
+use crate::query::target::{self, Namesakes, Part, Place, Selection, Since, Symbol, Target};
+use crate::query::{Reader, history};
+use crate::source::{Etag, File, MAX_WHOLE_FILE, Revision, display_path};
+
+/// How many links and absent things a folder's note names.
+const OTHERS_NAMED: usize = 5;
+
+pub(super) enum Entry {
+    Done(Item),
+    Request(Request),
+}
+
+/// A part of one file.
+pub(super) struct Request {
+    /// The target that led here, as typed.
+    pub(super) typed: Arc<str>,
+    pub(super) file: File,
+    pub(super) revision: Revision,
+    /// The `REV` of `REV:path`.
+    pub(super) rev: Option<String>,
+    pub(super) part: Part,
+    /// The definition that `#name` found here.
+    pub(super) symbol: Option<Symbol>,
+    pub(super) priority: Priority,
+    /// Its place among the many that one target found; `None` for a file named outright.
+    pub(super) place: Option<usize>,
+    pub(super) note: Option<String>,
+}
+
+impl Request {
+    /// The file as a target.
+    pub(super) fn label(&self) -> String {
+        let path = display_path(self.file.path());
+        self.rev.as_ref().map_or_else(|| path.to_string(), |rev| format!("{rev}:{path}"))
+    }
+}
+
+/// Counts a batch's misses. Finding the closest match can cost a scan of every file, so only the
+/// first few get one.
+#[derive(Default)]
+pub(super) struct Misses(Cell<usize>);
+
+impl Misses {
+    const WITH_OFFERS: usize = 10;
+
+    pub(super) fn explain(&self, plain: Error, with_offers: impl FnOnce() -> Error) -> Error {
+        let before = self.0.replace(self.0.get() + 1);
+        if before < Self::WITH_OFFERS { with_offers() } else { plain }
+    }
+}
+
+pub(super) fn resolve(
+    reader: &Reader<'_>,
+    targets: &[String],
+    mode: Mode,
+    misses: &Misses,
+) -> Result<Vec<Entry>> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let distinct = targets.iter().filter(|typed| seen.insert(*typed));
+    let parsed: Vec<_> = distinct.map(|typed| (typed, target::parse(reader, typed))).collect();
+    let names = parsed.iter().filter_map(|(_, target)| match target {
+        Ok(Target { place: Place::Anywhere, part: Part::Name(name), .. }) => Some(name.as_str()),
+        _ => None,
+    });
+    let batch = Batch { mode, misses, names: names.collect(), namesakes: OnceCell::new() };
+    let mut entries = Vec::new();
+    for (typed, target) in &parsed {
+        reader.monitor.check()?;
+        let resolved = target.as_ref().map_err(Clone::clone).and_then(|target| {
+            let at = target.reader(reader)?;
+            let reader = at.as_ref().unwrap_or(reader);
+            Resolver { batch: &batch, reader, target, typed: typed.as_str().into() }.entries()
+        });
+        match resolved {
+            Ok(resolved) => entries.extend(resolved),
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            Err(error) => {
+                entries.push(Entry::Done(Item::Failure { target: typed.to_string(), error }))
+            }
+        }
+    }
+    Ok(entries)
+}
+
+struct Batch<'a> {
+    mode: Mode,
+    misses: &'a Misses,
+    /// Every `#name`, so that one pass finds them all.
+    names: Vec<&'a str>,
+    namesakes: OnceCell<Result<Namesakes>>,
+}
+
+struct Resolver<'a, 'r> {
+    batch: &'a Batch<'a>,
+    reader: &'a Reader<'r>,
+    target: &'a Target,
+    typed: Arc<str>,
+}
+
+impl Resolver<'_, '_> {
+    fn entries(&self) -> Result<Vec<Entry>> {
+        match (self.batch.mode, &self.target.since) {
+            (Mode::History, None) => self.history(),
+            (Mode::History, Some(_)) => {
+                Err(Error::new("history takes no `@`").hint("`REV:path` starts it at a commit"))
+            }
+            (_, None) => self.plain(),
+            (_, Some(Since::Etag(etag))) => self.since_etag(*etag).map(|entry| vec![entry]),
+            (_, Some(Since::Revisions(range))) => self.between(range),
+        }
+    }
+
+    fn plain(&self) -> Result<Vec<Entry>> {
+        if let (Place::Anywhere, Part::Name(name)) = (&self.target.place, &self.target.part) {
+            if self.target.rev.is_some() {
+                return self.symbols(name, target::everywhere(self.reader, name)?);
+            }
+            let find = || Namesakes::new(self.reader, &self.batch.names);
+            let namesakes =
+                self.batch.namesakes.get_or_init(find).as_ref().map_err(Clone::clone)?;
+            return self.symbols(name, namesakes.of(name));
+        }
+        let (files, others) = match self.select()? {
+            Selection::File(file) => return Ok(vec![Entry::Request(self.request(file))]),
+            Selection::Many { files, others } => (files, others),
+        };
+        if let Part::Name(name) = &self.target.part {
+            let snapshot = self.reader.catalog()?.snapshot();
+            let paths: rustc_hash::FxHashSet<_> = files.iter().map(File::path).collect();
+            let mut found = target::everywhere(self.reader, name)?;
+            found.retain(|symbol| paths.contains(snapshot.path(symbol.file)));
+            return self.symbols(name, found);
+        }
+        let note = match others.len() {
+            0 if files.is_empty() => Some("no files".to_owned()),
+            0 => None,
+            1..=OTHERS_NAMED => Some(format!("not read: {}", others.join(", "))),
+            all => Some(format!(
+                "not read: {} and {} more; `map --tree` lists them",
+                others[..OTHERS_NAMED].join(", "),
+                all - OTHERS_NAMED
+            )),
+        };
+        let listed = files.into_iter().enumerate().map(|(place, file)| {
+            let (priority, place) = (Priority::Listed, Some(place));
+            Entry::Request(Request { priority, place, ..self.request(file) })
+        });
+        let note =
+            note.map(|text| Entry::Done(Item::Note { target: self.typed.to_string(), text }));
+        Ok(listed.chain(note).collect())
+    }
+
+    fn select(&self) -> Result<Selection> {
+        if let Place::Path(path) = &self.target.place
+            && let Err(plain) = self.reader.workspace.locate(self.reader.revision, path)
+        {
+            let offers = || target::select(self.reader, self.target).err().unwrap_or(plain.clone());
+            return Err(self.batch.misses.explain(plain.clone(), offers));
+        }
+        target::select(self.reader, self.target)
+    }
+
+    fn request(&self, file: File) -> Request {
+        let part = self.target.part.clone();
+        Request {
+            typed: self.typed.clone(),
+            file,
+            revision: self.reader.revision,
+            rev: self.target.rev.clone(),
+            priority: if part == Part::Whole { Priority::File } else { Priority::Named },
+            part,
+            symbol: None,
+            place: None,
+            note: None,
+        }
+    }
+
+    /// The best definitions are what was asked for; the others are shown if there is room.
+    fn symbols(&self, name: &str, found: Vec<Symbol>) -> Result<Vec<Entry>> {
+        let snapshot = self.reader.catalog()?.snapshot();
+        let Some(best) = found.first().map(|symbol| symbol.standing(snapshot)) else {
+            let plain = Error::not_found(format!("no definition of `{name}`"));
+            let offers = || target::no_such_name(self.reader, name);
+            return Err(self.batch.misses.explain(plain, offers));
+        };
+        let request = |(place, symbol): (usize, Symbol)| {
+            let priority = match symbol.standing(snapshot) {
+                standing if standing == best => Priority::Named,
+                (is_data, ..) if is_data && !best.0 => Priority::Mentioned,
+                _ => Priority::Listed,
+            };
+            let request = self.request(snapshot.file(symbol.file));
+            Entry::Request(Request {
+                priority,
+                place: Some(place),
+                symbol: Some(symbol),
+                ..request
+            })
+        };
+        Ok(found.into_iter().enumerate().map(request).collect())
+    }
+
+    fn since_etag(&self, etag: Etag) -> Result<Entry> {
+        let Reader { workspace, index, monitor, .. } = *self.reader;
+        let (Place::Path(_), Selection::File(file)) = (&self.target.place, self.select()?) else {
+            return Err(Error::new("an etag belongs to one file")
+                .hint("give its path, or `@REV` for changes in many"));
+        };
+        let plainly =
+            |note| Ok(Entry::Request(Request { note: Some(note), ..self.request(file.clone()) }));
+        if file.size()? > MAX_WHOLE_FILE {
+            return plainly(format!("too large to compare with @{etag}"));
+        }
+        let document = index.document(&file, monitor)?;
+        let old = if document.content.etag() == etag {
+            Some(document.content.bytes().to_vec())
+        } else {
+            index.recall_etag(workspace, etag)
+        };
+        let Some(old) = old else { return plainly(format!("unknown etag {etag}")) };
+        let symbol = target::subjects(self.reader, self.target)?.pop().and_then(|s| s.symbol);
+        let changes = changes::since_etag(self.reader, document, old, etag, symbol.as_deref())?;
+        Ok(self.changes(changes, display_path(file.path()).into_owned(), &format!("was @{etag}")))
+    }
+
+    fn between(&self, range: &str) -> Result<Vec<Entry>> {
+        let sides = if range.contains("..") { range.to_owned() } else { format!("was {range}") };
+        let compare = |subject: target::Subject| {
+            let path = subject.path.as_ref();
+            let changes = changes::between(self.reader, path, subject.symbol.as_deref(), range);
+            let changes = changes.map_err(|error| self.with_offers(error))?;
+            Ok(self.changes(changes, display_path(path).into_owned(), &sides))
+        };
+        target::subjects(self.reader, self.target)?.into_iter().map(compare).collect()
+    }
+
+    fn changes(&self, changes: Changes, path: String, sides: &str) -> Entry {
+        let changes =
+            if self.batch.mode == Mode::Outline { changes.without_hunks() } else { changes };
+        let wants_text = matches!(self.batch.mode, Mode::Auto | Mode::Full);
+        let document = changes.document().filter(|document| document.content.text().is_some());
+        let whole = document.filter(|_| wants_text && self.target.part == Part::Whole).map(|new| {
+            let note = format!("{sides}; whole, as the diff is longer");
+            let label =
+                self.target.rev.iter().fold(path.clone(), |path, rev| format!("{rev}:{path}"));
+            Piece::whole(Arc::new(Sheet::of(label, new.clone())), Some(note))
+        });
+        let target = self.typed.to_string();
+        Entry::Done(Item::Changes { target, path, changes: Box::new(changes), whole })
+    }
+
+    fn history(&self) -> Result<Vec<Entry>> {
+        let walk = |subject: target::Subject| {
+            let (path, symbol) = (subject.path.as_ref(), subject.symbol.as_deref());
+            let history = history::of(self.reader, path, symbol, history::DEFAULT_COMMITS);
+            Ok(Entry::Done(Item::History {
+                target: self.typed.to_string(),
+                path: display_path(path).into_owned(),
+                history: Box::new(history.map_err(|error| self.with_offers(error))?),
+            }))
+        };
+        target::subjects(self.reader, self.target)?.into_iter().map(walk).collect()
+    }
+
+    /// When a path is in no revision, the error that offers the closest says more.
+    fn with_offers(&self, error: Error) -> Error {
+        let is_path = error.kind == ErrorKind::NotFound && self.target.place != Place::Anywhere;
+        is_path.then(|| self.select().err()).flatten().unwrap_or(error)
+    }
+}

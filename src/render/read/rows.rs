@@ -1,0 +1,137 @@
+//! The rows that views are made of, their text, and their cost.
+//!
+//! Tokens never span the start of a row, so a view costs the sum of its rows, and each row is
+//! counted once however many views are tried.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::meter::Meter;
+use super::outline::{self, Entry};
+use crate::query::read::{LONG_LINE, Piece, Source};
+use crate::query::target::lines_target;
+use crate::render::text::{counted, window};
+use crate::span::Lines;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Row {
+    Line(u32),
+    /// A line in a window of this many characters.
+    Narrow(u32, usize),
+    Folded(Lines),
+    /// Lines that another section shows.
+    Elsewhere(Lines),
+    /// Lines left out for want of room, with the target that reads them.
+    Rest(Lines),
+    Entry(Entry),
+}
+
+pub(super) struct Printer<'a> {
+    pub(super) piece: &'a Piece,
+    pub(super) meter: Meter,
+    costs: RefCell<FxHashMap<Row, Option<usize>>>,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(piece: &'a Piece, meter: Meter) -> Self {
+        Self { piece, meter, costs: RefCell::default() }
+    }
+
+    /// What the rows cost, unless that is more than `limit`. It stops counting there.
+    pub(super) fn cost(&self, rows: impl IntoIterator<Item = Row>, limit: usize) -> Option<usize> {
+        let mut costs = self.costs.borrow_mut();
+        let mut text = String::new();
+        rows.into_iter().try_fold(0, |sum, row| {
+            let cost = *costs.entry(row).or_insert_with(|| {
+                text.clear();
+                self.push(&mut text, row).map(|()| self.meter.cost(&text))
+            });
+            Some(sum + cost?).filter(|&sum| sum <= limit)
+        })
+    }
+
+    pub(super) fn text(&self, rows: impl IntoIterator<Item = Row>) -> String {
+        let mut text = String::new();
+        for row in rows {
+            self.push(&mut text, row);
+        }
+        text
+    }
+
+    /// `None` for a line of a streamed file that was not kept.
+    fn push(&self, out: &mut String, row: Row) -> Option<()> {
+        let sheet = &self.piece.sheet;
+        match row {
+            Row::Line(line) => return self.push_line(out, line, LONG_LINE),
+            Row::Narrow(line, width) => return self.push_line(out, line, width),
+            Row::Folded(lines) => writeln!(out, "{}-{}\t⋯", lines.start, lines.end),
+            Row::Elsewhere(lines) => writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end),
+            Row::Rest(lines) => writeln!(out, "⋯ not shown: {}", lines_target(&sheet.label, lines)),
+            Row::Entry(entry) => {
+                outline::push(out, sheet.facts()?, sheet.text()?.as_str(), entry);
+                Ok(())
+            }
+        }
+        .ok()
+    }
+
+    fn push_line(&self, out: &mut String, number: u32, width: usize) -> Option<()> {
+        let Source::Streamed(excerpt) = &self.piece.sheet.source else {
+            let focus =
+                self.piece.focus.filter(|(line, _)| *line == number).map_or(0, |(_, byte)| byte);
+            let line = self.piece.sheet.text()?.line(number);
+            return writeln!(out, "{number}\t{}", window(line, focus, width)).ok();
+        };
+        let line = excerpt.lines.get(&number)?;
+        let text = String::from_utf8_lossy(&line.text);
+        let kept: String = text.chars().take(width).collect();
+        let after = line.after + text.chars().count().saturating_sub(width);
+        let mark =
+            |cut| if cut == 0 { String::new() } else { format!("[…{}]", counted(cut, "char")) };
+        writeln!(out, "{number}\t{}{}{}", mark(line.before), window(&kept, 0, width), mark(after))
+            .ok()
+    }
+}
+
+/// The rows of a run of lines, with some runs folded and some shown elsewhere. Both lists are in
+/// order of their first lines, and may nest.
+pub(super) fn walk<'a>(
+    piece: &'a Piece,
+    lines: Lines,
+    folded: impl IntoIterator<Item = Lines> + 'a,
+    elsewhere: impl IntoIterator<Item = Lines> + 'a,
+) -> impl Iterator<Item = Row> + 'a {
+    let (mut folded, mut elsewhere) =
+        (folded.into_iter().peekable(), elsewhere.into_iter().peekable());
+    let is_blank = |line| piece.sheet.text().is_some_and(|text| text.line(line).trim().is_empty());
+    let mut line = lines.start;
+    std::iter::from_fn(move || {
+        let start = line;
+        if start > lines.end {
+            return None;
+        }
+        while let Some(run) = elsewhere.next_if(|run| run.start <= line) {
+            line = line.max(run.end.min(lines.end) + 1);
+        }
+        if line > start {
+            return Some(Row::Elsewhere(Lines::new(start, line - 1)));
+        }
+        let stop = elsewhere.peek().map_or(lines.end, |run| lines.end.min(run.start - 1)) + 1;
+        while line < stop {
+            while folded.next_if(|run| run.end < line).is_some() {}
+            match folded.peek() {
+                Some(run) if run.start <= line => line = stop.min(run.end + 1),
+                // Blank lines after a fold cost nothing as part of it.
+                _ if line > start && is_blank(line) => line += 1,
+                _ => break,
+            }
+        }
+        if line > start {
+            return Some(Row::Folded(Lines::new(start, line - 1)));
+        }
+        line += 1;
+        Some(Row::Line(start))
+    })
+}
