@@ -1,0 +1,167 @@
+//! Reads one file, from disk or from a commit. Whoever makes a `File` has checked that it may be read.
+
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::{BStr, BString, ByteSlice};
+
+use super::content::Naming;
+use super::decode::{self, Stream};
+use super::disk::{self, Stamp};
+use super::repository::Repository;
+use super::{BlobId, Content, display_path, paths};
+use crate::error::{Error, Result};
+
+/// Files above this size are streamed, never parsed.
+pub(crate) const MAX_WHOLE_FILE: u64 = 16 << 20;
+
+/// A file that can be read: one of a snapshot's, or one named outright. Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct File {
+    path: BString,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Disk(OnDisk),
+    Blob(Arc<Repository>, BlobId),
+}
+
+/// A file on disk as it was last seen.
+#[derive(Clone)]
+pub(super) struct OnDisk {
+    pub(super) root: Arc<Path>,
+    pub(super) size: u64,
+    pub(super) stamp: Stamp,
+    /// Its id for as long as the stamp holds.
+    pub(super) blob: Option<BlobId>,
+    pub(super) otherwise: Naming,
+    pub(super) staged: Option<BlobId>,
+}
+
+impl File {
+    pub(super) fn on_disk(path: BString, seen: OnDisk) -> Self {
+        Self { path, origin: Origin::Disk(seen) }
+    }
+
+    pub(super) fn committed(path: BString, repository: &Arc<Repository>, blob: BlobId) -> Self {
+        Self { path, origin: Origin::Blob(Arc::clone(repository), blob) }
+    }
+
+    /// Relative to the root, with `/`; absolute outside the first root.
+    pub(crate) fn path(&self) -> &BStr {
+        self.path.as_bstr()
+    }
+
+    /// Free for a file on disk: it is the size that the file had when it was listed.
+    pub(crate) fn size(&self) -> Result<u64> {
+        match &self.origin {
+            Origin::Disk(seen) => Ok(seen.size),
+            Origin::Blob(repository, blob) => repository.size(blob.0, self.path()),
+        }
+    }
+
+    /// The blob id, if it is known without reading the file.
+    pub(crate) fn blob(&self) -> Option<BlobId> {
+        match &self.origin {
+            Origin::Disk(seen) => seen.blob,
+            Origin::Blob(_, blob) => Some(*blob),
+        }
+    }
+
+    /// The blob in git's index, if git would call the file unchanged from it. Under a filter such
+    /// as LFS, that blob has another text.
+    pub(crate) fn staged(&self) -> Option<BlobId> {
+        match &self.origin {
+            Origin::Disk(seen) => seen.staged,
+            Origin::Blob(..) => None,
+        }
+    }
+
+    /// Whether the file is provably as it was when it was listed.
+    pub(crate) fn is_unchanged(&self) -> bool {
+        match &self.origin {
+            Origin::Disk(seen) => {
+                disk::stat(&self.place(seen)).is_ok_and(|it| it.matches(seen.stamp))
+            }
+            Origin::Blob(..) => true,
+        }
+    }
+
+    pub(crate) fn read(&self) -> Result<Content> {
+        Ok(self.read_and_compare()?.0)
+    }
+
+    /// The decoded text in pieces, for files above `MAX_WHOLE_FILE`. `None` for a binary file.
+    pub(crate) fn stream(&self) -> Result<Option<Box<dyn Read + Send>>> {
+        let source: Box<dyn Read + Send> = match &self.origin {
+            // A notebook's bulk is outputs, which its text leaves out.
+            _ if decode::is_notebook(self.path()) => {
+                let text = self.read()?.text().map(|text| text.as_str().to_owned());
+                return Ok(text.map(|text| Box::new(Cursor::new(text)) as _));
+            }
+            Origin::Disk(seen) => Box::new(self.open(seen)?),
+            Origin::Blob(repository, blob) => {
+                Box::new(Cursor::new(repository.bytes(blob.0, self.path())?))
+            }
+        };
+        let stream = Stream::open(source).map_err(|error| self.unreadable(&error))?;
+        Ok(stream.map(|stream| Box::new(stream) as _))
+    }
+
+    /// The id of what the file holds now, and whether the file is provably as it was listed.
+    pub(super) fn identify(&self) -> Result<(BlobId, bool)> {
+        match &self.origin {
+            Origin::Disk(seen) if seen.size > MAX_WHOLE_FILE => self.identify_in_pieces(seen),
+            _ => self.read_and_compare().map(|(content, same)| (content.blob(), same)),
+        }
+    }
+
+    fn identify_in_pieces(&self, seen: &OnDisk) -> Result<(BlobId, bool)> {
+        let hash = match seen.otherwise {
+            Naming::Known(blob) | Naming::Near(blob) => blob.0.kind(),
+            Naming::Hashed(hash) => hash,
+        };
+        let mut file = self.open(seen)?;
+        let stat = |file: &_| disk::stat_open(file).map_err(|error| self.unreadable(&error));
+        let size = stat(&file)?.size;
+        let (kind, progress) = (gix::objs::Kind::Blob, &mut gix::progress::Discard);
+        let id =
+            gix::objs::compute_stream_hash(hash, kind, &mut file, size, progress, &false.into())
+                .map_err(|error| self.unreadable(&io::Error::other(error.to_string())))?;
+        Ok((BlobId(id), stat(&file)?.matches(seen.stamp)))
+    }
+
+    fn read_and_compare(&self) -> Result<(Content, bool)> {
+        let (bytes, naming, same) = match &self.origin {
+            Origin::Blob(repository, blob) => {
+                (repository.bytes(blob.0, self.path())?, Naming::Known(*blob), true)
+            }
+            Origin::Disk(seen) => {
+                let (bytes, stat) = disk::read(&self.place(seen), seen.size)
+                    .map_err(|error| self.unreadable(&error))?;
+                let same = stat.matches(seen.stamp);
+                (bytes, seen.blob.filter(|_| same).map_or(seen.otherwise, Naming::Known), same)
+            }
+        };
+        Ok((Content::new(self.path(), bytes, naming), same))
+    }
+
+    fn open(&self, seen: &OnDisk) -> Result<std::fs::File> {
+        disk::open(&self.place(seen)).map_err(|it| self.unreadable(&it))
+    }
+
+    fn place(&self, seen: &OnDisk) -> PathBuf {
+        seen.root.join(paths::to_path(&self.path))
+    }
+
+    fn unreadable(&self, error: &io::Error) -> Error {
+        let path = display_path(self.path());
+        match error.kind() {
+            io::ErrorKind::NotFound => Error::not_found(format!("{path} has just been deleted")),
+            _ => Error::new(format!("cannot read {path}: {}", disk::reason(error))),
+        }
+    }
+}

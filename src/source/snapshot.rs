@@ -1,0 +1,211 @@
+//! The files under the roots at one revision, numbered in the order of their paths. A flat view of
+//! trees of folders; it does not know how they were found.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
+
+use bstr::{BStr, BString, ByteSlice};
+use rayon::prelude::*;
+
+use super::content::Naming;
+use super::file::OnDisk;
+use super::folder::{Folder, Other, Record, SPARSE, partition_point};
+use super::repository::Repository;
+use super::{BlobId, CommitId, File, FileId, Revision, paths};
+use crate::error::Result;
+use crate::monitor::Monitor;
+
+/// The files under the roots at one revision, sorted by path.
+pub(crate) struct Snapshot {
+    origin: Origin,
+    /// Every path, end to end.
+    paths: Vec<u8>,
+    slots: Vec<Slot>,
+    folders: Vec<Arc<Folder>>,
+    others: Vec<(BString, Other)>,
+    identified: AtomicBool,
+}
+
+/// Where a snapshot's files are read from.
+pub(super) enum Origin {
+    Disk { root: Arc<Path>, hash: gix::hash::Kind },
+    Commit(Arc<Repository>, CommitId),
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    path_start: usize,
+    path_length: u32,
+    folder: u32,
+    file: u32,
+}
+
+impl Snapshot {
+    /// Joins trees, each given with the path of its top as snapshots name it.
+    pub(super) fn new(origin: Origin, root: &Path, trees: &[(BString, Arc<Folder>)]) -> Self {
+        let files = trees.iter().map(|(_, tree)| tree.count().0).sum();
+        let mut snapshot = Self {
+            identified: matches!(origin, Origin::Commit(..)).into(),
+            origin,
+            paths: Vec::with_capacity(files * 48),
+            slots: Vec::with_capacity(files),
+            folders: Vec::new(),
+            others: Vec::new(),
+        };
+        let root = paths::as_prefix(paths::to_bytes(root));
+        for (top, tree) in trees {
+            snapshot.add(&paths::as_prefix(top.clone()), tree, &root);
+        }
+        // One tree is in order already, unless it lies around the root.
+        if !matches!(trees, [(top, _)] if top.is_empty() || !root.starts_with(top)) {
+            let Self { paths, slots, .. } = &mut snapshot;
+            slots.sort_by_key(|slot| &paths[slot.path()]);
+            slots.dedup_by_key(|slot| &paths[slot.path()]);
+        }
+        snapshot.others.sort_by(|left, right| left.0.cmp(&right.0));
+        snapshot.others.dedup();
+        snapshot
+    }
+
+    fn add(&mut self, prefix: &[u8], folder: &Arc<Folder>, root: &[u8]) {
+        let prefix = prefix.strip_prefix(root).unwrap_or(prefix);
+        let number = self.folders.len() as u32;
+        self.folders.push(Arc::clone(folder));
+        let mut children = folder.children.iter().peekable();
+        for file in 0..folder.files.len() {
+            let name = folder.name(file);
+            while let Some((child, below)) = children.next_if(|it| it.0.iter().chain(b"/").lt(name))
+            {
+                self.add(&[prefix, child, b"/"].concat(), below, root);
+            }
+            let (path_start, path_length) = (self.paths.len(), (prefix.len() + name.len()) as u32);
+            self.paths.extend_from_slice(prefix);
+            self.paths.extend_from_slice(name);
+            self.slots.push(Slot { path_start, path_length, folder: number, file: file as u32 });
+        }
+        for (child, below) in children {
+            self.add(&[prefix, child, b"/"].concat(), below, root);
+        }
+        for (name, other) in &folder.others {
+            let path = [prefix, name].concat();
+            let path =
+                if path.is_empty() { b"." } else { path.strip_suffix(b"/").unwrap_or(&path) };
+            self.others.push((path.into(), other.clone()));
+        }
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        match self.origin {
+            Origin::Disk { .. } => Revision::WorkingTree,
+            Origin::Commit(_, commit) => Revision::Commit(commit),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.len() as u32).map(FileId)
+    }
+
+    pub(crate) fn path(&self, id: FileId) -> &BStr {
+        self.paths[self.slots[id.0 as usize].path()].as_bstr()
+    }
+
+    pub(crate) fn find(&self, path: &BStr) -> Option<FileId> {
+        let at = self.slots.binary_search_by(|slot| self.paths[slot.path()].cmp(path)).ok()?;
+        Some(FileId(at as u32))
+    }
+
+    /// The files below a folder; the empty path stands for all the roots.
+    pub(crate) fn under(&self, folder: &BStr) -> impl Iterator<Item = FileId> + use<> {
+        let prefix = paths::as_prefix(folder.to_owned());
+        let path = |at| self.path(FileId(at as u32));
+        let start = partition_point(self.len(), |at| path(at) < prefix);
+        let end = partition_point(self.len(), |at| at < start || path(at).starts_with(&prefix));
+        (start as u32..end as u32).map(FileId)
+    }
+
+    /// The blob id if it is known without reading the file. `Workspace::identify` learns the rest.
+    pub(crate) fn blob(&self, id: FileId) -> Option<BlobId> {
+        self.record(id).blob()
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> File {
+        let (path, record) = (self.path(id).to_owned(), self.record(id));
+        match &self.origin {
+            Origin::Commit(repository, _) => {
+                let blob = record.listed.unwrap_or(BlobId(repository.hash.null()));
+                File::committed(path, repository, blob)
+            }
+            Origin::Disk { root, hash } => {
+                let seen = OnDisk {
+                    root: Arc::clone(root),
+                    size: record.size,
+                    stamp: record.stamp,
+                    blob: record.proven_blob(),
+                    staged: record.listed.filter(|_| record.staged),
+                    otherwise: record.listed.map_or(Naming::Hashed(*hash), Naming::Near),
+                };
+                File::on_disk(path, seen)
+            }
+        }
+    }
+
+    /// Whether a path is missing only because a sparse checkout leaves it out.
+    pub(crate) fn is_sparse(&self, path: &BStr) -> bool {
+        let ends = path.find_iter("/").chain([path.len()]);
+        ends.map(|end| &path[..end]).any(|place| {
+            let at = self.others.binary_search_by(|(other, _)| other.as_bstr().cmp(place));
+            at.is_ok_and(
+                |at| matches!(&self.others[at].1, Other::Absent { reason } if reason == SPARSE),
+            )
+        })
+    }
+
+    /// Sorted by path.
+    pub(crate) fn others(&self) -> &[(BString, Other)] {
+        &self.others
+    }
+
+    /// Hashes the files whose ids are unknown, and tells how many bytes of reading that is worth.
+    /// A file that cannot be read stays unknown; whoever needs it will get the error.
+    pub(super) fn identify(&self, monitor: &Monitor) -> Result<u64> {
+        /// Opening a file costs about as much as hashing this many bytes.
+        const OPENING: u64 = 4096;
+        if self.identified.load(SeqCst) {
+            return Ok(0);
+        }
+        let unknown: Vec<_> = self.ids().filter(|&id| self.blob(id).is_none()).collect();
+        let work = AtomicU64::new(0);
+        let learn = |&id: &FileId| {
+            monitor.check()?;
+            if let Ok((blob, same)) = self.file(id).identify() {
+                self.record(id).learned.get_or_init(|| Box::new((blob, same)));
+                work.fetch_add(u64::from(same) * (self.record(id).size + OPENING), Relaxed);
+            }
+            Ok(())
+        };
+        match unknown.len() {
+            0..4 => unknown.iter().try_for_each(learn)?,
+            _ => unknown.par_iter().try_for_each(learn)?,
+        }
+        monitor.detail(|| format!("hashed {} files", unknown.len()));
+        self.identified.store(true, SeqCst);
+        Ok(work.into_inner())
+    }
+
+    fn record(&self, id: FileId) -> &Record {
+        let slot = self.slots[id.0 as usize];
+        &self.folders[slot.folder as usize].files[slot.file as usize]
+    }
+}
+
+impl Slot {
+    fn path(&self) -> Range<usize> {
+        self.path_start..self.path_start + self.path_length as usize
+    }
+}

@@ -1,0 +1,226 @@
+//! The roots and the repository around them: the way in to everything in this layer.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use bstr::{BStr, BString, ByteSlice};
+
+use super::bounds::{Bounds, Route};
+use super::manifest::{self, Manifests};
+use super::repository::{self, Repository};
+use super::snapshot::Origin;
+use super::worktree::{self, Worktree};
+use super::{BlobId, CommitId, File, Memo, Revision, Snapshot, paths, revisions};
+use crate::error::{Error, Result};
+use crate::monitor::Monitor;
+
+/// The roots, the repository around them, and what may be read. Long-lived, `Send + Sync`.
+pub(crate) struct Workspace {
+    pub(super) bounds: Bounds,
+    /// Looked for again while there is none, since `git init` may run under a server.
+    git: OnceLock<Arc<Repository>>,
+    worktree: Worktree,
+    manifests: Manifests,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Access {
+    /// The folder that the command runs in.
+    pub(crate) current: PathBuf,
+    pub(crate) roots: Vec<PathBuf>,
+    pub(crate) no_deps: bool,
+    pub(crate) unrestricted: bool,
+}
+
+impl Workspace {
+    pub(crate) fn open(access: &Access) -> Result<Self> {
+        let current =
+            std::path::absolute(Path::new(".").join(&access.current)).map_err(|error| {
+                Error::new(format!("cannot find the current folder: {error}"))
+                    .hint("name one with -C")
+            })?;
+        let mut roots: Vec<_> =
+            access.roots.iter().map(|root| resolve(&current.join(root))).collect();
+        let root = roots.first().cloned().unwrap_or_else(|| resolve(&current));
+        if roots.is_empty() {
+            roots.push(root.clone());
+        }
+        let git = Repository::discover(&root).ok();
+        Self::new(Bounds::new(access, &root, roots, git.as_ref()), git)
+    }
+
+    /// The workspace for MCP's `root` argument: a folder inside these roots or, if `worktrees`, a linked worktree.
+    pub(crate) fn narrowed(&self, root: &str, worktrees: bool) -> Result<Self> {
+        let readings = paths::readings(root).into_iter();
+        let folders: Vec<_> =
+            readings.map(|it| paths::resolve(&self.bounds.absolute(&it))).collect();
+        let root = folders.iter().find(|folder| folder.is_dir()).or(folders.last());
+        let root = root.map_or(self.root(), PathBuf::as_path);
+        let common_dir = self.common_dir().filter(|_| worktrees);
+        let mut bounds =
+            self.bounds.narrowed(root, common_dir.map_or(Vec::new(), repository::worktrees))?;
+        let git = Repository::discover(root).ok();
+        bounds.git_dirs.extend(git.iter().flat_map(Repository::directories));
+        Self::new(bounds, git)
+    }
+
+    fn new(bounds: Bounds, git: Option<Repository>) -> Result<Self> {
+        for root in &bounds.roots {
+            // In a bare repository, a root is a folder of its commits.
+            let is_virtual = git.as_ref().is_some_and(|it| it.is_bare && root.starts_with(&it.top));
+            let shown = || paths::display_native(root);
+            if !is_virtual && !root.is_dir() {
+                return Err(Error::new(format!("{} is not a folder", shown()))
+                    .hint("name an existing folder as the root"));
+            }
+            if !is_virtual && root.iter().any(|name| paths::is_dot_git(name.as_encoded_bytes())) {
+                let top = repository::enclosing_top(root);
+                if !top.is_some_and(|top| top.iter().any(|name| name == ".git")) {
+                    return Err(Error::new(format!("{} is in git's own directory", shown()))
+                        .hint("name a folder of the working tree as the root"));
+                }
+            }
+        }
+        let git = git.map_or_else(OnceLock::new, |git| Arc::new(git).into());
+        Ok(Self { bounds, git, worktree: Worktree::default(), manifests: Manifests::default() })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.bounds.root
+    }
+
+    /// Git's common directory, when there is a repository.
+    pub(crate) fn common_dir(&self) -> Option<&Path> {
+        self.git.get().map(|git| git.common_dir.as_path())
+    }
+
+    /// Where git looks for hooks, `core.hooksPath` honoured.
+    pub(crate) fn hooks_dir(&self) -> Result<PathBuf> {
+        let git = self.git()?;
+        let configured = repository::configured_path(&git.current()?, "core.hooksPath");
+        Ok(configured.map_or_else(|| git.common_dir.join("hooks"), |path| git.top.join(path)))
+    }
+
+    /// Lets later snapshots of the working tree skip the sweep behind a fenced watcher.
+    pub(crate) fn watch(&self) {
+        self.worktree.watch();
+    }
+
+    /// Resolves a commit-ish.
+    pub(crate) fn commit(&self, name: &str) -> Result<CommitId> {
+        revisions::resolve(self.git()?, name)
+    }
+
+    /// The working tree, or `HEAD` in a bare repository.
+    pub(crate) fn default_revision(&self) -> Result<Revision> {
+        if self.is_bare() {
+            self.commit("HEAD").map(Revision::Commit)
+        } else {
+            Ok(Revision::WorkingTree)
+        }
+    }
+
+    /// While nothing has changed, a long-lived workspace returns the same `Arc`.
+    pub(crate) fn snapshot(
+        &self,
+        revision: Revision,
+        memo: &dyn Memo,
+        monitor: &Monitor,
+    ) -> Result<Arc<Snapshot>> {
+        match revision {
+            Revision::Commit(commit) => {
+                self.manifests.snapshot(self.git()?, &self.bounds, commit, memo, monitor)
+            }
+            Revision::WorkingTree if self.is_bare() => {
+                Err(Error::new("a bare repository has no working tree").hint("name a commit"))
+            }
+            Revision::WorkingTree => {
+                self.worktree.snapshot(&self.bounds, self.hash(), memo, monitor)
+            }
+        }
+    }
+
+    /// Hashes the files whose blob ids are unknown, and remembers them by their stat data.
+    pub(crate) fn identify(
+        &self,
+        snapshot: &Snapshot,
+        memo: &dyn Memo,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let work = snapshot.identify(monitor)?;
+        self.worktree.note_work(work, &self.bounds, memo);
+        Ok(())
+    }
+
+    /// The files below a folder that the snapshot does not cover, or covers less its ignored files.
+    pub(crate) fn list(
+        &self,
+        revision: Revision,
+        folder: &BStr,
+        ignored_too: bool,
+    ) -> Result<Vec<File>> {
+        let typed = paths::to_path(folder);
+        let (origin, path, tree) = match revision {
+            Revision::WorkingTree => {
+                let path = self.confine(&typed)?;
+                let tree = worktree::list(&self.bounds, &path, ignored_too)?;
+                (
+                    Origin::Disk { root: Arc::clone(&self.bounds.root), hash: self.hash() },
+                    path,
+                    tree,
+                )
+            }
+            Revision::Commit(commit) => {
+                let path = self.bounds.absolute(&typed);
+                self.bounds.check(&path, Route::Commit, &typed)?;
+                let Some(inside) = self.to_repository_path(folder) else { return Ok(Vec::new()) };
+                let tree = manifest::list(self.git()?, commit, inside.as_bstr(), ignored_too)?;
+                (Origin::Commit(Arc::clone(self.git()?), commit), path, tree)
+            }
+        };
+        let listing = Snapshot::new(origin, self.root(), &[(self.bounds.name(&path), tree)]);
+        Ok(listing.ids().map(|id| listing.file(id)).collect())
+    }
+
+    /// The repository, for the code in `source/history/`.
+    pub(super) fn repository(&self) -> Result<gix::Repository> {
+        self.git()?.current()
+    }
+
+    /// A path as snapshots hold it, turned into a path from the top of the repository.
+    pub(super) fn to_repository_path(&self, path: &BStr) -> Option<BString> {
+        let path = self.bounds.absolute(&paths::to_path(path));
+        path.strip_prefix(&self.git().ok()?.top).ok().map(paths::to_bytes)
+    }
+
+    /// A blob of a commit as a readable file; `None` when its path lies outside what may be read.
+    pub(super) fn committed_file(&self, repository_path: &BStr, blob: BlobId) -> Option<File> {
+        let git =
+            self.git().ok().filter(|_| repository_path.split_str("/").all(paths::is_plain_name))?;
+        let path = git.top.join(paths::to_path(repository_path));
+        self.bounds.check(&path, Route::Commit, &path).ok()?;
+        Some(File::committed(self.bounds.name(&path), git, blob))
+    }
+
+    pub(super) fn git(&self) -> Result<&Arc<Repository>> {
+        match self.git.get() {
+            Some(git) => Ok(git),
+            None => {
+                Repository::discover(self.root()).map(|git| self.git.get_or_init(|| git.into()))
+            }
+        }
+    }
+
+    pub(super) fn hash(&self) -> gix::hash::Kind {
+        self.git.get().map_or(gix::hash::Kind::Sha1, |git| git.hash)
+    }
+
+    fn is_bare(&self) -> bool {
+        self.git.get().is_some_and(|git| git.is_bare)
+    }
+}
+
+/// As the system would resolve it, where it exists: `link/..` is the parent of the link's target.
+fn resolve(path: &Path) -> PathBuf {
+    paths::clean(&paths::resolve(path))
+}

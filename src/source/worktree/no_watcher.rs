@@ -1,0 +1,28 @@
+//! Stands in for the watcher on systems whose change notices come late. Without a fence that proves
+//! every earlier write has been seen, each snapshot sweeps.
+
+use super::sweep::Changes;
+
+pub(super) enum Watcher {}
+
+impl Watcher {
+    pub(super) fn new() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn begin(&mut self, _may_patch: bool) -> Option<Changes> {
+        match *self {}
+    }
+
+    pub(super) fn finish(&mut self) -> Result<bool, &'static str> {
+        match *self {}
+    }
+
+    pub(super) fn add(&self, _prefix: &[u8]) {
+        match *self {}
+    }
+
+    pub(super) fn add_hard_link(&self, _prefix: &[u8], _inode: u64) {
+        match *self {}
+    }
+}
