@@ -4,6 +4,7 @@
 mod descriptor;
 pub(crate) mod modules;
 mod registry;
+mod scanning;
 pub(crate) mod syntax;
 mod vocabulary;
 
@@ -20,11 +21,31 @@ macro_rules! languages {
 }
 
 languages! {
-    c: C;
+    bash: BASH;
+    c: C, HEADER;
+    components: VUE, SVELTE;
+    cpp: CPP;
+    csharp: CSHARP;
+    dart: DART;
+    elixir: ELIXIR;
     go: GO;
+    haskell: HASKELL;
     java: JAVA;
     javascript: JAVASCRIPT;
+    json: JSON;
+    kotlin: KOTLIN;
+    lua: LUA;
+    markdown: MARKDOWN;
+    objc: OBJC;
+    ocaml: OCAML;
+    php: PHP;
     python: PYTHON, NOTEBOOK;
+    ruby: RUBY;
     rust: RUST;
+    scala: SCALA;
+    swift: SWIFT;
+    toml: TOML;
     typescript: TYPESCRIPT, TSX;
+    yaml: YAML;
+    zig: ZIG;
 }

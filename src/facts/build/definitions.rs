@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Interner;
 use super::layout::{Layout, Nest, trimmed};
 use super::marks::{Defined, Holds, Local, Marks, Object, Use, one_line};
 use super::scopes::Scopes;
+use super::{Interner, clauses};
 use crate::facts::codec::MAX_DEPTH;
 use crate::facts::rules::Mark;
 use crate::facts::{Arity, DefId, Definition, Form, Usage};
@@ -33,11 +33,11 @@ pub(super) struct Source<'a> {
 }
 
 /// A definition with its wrappers, decorators and doc comment.
-struct Extent {
-    span: Span,
+pub(super) struct Extent {
+    pub(super) span: Span,
     /// Where it starts without what stands above it.
     code: u32,
-    marks: u32,
+    pub(super) marks: u32,
 }
 
 /// Variables inside functions move to `marks.locals`, and repeated assignments to `marks.uses`.
@@ -84,8 +84,13 @@ pub(super) fn outline<'a>(
     let mut outline =
         Outline { definitions: Vec::new(), sources: Vec::new(), nest: Nest::default(), scopes };
     let mut assigned: FxHashMap<(Option<DefId>, &str), DefId> = FxHashMap::default();
-    for (extent, it) in found {
-        let name = one_line(it.name.text());
+    for (extent, mut it) in clauses::join(found) {
+        let last_part = marks.name_span(it.name);
+        let name = one_line(last_part.of(layout.text));
+        if let Some(end) = last_part.start.checked_sub(1).filter(|end| *end > it.name.span().start)
+        {
+            it.owner = Some(Span { end, ..it.name.span() }.of(layout.text).to_owned());
+        }
         let parent = outline.parent_of(&extent, it.kind);
         let kind_of = |id: DefId| outline.definitions[id.0 as usize].kind;
         let is_assigned =
@@ -284,6 +289,7 @@ fn signature(it: &Defined<'_>, extent: &Extent, layout: &Layout<'_>) -> Span {
     let line_end = |offset| layout.line_span(layout.line(offset)).end.min(extent.span.end);
     let (start, end) = match it.body.map(Node::span) {
         Some(body) => (extent.code, layout.code_end(body.start)),
+        None if let Some(header) = it.header => (extent.code, header.span().end),
         None if it.kind.is_callable() => (extent.code, extent.span.end),
         None if layout.lines(Span { start: extent.code, end: name.end }).count() > 3 => {
             (extent.code, line_end(extent.code))

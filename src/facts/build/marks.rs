@@ -27,6 +27,8 @@ pub(super) struct Defined<'a> {
     pub(super) name: Node<'a>,
     pub(super) owner: Option<String>,
     pub(super) body: Option<Node<'a>>,
+    /// Without a body, the last node of its signature.
+    pub(super) header: Option<Node<'a>>,
     pub(super) doc: Option<Node<'a>>,
     /// Its own node, or a later one that holds its body.
     pub(super) last: Node<'a>,
@@ -106,6 +108,12 @@ impl<'a> Marks<'a> {
 
     pub(super) fn with(&self, wanted: Mark) -> impl Iterator<Item = Node<'a>> {
         self.listed.iter().filter(move |(mark, _)| *mark == wanted).map(|(_, node)| *node)
+    }
+
+    /// The name that a node spells: of a dotted one, the last part.
+    pub(super) fn name_span(&self, node: Node<'_>) -> Span {
+        let dot = self.has(node, Mark::Dotted).then(|| node.text().rfind('.')).flatten();
+        Span { start: node.span().start + dot.map_or(0, |dot| dot as u32 + 1), ..node.span() }
     }
 
     pub(super) fn comments(&self, tree: &Tree<'_>) -> Vec<Span> {
@@ -192,6 +200,7 @@ impl<'a> Marks<'a> {
             name,
             owner: (!owners.is_empty()).then(|| owners.join(".")),
             body: found.get(Capture::Body),
+            header: found.get(Capture::Header),
             doc: found.get(Capture::Doc),
             last: found.all(Capture::End).last().unwrap_or(node),
             parameters: found.get(Capture::Parameters),
@@ -204,7 +213,7 @@ impl<'a> Marks<'a> {
         self.mark(name, Mark::Claimed);
         let object = found.get(Capture::Object).map_or(Object::None, Object::Node);
         self.uses.push(Use {
-            name: name.span(),
+            name: self.name_span(name),
             usage,
             may_be_local,
             object,
@@ -284,9 +293,14 @@ fn owner_name(text: &str) -> String {
     bare.replace("::", ".").trim_matches('.').to_owned()
 }
 
-/// A name without the quotes or angle brackets around it.
+/// A name without the quotes or angle brackets around it, or a symbol's colon.
 pub(super) fn unquoted(text: &str) -> &str {
     let text = text.trim();
+    if let Some(word) = text.strip_prefix(':').or_else(|| text.strip_suffix(':'))
+        && word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+    {
+        return word;
+    }
     let pairs = [('"', '"'), ('\'', '\''), ('`', '`'), ('<', '>')];
     let inner =
         pairs.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));

@@ -1,5 +1,6 @@
 //! Turns what the rules matched, or a scanner found, into facts.
 
+mod clauses;
 mod definitions;
 mod folds;
 mod layout;

@@ -33,7 +33,7 @@ pub(super) fn resolve<'a>(
             exports.insert(name);
         } else if let Some(member) = import.member {
             extra.push(Use {
-                name: member.span(),
+                name: marks.name_span(member),
                 usage: Usage::Import,
                 may_be_local: false,
                 object: Object::None,
@@ -44,7 +44,9 @@ pub(super) fn resolve<'a>(
         facts.imports.push(Import {
             line: layout.line(import.member.unwrap_or(*node).span().start),
             module: names.id(import.module.clone()),
-            member: import.member.map(|member| names.id(unquoted(member.text()))),
+            member: import
+                .member
+                .map(|member| names.id(unquoted(marks.name_span(member).of(layout.text)))),
             alias: import.alias.map(|alias| names.id(alias)),
             within,
         });

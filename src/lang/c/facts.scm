@@ -28,7 +28,7 @@
 (parameter_declaration type: (_) @type
   declarator: {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (identifier) @local)
 (parameter_declaration = "void") @uncounted
-(variadic_parameter) @rest
+(variadic_parameter|variadic_parameter_declaration) @rest
 (preproc_params (identifier) @local)
 (attribute_specifier|ms_declspec_modifier) @skip
 

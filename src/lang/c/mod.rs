@@ -1,21 +1,63 @@
-//! C.
+//! C, and what C++ and Objective-C share with it: rules, headers and the taming of macros.
 
+mod code;
+mod directives;
+mod invocations;
+mod prepare;
+mod tokens;
+mod words;
+
+use super::cpp::CPP;
 use super::modules::{Candidate, ImportSite, join};
+use super::objc::OBJC;
 use super::{Language, NameRules};
+pub(super) use prepare::prepare_cpp;
 
-pub(super) static C: Language = Language {
-    name: "c",
-    extensions: &["c", "h"],
+pub(super) static C: Language = Language { name: "c", extensions: &["c"], ..SHARED };
+
+/// Stands for every `.h` file until its text has been seen.
+pub(super) static HEADER: Language = Language {
+    name: "c-header",
+    extensions: &["h"],
+    refine: Some(language_of_header),
+    dialects: &[&C, &CPP, &OBJC],
+    ..SHARED
+};
+
+pub(super) const RULES: &str = include_str!("facts.scm");
+
+pub(super) const NAMES: NameRules = NameRules { family: "c", ..NameRules::PLAIN };
+
+pub(super) const SHARED: Language = Language {
     grammar: Some(tree_sitter_c::LANGUAGE),
-    rules: &[include_str!("facts.scm")],
-    names: NameRules { family: "c", ..NameRules::PLAIN },
+    rules: &[RULES],
+    prepare: Some(prepare::prepare_c),
+    names: NAMES,
     locate,
     ..Language::PLAIN
 };
 
-pub(super) fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
-    vec![
-        Candidate::File(join(site.folder(), site.module)),
-        Candidate::FileEnding(site.module.to_owned()),
-    ]
+fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
+    let nearby = Candidate::File(join(site.folder(), site.module));
+    vec![nearby, Candidate::FileEnding(site.module.to_owned())]
+}
+
+/// Goes by the first line that starts as no line of C does.
+fn language_of_header(text: &str) -> &'static Language {
+    let tells = |line: &str| {
+        let line = line.trim_ascii();
+        let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let is_code = || rest.ends_with(['{', ';', '>']) || !rest.contains(' ') || rest.contains(" : ");
+        match word {
+            "@interface" | "@protocol" | "@class" | "@import" | "#import" => Some(&OBJC),
+            "public:" | "private:" | "protected:" => Some(&CPP),
+            "class" | "namespace" | "using" if rest.starts_with(|c: char| c.is_alphabetic() || c == '{') && is_code() => {
+                (!rest.ends_with(['.', ','])).then_some(&CPP)
+            }
+            "template" if rest.starts_with('<') => Some(&CPP),
+            "#include" if rest.starts_with('<') && !rest.contains(['.', '/']) => Some(&CPP),
+            _ => word.starts_with("template<").then_some(&CPP),
+        }
+    };
+    text.lines().find_map(tells).unwrap_or(&C)
 }

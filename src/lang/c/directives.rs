@@ -1,0 +1,136 @@
+//! Blanks the directives that the grammars cannot place, and the branches that cannot both stand.
+//!
+//! A conditional between whole statements stays as it is. Elsewhere its lines go and all of its
+//! branches stay, unless they are rival fragments, such as two signatures for one body.
+
+use super::tokens::{Sort, Token};
+
+/// The tokens that the parser will see, without the directives.
+pub(super) fn settle(source: &mut [u8], tokens: &[Token]) -> Vec<Token> {
+    let mut walk = Walk {
+        source,
+        kept: Vec::with_capacity(tokens.len()),
+        lists: Vec::new(),
+        groups: Vec::new(),
+    };
+    for (at, &token) in tokens.iter().enumerate() {
+        if token.sort == Sort::Directive {
+            walk.directive(token, tokens.get(at + 1));
+        } else if walk.is_dropping() {
+            walk.source[token.range()].fill(b' ');
+        } else {
+            walk.keep(token);
+        }
+    }
+    while !walk.groups.is_empty() {
+        walk.end_group(false);
+    }
+    walk.kept
+}
+
+struct Walk<'s> {
+    source: &'s mut [u8],
+    kept: Vec<Token>,
+    /// For each open bracket, whether it holds a list rather than statements.
+    lists: Vec<bool>,
+    groups: Vec<Group>,
+}
+
+/// From an `#if` to its `#endif`.
+struct Group {
+    lines: Vec<Token>,
+    /// Whether each of its lines so far stands between whole statements.
+    is_tidy: bool,
+    depth: usize,
+    /// How many tokens had been kept when it began.
+    from: usize,
+    branch: Branch,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    Kept,
+    /// Under `#if 0`, where there may be anything.
+    Dead,
+    /// This branch and all that follow.
+    Dropped,
+}
+
+impl Walk<'_> {
+    fn directive(&mut self, token: Token, next: Option<&Token>) {
+        let line = self.source[token.range()][1..].trim_ascii_start();
+        let (name, rest) = line.split_at(line.iter().take_while(|it| it.is_ascii_alphabetic()).count());
+        let splits_if = next.is_some_and(|next| &self.source[next.range()] == b"else");
+        let is_odd = memchr::memmem::find(rest, b"__has_").is_some() && name != b"define";
+        let is_tidy = self.is_between_statements() && !splits_if && !is_odd;
+        match name {
+            b"if" | b"ifdef" | b"ifndef" => {
+                let branch = match rest.trim_ascii() {
+                    _ if self.is_dropping() => Branch::Dropped,
+                    b"0" => Branch::Dead,
+                    _ => Branch::Kept,
+                };
+                let (depth, from) = (self.lists.len(), self.kept.len());
+                self.groups.push(Group { lines: vec![token], is_tidy, depth, from, branch });
+            }
+            b"else" | b"elif" | b"elifdef" | b"elifndef" | b"endif" if !self.groups.is_empty() => {
+                let is_end = name == b"endif";
+                self.end_branch(token, is_tidy);
+                if is_end {
+                    self.end_group(is_tidy);
+                }
+            }
+            b"define" | b"include" | b"import"
+                if !self.is_dropping() && self.lists.last() != Some(&true) => {}
+            _ => self.source[token.range()].fill(b' '),
+        }
+    }
+
+    fn end_branch(&mut self, line: Token, is_tidy: bool) {
+        let Some(group) = self.groups.last_mut() else { return };
+        let is_balanced = self.lists.len() == group.depth;
+        let tokens = &self.kept[group.from..];
+        let is_fragment = tokens.last().is_some_and(|last| last.sort != Sort::Mark(b','))
+            && !tokens.iter().any(|token| matches!(token.sort, Sort::Mark(b';' | b'}')));
+        group.lines.push(line);
+        group.is_tidy &= is_tidy && is_balanced;
+        group.branch = match group.branch {
+            Branch::Kept | Branch::Dead if is_balanced && !is_fragment => Branch::Kept,
+            _ => Branch::Dropped,
+        };
+    }
+
+    fn end_group(&mut self, is_tidy: bool) {
+        let untidy = self.groups.pop().filter(|group| !(group.is_tidy && is_tidy));
+        for line in untidy.into_iter().flat_map(|group| group.lines) {
+            self.source[line.range()].fill(b' ');
+        }
+    }
+
+    fn keep(&mut self, token: Token) {
+        match token.sort {
+            Sort::Mark(b'(' | b'[') => self.lists.push(true),
+            Sort::Mark(b'{') => {
+                let mut before = self.kept.iter().rev().take(2);
+                let is_list = match self.kept.last().map(|last| last.sort) {
+                    Some(Sort::Mark(b'=' | b',')) => true,
+                    Some(Sort::Mark(b'{')) => self.lists.last() == Some(&true),
+                    _ => before.any(|token| &self.source[token.range()] == b"enum"),
+                };
+                self.lists.push(is_list);
+            }
+            Sort::Mark(b')' | b']' | b'}') => drop(self.lists.pop()),
+            _ => {}
+        }
+        self.kept.push(token);
+    }
+
+    fn is_dropping(&self) -> bool {
+        self.groups.last().is_some_and(|group| group.branch != Branch::Kept)
+    }
+
+    fn is_between_statements(&self) -> bool {
+        self.lists.last() != Some(&true)
+            && self.kept.last().is_none_or(|last| matches!(last.sort, Sort::Mark(b';' | b'{' | b'}')))
+    }
+}

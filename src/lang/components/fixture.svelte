@@ -1,0 +1,22 @@
+<script context="module">
+  export const LIMIT = 64;
+</script>
+
+<script>
+  import { charge } from './ledger.js';
+
+  export let lines = [];
+
+  $: total = sum(lines);
+
+  // Adds up the prices.
+  function sum(items) {
+    return items.reduce((cents, item) => cents + item.cents, 0);
+  }
+
+  const pay = () => charge(total);
+</script>
+
+{#if lines.length < LIMIT}
+  <button on:click={pay}>Pay {total}</button>
+{/if}

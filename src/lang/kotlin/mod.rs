@@ -1,0 +1,34 @@
+//! Kotlin.
+
+use super::{Imported, Language, NameRules, Node, Reach};
+
+pub(super) static KOTLIN: Language = Language {
+    name: "kotlin",
+    extensions: &["kt", "kts"],
+    interpreters: &["kotlin"],
+    grammar: Some(tree_sitter_kotlin_ng::LANGUAGE),
+    rules: &[include_str!("facts.scm")],
+    imports: Some(imports),
+    names: NameRules {
+        family: "jvm",
+        reach: Reach::Package,
+        implicit_this: true,
+        overloads: true,
+        constructors: &["constructor"],
+        unwrapping: &["get", "first", "firstOrNull", "last", "single", "getValue", "getOrThrow"],
+        preserving: &["filter", "sorted", "sortedBy", "toList", "also", "apply", "takeIf", "copy"],
+        ..NameRules::PLAIN
+    },
+    locate: |site| super::modules::by_package_folders(site, "kt"),
+    ..Language::PLAIN
+};
+
+/// `import a.b.C`, or `import a.b.C as D`.
+fn imports(import: Node<'_>) -> Vec<Imported<'_>> {
+    let mut children = import.named_children();
+    let mut path: Vec<_> = children.next().into_iter().flat_map(Node::named_children).collect();
+    let Some(member) = path.pop() else { return Vec::new() };
+    let module = path.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
+    let alias = children.next().unwrap_or(member).text();
+    vec![Imported { module, member: Some(member), alias: Some(alias) }]
+}

@@ -1,0 +1,23 @@
+//! OCaml. One grammar reads implementations and interfaces alike.
+
+use super::modules::{Candidate, ImportSite};
+use super::{Language, NameRules, Reach};
+
+pub(super) static OCAML: Language = Language {
+    name: "ocaml",
+    extensions: &["ml", "mli"],
+    interpreters: &["ocaml"],
+    grammar: Some(tree_sitter_ocaml::LANGUAGE_OCAML),
+    rules: &[include_str!("facts.scm")],
+    names: NameRules { reach: Reach::File, ..NameRules::PLAIN },
+    locate,
+    ..Language::PLAIN
+};
+
+/// Module `Shop.Cart` is some `cart.ml`.
+fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
+    let name = site.module.rsplit('.').next().unwrap_or(site.module);
+    let (first, rest) = name.split_at(name.ceil_char_boundary(1));
+    let stems = [first.to_lowercase() + rest, name.to_owned()];
+    stems.map(|stem| Candidate::FileEnding(stem + ".ml")).into()
+}

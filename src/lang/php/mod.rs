@@ -1,0 +1,47 @@
+//! PHP.
+
+use super::modules::{Candidate, ImportSite, join};
+use super::{Imported, Language, NameRules, Node, Reach};
+
+pub(super) static PHP: Language = Language {
+    name: "php",
+    extensions: &["php", "phtml"],
+    interpreters: &["php"],
+    grammar: Some(tree_sitter_php::LANGUAGE_PHP),
+    rules: &[include_str!("facts.scm")],
+    imports: Some(imports),
+    names: NameRules {
+        reach: Reach::Package,
+        hoists: true,
+        dynamic: true,
+        constructors: &["__construct"],
+        ..NameRules::PLAIN
+    },
+    locate,
+    ..Language::PLAIN
+};
+
+/// `use A\B, A\C as D;` or `use A\{B, C as D};`
+fn imports(statement: Node<'_>) -> Vec<Imported<'_>> {
+    let group = statement.field("body");
+    let prefix = group.and(statement.named_children().next()).map_or("", Node::text);
+    let clauses = group.unwrap_or(statement).named_children().filter_map(|clause| {
+        let path = clause.named_children().next()?;
+        let member = path.named_children().last().unwrap_or(path);
+        let namespace = path.text().strip_suffix(member.text())?;
+        let module = format!("{prefix}\\{namespace}").trim_matches('\\').to_owned();
+        let alias = clause.field("alias").unwrap_or(member).text();
+        // A name of the global namespace is in scope as it is.
+        (!module.is_empty()).then_some(Imported { module, member: Some(member), alias: Some(alias) })
+    });
+    clauses.collect()
+}
+
+/// An autoloader maps some prefix of a namespace to a folder, so each of its endings is tried.
+fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
+    if site.module.ends_with(".php") {
+        return vec![Candidate::File(join(site.folder(), site.module))];
+    }
+    let parts: Vec<_> = site.module.split('\\').filter(|part| !part.is_empty()).collect();
+    (0..parts.len()).map(|from| Candidate::FolderEnding(parts[from..].join("/"))).collect()
+}

@@ -1,0 +1,51 @@
+; Definitions
+(class name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @def.class
+(module name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @def.module
+(superclass (_) @supertype)
+(body_statement (call !receiver method: (_ = "include" "extend" "prepend") @skip arguments: (_ (constant|scope_resolution) @supertype)))
+(assignment left: (constant) @name right: (call receiver: (constant = "Struct" "Data" "Class") method: (_ = "new" "define"))) @def.class
+(assignment left: (constant) right: (call receiver: (constant = "Struct" "Data") arguments: (_ (simple_symbol) @name @def.field)))
+(call method: (_ = "private") arguments: (_ (method) @private)) @wrapper
+(method|singleton_method !parameters) @property
+(singleton_method object: (constant) @owner name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.method
+(method|singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.function
+(setter name: (_) @skip)
+(module body: (_ (method|singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.method))
+(call !receiver method: (_ = "attr_reader" "attr_writer" "attr_accessor") @skip arguments: (_ (simple_symbol) @name)) @def.field
+(call !receiver method: (_ = "define_method" "alias_method") arguments: (_ . (simple_symbol) @name) block: (_)? @body) @def.method
+(alias name: (_) @name) @def.method
+(assignment|operator_assignment left: (constant) @name right: (_) @value) @def.constant
+(assignment|operator_assignment left: (instance_variable|class_variable) @name @object right: (_) @value) @def.field
+(assignment left: (global_variable) @name) @def.variable
+
+; Imports
+(call !receiver method: (_ = "require" "require_relative" "load") @skip arguments: (_ . (string . (string_content) @module @glob .))) @import
+
+; Locals
+(block|do_block|lambda) @scope
+(then|else|do|rescue) @block
+(assignment|operator_assignment left: (identifier) @local right: (_) @value)
+(method_parameters|block_parameters|lambda_parameters|left_assignment_list|exception_variable
+  {destructured_parameter|destructured_left_assignment|rest_assignment} (identifier) @local)
+(optional_parameter|keyword_parameter|splat_parameter|hash_splat_parameter|block_parameter name: (_) @local)
+(for pattern: (identifier) @local)
+(optional_parameter|keyword_parameter) @optional
+(splat_parameter|hash_splat_parameter|forward_parameter) @rest
+(block_parameter) @uncounted
+(identifier = "private" "protected" "public" "module_function" "attr_reader" "attr_writer" "attr_accessor" "it") @skip
+
+; Uses
+(self) @this
+(super) @super
+(call receiver: [(constant) @invoke (scope_resolution scope: (_)? @object name: (_) @invoke)] method: (_ = "new") @skip)
+(call receiver: (_)? @object method: (identifier|constant) @invoke)
+(block_argument "&" @object (simple_symbol) @call)
+(scope_resolution scope: (_)? @object name: (_) @read)
+; A bare name that is no local variable calls a method.
+(identifier|constant|instance_variable|class_variable|global_variable) @read
+
+; Values
+(parenthesized_statements (_) @same .)
+(assignment right: (_) @same)
+(binary left: (_) @either operator: "||" right: (_) @either)
+(string|array|hash|integer|float|regex|simple_symbol|nil|true|false|string_array|range) @builtin

@@ -1,0 +1,26 @@
+//! Ruby.
+
+use super::modules::{Candidate, join};
+use super::{Language, NameRules};
+
+pub(super) static RUBY: Language = Language {
+    name: "ruby",
+    extensions: &["rb", "rake", "gemspec", "ru", "podspec", "jbuilder"],
+    file_names: &["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile", "Brewfile"],
+    interpreters: &["ruby", "jruby"],
+    grammar: Some(tree_sitter_ruby::LANGUAGE),
+    rules: &[include_str!("facts.scm")],
+    names: NameRules {
+        hoists: true,
+        implicit_this: true,
+        dynamic: true,
+        constructors: &["initialize"],
+        preserving: &["dup", "clone", "freeze", "tap"],
+        ..NameRules::PLAIN
+    },
+    locate: |site| {
+        let file = format!("{}.rb", site.module.trim_end_matches(".rb"));
+        vec![Candidate::File(join(site.folder(), &file)), Candidate::FileEnding(format!("lib/{file}"))]
+    },
+    ..Language::PLAIN
+};

@@ -1,0 +1,43 @@
+//! Scala 2 and 3.
+
+use super::{Imported, Language, NameRules, Node, Reach};
+
+pub(super) static SCALA: Language = Language {
+    name: "scala",
+    extensions: &["scala", "sc", "sbt", "mill"],
+    interpreters: &["scala", "scala-cli"],
+    grammar: Some(tree_sitter_scala::LANGUAGE),
+    rules: &[include_str!("facts.scm")],
+    imports: Some(imports),
+    names: NameRules {
+        family: "jvm",
+        reach: Reach::Package,
+        implicit_this: true,
+        overloads: true,
+        constructors: &["apply", "this"],
+        unwrapping: &["get", "getOrElse", "head", "last"],
+        preserving: &["filter", "filterNot", "sorted", "sortBy", "toList", "toSeq", "tail", "copy"],
+        ..NameRules::PLAIN
+    },
+    locate: |site| super::modules::by_package_folders(site, "scala"),
+    ..Language::PLAIN
+};
+
+/// `import a.b.C, a.d.{E => F, G}, a.h._`: the grammar lists all of the parts side by side.
+fn imports(import: Node<'_>) -> Vec<Imported<'_>> {
+    let parts: Vec<_> = import.children().skip(1).filter(|it| it.is_named() || it.text() == ",").collect();
+    let mut found = Vec::new();
+    for (last, path) in parts.split(|part| part.text() == ",").filter_map(<[_]>::split_last) {
+        let module = path.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
+        let selectors = match last.kind() {
+            "namespace_selectors" => last.named_children().collect(),
+            _ => vec![*last],
+        };
+        for selector in selectors.into_iter().filter(|_| !module.is_empty()) {
+            let member = (selector.kind() != "namespace_wildcard").then(|| selector.field("name").unwrap_or(selector));
+            let alias = selector.field("alias").or(member).map(Node::text);
+            found.push(Imported { module: module.clone(), member, alias });
+        }
+    }
+    found
+}
