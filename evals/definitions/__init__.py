@@ -1,0 +1,1 @@
+"""Are the definitions that speedread lists those that an independent tool finds?"""
