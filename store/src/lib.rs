@@ -1,1 +1,78 @@
+//! A checksummed key-value store that several processes share, and the only user of redb.
+//! It knows keys, bytes, versions and eviction; nothing of git or parsers.
+//!
+//! A [`Store`] has two [`Part`]s, each with a [`Tier`] on disk and one in memory. No failure
+//! escapes as a panic, each kind of mishap is told once, and a damaged file is discarded.
 
+mod batch;
+mod disk;
+mod error;
+mod home;
+mod memory;
+mod part;
+mod patience;
+mod records;
+mod view;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use batch::Batch;
+pub use error::{Error, Result};
+pub use part::{Part, Tier};
+pub use view::{Value, View};
+
+use home::Home;
+
+/// The version of the folder's layout, and of everything that callers keep in it.
+const FORMAT: u32 = 1;
+
+pub struct Store {
+    /// What can be computed again.
+    pub index: Part,
+    /// What cannot. Its own file keeps it clear of a bulk write, and of damage to the index.
+    pub etags: Part,
+    home: Arc<Home>,
+}
+
+pub struct Settings {
+    /// The first that can be written is used. With none, only the memory tier exists.
+    pub folders: Vec<PathBuf>,
+    /// How many bytes of [cached](Batch::cache) values the index holds.
+    pub index_cache: u64,
+    /// The same for etags.
+    pub etag_cache: u64,
+    /// Tells the user of a mishap.
+    pub notify: fn(&str),
+}
+
+/// The right to do long work that a peer would otherwise repeat. It ends when dropped.
+pub struct Turn {
+    _lock: Option<std::fs::File>,
+}
+
+impl Store {
+    /// Touches nothing until the first read or write.
+    pub fn open(settings: Settings) -> Self {
+        let home = Arc::new(Home::new(settings.folders, settings.notify));
+        Self {
+            index: Part::new(home.clone(), "index", settings.index_cache, false),
+            etags: Part::new(home.clone(), "etags", settings.etag_cache, true),
+            home,
+        }
+    }
+
+    /// The folder in use, and the bytes that its files take on disk.
+    pub fn footprint(&self) -> Option<(&Path, u64)> {
+        let folder = self.home.folder()?;
+        Some((folder, self.index.disk_usage() + self.etags.disk_usage()))
+    }
+
+    /// `None` while a peer has the turn.
+    pub fn try_turn(&self) -> Option<Turn> {
+        match self.home.lock("turn.lock", std::time::Instant::now()) {
+            Err(Error::Busy) => None,
+            lock => Some(Turn { _lock: lock.ok() }),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! One request's view of the index: a snapshot's facts, summaries and words.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Key, Summary};
+use super::mapping::Mapping;
+use super::segment::Segment;
+use super::shelf::Shelf;
+use super::terms::{self, Field, Term};
+use super::{Document, Index, lock};
+use crate::error::{Error, Result};
+use crate::facts::{Facts, words};
+use crate::monitor::Monitor;
+use crate::source::{Content, FileId, MAX_WHOLE_FILE, Snapshot, Workspace};
+
+/// One snapshot as the index knows it, for one request. `Sync`. Lists of files ascend by id.
+pub(crate) struct Catalog<'a> {
+    pub(super) index: &'a Index,
+    pub(super) workspace: &'a Workspace,
+    pub(super) monitor: &'a Monitor,
+    snapshot: Arc<Snapshot>,
+    /// No lock is held while these are made: that uses the thread pool, whose threads ask for them.
+    shelf: RwLock<Option<Arc<Shelf>>>,
+    mapped: RwLock<Option<Mapped>>,
+    /// The keys of files that indexing found to differ from the snapshot.
+    pub(super) changed: Mutex<FxHashMap<FileId, Key>>,
+    facts: Mutex<FxHashMap<FileId, (Key, Arc<Facts>)>>,
+    documents: Mutex<FxHashMap<FileId, Arc<Document>>>,
+}
+
+/// A shelf, and the snapshot's place on it.
+#[derive(Clone)]
+pub(super) struct Mapped {
+    pub(super) shelf: Arc<Shelf>,
+    pub(super) mapping: Arc<Mapping>,
+}
+
+impl<'a> Catalog<'a> {
+    pub(super) fn new(
+        index: &'a Index,
+        workspace: &'a Workspace,
+        snapshot: Arc<Snapshot>,
+        monitor: &'a Monitor,
+    ) -> Self {
+        let (shelf, mapped, changed, facts, documents) = Default::default();
+        Self { index, workspace, monitor, snapshot, shelf, mapped, changed, facts, documents }
+    }
+
+    pub(crate) fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.snapshot
+    }
+
+    /// Stored, or parsed now; kept for the request. `None` for a binary file or one too large to parse.
+    pub(crate) fn facts(&self, file: FileId) -> Result<Option<Arc<Facts>>> {
+        Ok(self.keyed_facts(file)?.map(|found| self.keep(file, found)))
+    }
+
+    /// The same, but not kept: for a pass over every file.
+    pub(crate) fn facts_once(&self, file: FileId) -> Result<Option<Arc<Facts>>> {
+        Ok(self.keyed_facts(file)?.map(|(_, facts)| facts))
+    }
+
+    /// Kept for the request. Its facts differ from `facts(file)` if the file changed meanwhile.
+    pub(crate) fn document(&self, file: FileId) -> Result<Arc<Document>> {
+        if let Some(document) = lock(&self.documents).get(&file) {
+            return Ok(document.clone());
+        }
+        self.monitor.check()?;
+        let content = self.snapshot.file(file).read()?;
+        let found = self.facts_of(file, &content);
+        let facts = found.as_ref().map(|(_, facts)| facts.clone());
+        found.map(|found| self.keep(file, found));
+        let document = Arc::new(Document { path: self.snapshot.path(file).into(), content, facts });
+        Ok(lock(&self.documents).entry(file).or_insert(document).clone())
+    }
+
+    /// `None` for a file that is unreadable or not indexed yet. Needs `complete` first.
+    pub(crate) fn summary(&self, file: FileId) -> Option<Summary> {
+        self.mapped.read().unwrap_or_else(PoisonError::into_inner).as_ref()?.summary(file)
+    }
+
+    /// The files that hold a word. Needs `complete` first.
+    pub(crate) fn word(&self, word: &str) -> Result<Vec<(FileId, words::Counts)>> {
+        let term = Term::hashed(Field::Word, word.as_bytes());
+        for _ in 0..3 {
+            let mapped = self.mapped()?;
+            let mut found = Vec::new();
+            let unread = self.consult(&mapped, word, |place, segment| {
+                for posting in segment.postings(term)? {
+                    let files = mapped.mapping.files(place, posting.entry);
+                    found.extend(files.map(|file| (file, terms::counts_of(posting.payload))));
+                }
+                Ok(())
+            });
+            if unread.is_empty() {
+                found.sort_unstable_by_key(|(file, _)| *file);
+                return Ok(found);
+            }
+            self.rebuild()?;
+        }
+        Err(Error::new("the store cannot be read")
+            .hint("run `speedread verify`, or use --no-store"))
+    }
+
+    /// Runs `read` on each segment in use, and gives the files of those that could not be read.
+    pub(super) fn consult(
+        &self,
+        mapped: &Mapped,
+        what: &str,
+        mut read: impl FnMut(usize, &Segment) -> speedread_store::Result<()>,
+    ) -> Vec<FileId> {
+        let segments = &mapped.shelf.segments;
+        let bytes_read = || segments.iter().map(Segment::bytes_read).sum::<usize>();
+        let before = bytes_read();
+        let failed = mapped
+            .mapping
+            .segments_in_use()
+            .filter(|place| read(*place, &segments[*place]).is_err());
+        let unread = failed.flat_map(|place| mapped.mapping.all_files(place)).collect();
+        self.monitor.detail(|| {
+            let (read, size, count) = (bytes_read() - before, mapped.shelf.size(), segments.len());
+            format!("postings for {what}: read {read} of {size} bytes in {count} segments")
+        });
+        unread
+    }
+
+    /// The facts of content that was read for this file. `None` if it is binary.
+    pub(super) fn facts_of(&self, file: FileId, content: &Content) -> Option<(Key, Arc<Facts>)> {
+        let (text, path) = (content.text()?.as_str(), self.snapshot.path(file));
+        let key = Key::new(content.blob(), path);
+        let kept = lock(&self.facts).get(&file).filter(|(kept, _)| *kept == key).cloned();
+        kept.or_else(|| {
+            let held = self.index.held_facts(&self.shelf(), key);
+            Some((key, held.unwrap_or_else(|| self.index.parse(key, path, text, self.monitor))))
+        })
+    }
+
+    pub(super) fn keep(&self, file: FileId, found: (Key, Arc<Facts>)) -> Arc<Facts> {
+        lock(&self.facts).entry(file).or_insert(found).1.clone()
+    }
+
+    fn keyed_facts(&self, id: FileId) -> Result<Option<(Key, Arc<Facts>)>> {
+        self.monitor.check()?;
+        if let Some(kept) = lock(&self.facts).get(&id) {
+            return Ok(Some(kept.clone()));
+        }
+        let changed = lock(&self.changed).get(&id).copied();
+        let key =
+            changed.or_else(|| Some(Key::new(self.snapshot.blob(id)?, self.snapshot.path(id))));
+        let file = self.snapshot.file(id);
+        let shelf = self.shelf();
+        if let Some(held) = key.and_then(|key| Some((key, Arc::new(shelf.facts(key)?)))) {
+            return Ok(Some(held));
+        }
+        if file.size()? > MAX_WHOLE_FILE {
+            return Ok(None);
+        }
+        match key.and_then(|key| Some((key, Arc::new(self.index.loose_facts(&shelf, key)?)))) {
+            None => Ok(self.facts_of(id, &file.read()?)),
+            loose => Ok(loose),
+        }
+    }
+
+    pub(super) fn shelf(&self) -> Arc<Shelf> {
+        let known = self.shelf.read().unwrap_or_else(PoisonError::into_inner).clone();
+        known.unwrap_or_else(|| {
+            let mut shelf = self.shelf.write().unwrap_or_else(PoisonError::into_inner);
+            shelf.get_or_insert_with(|| Arc::new(Shelf::open(self.index))).clone()
+        })
+    }
+
+    pub(super) fn mapped(&self) -> Result<Mapped> {
+        let known = self.mapped.read().unwrap_or_else(PoisonError::into_inner).clone();
+        known.map_or_else(|| self.map(self.shelf()), Ok)
+    }
+
+    /// Looks at the store again.
+    pub(super) fn remap(&self) -> Result<Mapped> {
+        let shelf = Arc::new(Shelf::open(self.index));
+        *self.shelf.write().unwrap_or_else(PoisonError::into_inner) = Some(shelf.clone());
+        self.map(shelf)
+    }
+
+    /// Ends its read transaction, which would keep writers from reusing space.
+    pub(super) fn release(&self) {
+        *self.shelf.write().unwrap_or_else(PoisonError::into_inner) = None;
+        *self.mapped.write().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    fn map(&self, shelf: Arc<Shelf>) -> Result<Mapped> {
+        self.workspace.identify(&self.snapshot, self.index, self.monitor)?;
+        let changed = lock(&self.changed).clone();
+        let map = || self.index.mappings.map(&self.snapshot, &changed, &shelf);
+        let mapped = Mapped { mapping: self.monitor.time("mapping", map), shelf };
+        *self.mapped.write().unwrap_or_else(PoisonError::into_inner) = Some(mapped.clone());
+        Ok(mapped)
+    }
+}
+
+impl Mapped {
+    pub(super) fn summary(&self, file: FileId) -> Option<Summary> {
+        let slot = self.mapping.slot(file)?;
+        self.shelf.segment(slot).rows().ok()?.summary(slot.entry)
+    }
+}

@@ -1,0 +1,44 @@
+//! Which folders the store may live in. Touches none of them.
+
+use std::env;
+use std::path::PathBuf;
+
+use crate::source::Workspace;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// Under git's common directory; failing that the user's cache folder; failing that, memory.
+    #[default]
+    Usual,
+    Folder(PathBuf),
+    /// Keep nothing beyond this process.
+    Nowhere,
+}
+
+impl Place {
+    /// Best first.
+    pub(super) fn folders(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        match self {
+            Self::Nowhere => Vec::new(),
+            Self::Folder(folder) => vec![folder.clone()],
+            Self::Usual => {
+                let owner = workspace.common_dir().unwrap_or(workspace.root());
+                let name = blake3::hash(owner.as_os_str().as_encoded_bytes()).to_hex();
+                let in_git = workspace.common_dir().map(|git| git.join("speedread"));
+                let in_cache = user_cache().map(|cache| cache.join("speedread").join(&name[..24]));
+                in_git.into_iter().chain(in_cache).collect()
+            }
+        }
+    }
+}
+
+fn user_cache() -> Option<PathBuf> {
+    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    folder("XDG_CACHE_HOME").or_else(|| {
+        if cfg!(windows) {
+            return folder("LOCALAPPDATA");
+        }
+        let below = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        Some(folder("HOME")?.join(below))
+    })
+}

@@ -1,0 +1,145 @@
+//! What postings are filed under, and what a scan looks for in their stead.
+
+use std::cell::RefCell;
+
+use memchr::memmem;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::facts::words::Counts;
+
+/// A field in the top bits; below it a trigram, or a hash wide enough to stand for its text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Term(pub(super) u64);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    /// Three bytes of the text, in ASCII lower case.
+    Trigram,
+    /// One of `Facts::names`. Its payload is 1 where it is defined.
+    Name,
+    /// A word for ranking. Its payload is its `Counts`.
+    Word,
+    /// An identifier in a file too large to parse when indexing.
+    Token,
+}
+
+const HASH_BITS: u32 = 44;
+
+impl Term {
+    pub(super) const BITS: u32 = HASH_BITS + 2;
+    /// Lists the binary files.
+    pub(super) const BINARY: Self = Self::of(Field::Token, 0);
+    /// Lists the files that have tokens in place of names.
+    pub(super) const UNPARSED: Self = Self::of(Field::Token, 1);
+
+    const fn of(field: Field, bits: u64) -> Self {
+        Self((field as u64) << HASH_BITS | bits)
+    }
+
+    pub(super) fn hashed(field: Field, text: &[u8]) -> Self {
+        Self::of(field, xxh3_64(text) >> (u64::BITS - HASH_BITS))
+    }
+
+    pub(super) fn trigram(bytes: [u8; 3]) -> Self {
+        let [a, b, c] = bytes.map(|byte| byte.to_ascii_lowercase());
+        Self(u32::from_be_bytes([0, a, b, c]).into())
+    }
+
+    pub(super) fn field(self) -> Field {
+        [Field::Trigram, Field::Name, Field::Word, Field::Token][(self.0 >> HASH_BITS) as usize & 3]
+    }
+}
+
+pub(super) fn payload_of(counts: Counts) -> u32 {
+    u32::from_le_bytes([counts.body, counts.docs, counts.names, 0])
+}
+
+pub(super) fn counts_of(payload: u32) -> Counts {
+    let [body, docs, names, _] = payload.to_le_bytes();
+    Counts { names, docs, body }
+}
+
+/// Collects the distinct trigrams of a text that may come in pieces.
+pub(super) struct Trigrams {
+    /// A bit for every trigram. Each thread reuses one, and clears only the bits it set.
+    seen: Vec<u64>,
+    found: Vec<u32>,
+    window: u32,
+    fed: usize,
+}
+
+thread_local! {
+    static SEEN: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Trigrams {
+    const WORDS: usize = (1 << 24) / 64;
+
+    pub(super) fn new() -> Self {
+        let seen = Some(SEEN.take()).filter(|seen| !seen.is_empty());
+        let seen = seen.unwrap_or_else(|| vec![0; Self::WORDS]);
+        Self { seen, found: Vec::with_capacity(2048), window: 0, fed: 0 }
+    }
+
+    pub(super) fn feed(&mut self, bytes: &[u8]) {
+        let slide = |window: u32, byte: &u8| {
+            (window << 8 | u32::from(byte.to_ascii_lowercase())) & 0xff_ffff
+        };
+        let (opening, rest) = bytes.split_at(2usize.saturating_sub(self.fed).min(bytes.len()));
+        let mut window = opening.iter().fold(self.window, slide);
+        let seen = &mut self.seen[..Self::WORDS];
+        for byte in rest {
+            window = slide(window, byte);
+            let (word, bit) = (&mut seen[window as usize / 64], 1 << (window % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                self.found.push(window);
+            }
+        }
+        self.window = window;
+        self.fed += bytes.len();
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u32> {
+        self.found.iter().for_each(|trigram| self.seen[*trigram as usize / 64] = 0);
+        SEEN.set(self.seen);
+        self.found
+    }
+}
+
+/// What a text must hold for its facts to count as having a name. Postings and scans both go by
+/// it, so that they agree even on a name that is not spelled out in the text.
+#[derive(Clone, Copy)]
+pub(super) enum Needle<'a> {
+    /// The name's longest identifier, standing whole.
+    Token(&'a [u8]),
+    /// A name with no identifier in it, standing anywhere.
+    Text(&'a [u8]),
+}
+
+impl<'a> Needle<'a> {
+    pub(super) fn of(name: &'a str) -> Self {
+        let longest = tokens(name.as_bytes()).max_by_key(|token| token.len());
+        longest.map_or(Self::Text(name.as_bytes()), Self::Token)
+    }
+
+    pub(super) fn is_in(self, text: &[u8]) -> bool {
+        match self {
+            Self::Text(needle) => memmem::find(text, needle).is_some(),
+            Self::Token(token) => memmem::find_iter(text, token).any(|start| {
+                let beside = [text[..start].last(), text.get(start + token.len())];
+                !beside.into_iter().flatten().any(is_identifier_byte)
+            }),
+        }
+    }
+}
+
+/// The runs of ASCII letters, digits and underscores that begin with no digit.
+pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let runs = text.split(|byte| !is_identifier_byte(byte));
+    runs.filter(|run| run.first().is_some_and(|first| !first.is_ascii_digit()))
+}
+
+fn is_identifier_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}

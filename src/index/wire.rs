@@ -1,0 +1,58 @@
+//! Varints and bounded decompression, for bytes that may come from anywhere.
+
+/// Appends a LEB128 varint.
+pub(super) fn put_varint(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+/// Appends bytes after their length.
+pub(super) fn put_sized(out: &mut Vec<u8>, bytes: &[u8]) {
+    put_varint(out, bytes.len() as u64);
+    out.extend_from_slice(bytes);
+}
+
+pub(super) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let (mut number, mut shift) = (0, 0);
+    while shift < u64::BITS {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+        shift += 7;
+    }
+    None
+}
+
+pub(super) fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = usize::try_from(take_varint(bytes)?).ok()?;
+    bytes.split_off(..length)
+}
+
+pub(super) fn take_array<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
+}
+
+pub(super) fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
+    take_array(bytes).map(u32::from_le_bytes)
+}
+
+pub(super) fn take_u64(bytes: &mut &[u8]) -> Option<u64> {
+    take_array(bytes).map(u64::from_le_bytes)
+}
+
+/// One zstd frame that states its size.
+pub(super) fn compress(bytes: &[u8], level: i32) -> Vec<u8> {
+    zstd::bulk::compress(bytes, level).expect("the buffer is sized for the worst case")
+}
+
+/// `None` if the frame is malformed, or holds more than `limit` bytes.
+pub(super) fn decompress(frame: &[u8], limit: usize) -> Option<Vec<u8>> {
+    let size = zstd::zstd_safe::get_frame_content_size(frame).ok()??;
+    let size = usize::try_from(size).ok().filter(|size| *size <= limit)?;
+    zstd::bulk::decompress(frame, size).ok()
+}

@@ -1,0 +1,115 @@
+//! The folder that the store lives in: choosing it, locking in it, and telling of its mishaps.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
+
+use crate::FORMAT;
+use crate::error::{Error, Result};
+use crate::patience::retry_until;
+
+pub(crate) struct Home {
+    candidates: Vec<PathBuf>,
+    chosen: OnceLock<Option<PathBuf>>,
+    notify: fn(&str),
+    told: Mutex<Vec<Mishap>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mishap {
+    Unusable,
+    Busy,
+    Damaged,
+    Removed,
+}
+
+impl Home {
+    pub(crate) fn new(candidates: Vec<PathBuf>, notify: fn(&str)) -> Self {
+        Self { candidates, chosen: OnceLock::new(), notify, told: Mutex::default() }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.chosen.get_or_init(|| self.choose()).as_deref()
+    }
+
+    /// The first folder that can be written; failing that, one that can at least be read.
+    fn choose(&self) -> Option<PathBuf> {
+        let mut refusal = None;
+        for folder in &self.candidates {
+            match prepare(folder) {
+                Ok(created) => {
+                    // A sandbox refuses every command alike. The one that moves house says so.
+                    if let Some(refusal) = refusal.filter(|_| created) {
+                        (self.notify)(&format!("{refusal}; using {}", folder.display()));
+                    }
+                    return Some(folder.clone());
+                }
+                Err(error) => {
+                    let folder = folder.display();
+                    refusal.get_or_insert(format!("cannot use the store in {folder}: {error}"));
+                }
+            }
+        }
+        self.tell(Mishap::Unusable, &format!("{}; keeping new work in memory", refusal?));
+        self.candidates.iter().find(|folder| format_of(folder) == Some(FORMAT)).cloned()
+    }
+
+    /// Takes the lock of this name, which lasts until the file is dropped or the process dies.
+    pub(crate) fn lock(&self, name: &str, deadline: Instant) -> Result<File> {
+        let folder = self.folder().ok_or_else(|| Error::Unavailable("no folder".to_owned()))?;
+        prepare(folder)?;
+        let file = open_private(&folder.join(name))?;
+        retry_until(deadline, || match file.try_lock() {
+            Ok(()) => Ok(true),
+            Err(TryLockError::WouldBlock) => Ok(false),
+            Err(TryLockError::Error(error)) => Err(error),
+        })?;
+        Ok(file)
+    }
+
+    pub(crate) fn tell(&self, mishap: Mishap, message: &str) {
+        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
+        if !told.contains(&mishap) {
+            told.push(mishap);
+            (self.notify)(message);
+        }
+    }
+}
+
+/// Makes sure that the folder exists, is of this format and can be written. True if it is new.
+fn prepare(folder: &Path) -> Result<bool> {
+    let format = format_of(folder);
+    if format.is_some_and(|format| format > FORMAT) {
+        return Err(Error::Newer);
+    }
+    let created = !folder.is_dir();
+    if created {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
+        // The user may have put the store inside a working tree.
+        open_private(&folder.join(".gitignore"))?.write_all(b"*\n")?;
+    }
+    let mut file = open_private(&folder.join("format"))?;
+    if format.is_none() {
+        let line = format!("{FORMAT}\n");
+        file.write_all(line.as_bytes())?;
+        file.set_len(line.len() as u64)?;
+    }
+    Ok(created)
+}
+
+/// The format stands in plain text too, so that it can be read whatever becomes of redb's.
+fn format_of(folder: &Path) -> Option<u32> {
+    fs::read_to_string(folder.join("format")).ok()?.trim().parse().ok()
+}
+
+fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
