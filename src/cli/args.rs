@@ -92,6 +92,12 @@ pub(super) enum Command {
     /// Check the store against the source, and mend it
     #[command(long_about = None)]
     Verify(tools::store::Verify),
+    /// Serve MCP on stdio
+    #[command(after_help = examples::MCP)]
+    Mcp,
+    /// Print the man page
+    #[command(after_help = examples::MAN)]
+    Man,
     /// Print a shell's completion script
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },
@@ -120,7 +126,7 @@ pub(super) struct Options {
     pub(super) rev: Option<String>,
     /// The most tokens in the answer [default: read and diff 8000, context 6000, map 3000, else 4000]
     #[arg(long, visible_alias = "tokens", global = true, value_name = "N", value_parser = budget)]
-    budget: Option<Tokens>,
+    pub(super) budget: Option<Tokens>,
     /// How tokens are counted
     #[arg(long, global = true, value_name = "NAME", env = "SPEEDREAD_TOKENIZER")]
     pub(super) tokenizer: Option<Tokenizer>,

@@ -128,3 +128,12 @@ pub(super) const COMPLETIONS: &str = "\
 Examples:
   speedread completions bash > ~/.local/share/bash-completion/completions/speedread
   speedread completions fish > ~/.config/fish/completions/speedread.fish";
+
+pub(super) const MCP: &str = "\
+The roots are --root, else CLAUDE_PROJECT_DIR, else the client's roots, else the current folder.
+--rev and --budget are defaults for calls that name none; --tokenizer overrides the client's.
+`speedread setup` writes this command into a client's config.";
+
+pub(super) const MAN: &str = "\
+Examples:
+  speedread man > ~/.local/share/man/man1/speedread.1";

@@ -2,6 +2,7 @@
 
 mod args;
 mod examples;
+mod manual;
 mod output;
 mod paint;
 mod process;
@@ -16,6 +17,7 @@ use self::args::{Cli, Command, Options};
 use self::progress::Progress;
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::mcp;
 use crate::monitor::Monitor;
 use crate::query::Reader;
 use crate::render::Outcome;
@@ -72,6 +74,8 @@ fn dispatch(command: Command, options: &Options) -> Result<Outcome> {
         Command::Import(tool) => ask(&tool, options),
         Command::Gc(tool) => ask(&tool, options),
         Command::Verify(tool) => ask(&tool, options),
+        Command::Mcp => serve(options),
+        Command::Man => output::print(&manual::page(Cli::command())?).map(|()| Outcome::Answered),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "speedread", &mut script);
@@ -101,6 +105,20 @@ fn ask(tool: &dyn Tool, options: &Options) -> Result<Outcome> {
     drop(index);
     std::mem::forget(workspace);
     outcome
+}
+
+fn serve(options: &Options) -> Result<Outcome> {
+    process::prepare_workers()?;
+    mcp::serve(mcp::Settings {
+        access: options.access()?,
+        place: options.place(),
+        rev: options.rev.clone(),
+        budget: options.budget,
+        tokenizer: options.tokenizer,
+        verbose: options.verbose,
+        stack: process::STACK,
+    })?;
+    Ok(Outcome::Answered)
 }
 
 /// Replaces the word `-` with what stdin holds.

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use crate::error::{Error, Result};
 
 /// Deeply nested source recurses deeply. Pages of a stack that are never touched cost nothing.
-const STACK: usize = 64 << 20;
+pub(super) const STACK: usize = 64 << 20;
 
 /// Runs `work` on a stack as large as a worker's. `None` if it panicked or could not start.
 pub(super) fn on_roomy_stack<T: Send + 'static>(work: fn() -> T) -> Option<T> {

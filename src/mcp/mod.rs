@@ -1,1 +1,81 @@
-//! The MCP server.
+//! The MCP server on stdio. Translates calls into the requests of `tools`; computes no answer itself.
+
+mod arguments;
+mod call;
+mod client;
+mod handler;
+mod keeper;
+mod listing;
+mod request;
+mod roots;
+mod sessions;
+mod transport;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+use self::handler::Handler;
+use self::sessions::Sessions;
+use self::transport::Stdio;
+use crate::error::{Error, Result};
+use crate::index::Place;
+use crate::render::{Tokenizer, Tokens};
+use crate::source::Access;
+
+/// Calls beyond this many wait their turn.
+const CONCURRENT_CALLS: usize = 16;
+/// How long calls in flight may go on once stdin has closed.
+const PARTING: Duration = Duration::from_secs(1);
+
+/// What the command line says of every call.
+pub(crate) struct Settings {
+    pub(crate) access: Access,
+    pub(crate) place: Place,
+    /// For calls that name none.
+    pub(crate) rev: Option<String>,
+    /// For calls that name none.
+    pub(crate) budget: Option<Tokens>,
+    /// Overrides the client's profile.
+    pub(crate) tokenizer: Option<Tokenizer>,
+    pub(crate) verbose: bool,
+    /// The stack size of every thread that may parse.
+    pub(crate) stack: usize,
+}
+
+/// Serves until stdin closes.
+pub(crate) fn serve(settings: Settings) -> Result<()> {
+    let failed = |error| Error::new(format!("cannot start the server: {error}"));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .max_blocking_threads(CONCURRENT_CALLS)
+        .thread_stack_size(settings.stack)
+        .build()
+        .map_err(failed)?;
+    let settings = Arc::new(settings);
+    let sessions = Sessions::start(settings.clone()).map_err(failed)?;
+    let (stdio, closed) = Stdio::open().map_err(failed)?;
+    let handler = Handler::new(settings, sessions.clone());
+    let result = runtime.block_on(async {
+        let service = match handler.serve(stdio).await {
+            Ok(service) => service,
+            Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
+            Err(error) => return Err(Error::new(format!("the MCP handshake failed: {error}"))),
+        };
+        let parting = async {
+            let _ = closed.await;
+            tokio::time::sleep(PARTING).await;
+        };
+        tokio::select! {
+            _ = service.waiting() => {}
+            () = parting => {}
+        }
+        Ok(())
+    });
+    // Indexing commits in short batches, so the next process resumes whatever is cut short here.
+    sessions.close();
+    runtime.shutdown_timeout(Duration::from_millis(200));
+    result
+}

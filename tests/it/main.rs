@@ -3,6 +3,7 @@
 mod artifacts;
 mod changes;
 mod cli;
+mod client;
 mod context;
 mod damage;
 mod equivalence;

@@ -1,0 +1,32 @@
+//! What each client can take: how its model counts tokens, and the largest result it keeps inline.
+
+use crate::render::{Budget, Tokenizer, Tokens};
+
+const LEAST_TOKENS: Tokens = Tokens(64);
+const MOST_TOKENS: Tokens = Tokens(10_000);
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Profile {
+    tokenizer: Tokenizer,
+    bytes: usize,
+}
+
+impl Profile {
+    /// For a `clientInfo.name`, unless the user chose a tokenizer.
+    pub(super) fn of(client: &str, chosen: Option<Tokenizer>) -> Self {
+        let (tokenizer, bytes) = match client {
+            "claude-code" | "claude-ai" => (Tokenizer::Claude, usize::MAX),
+            "codex-mcp-client" => (Tokenizer::Openai, usize::MAX),
+            "gemini-cli-mcp-client" => (Tokenizer::Legacy, 40_000),
+            "copilot-cli" | "github-copilot-developer" => (Tokenizer::Legacy, 20_000),
+            name if name.starts_with("Visual Studio Code") => (Tokenizer::Legacy, 8_000),
+            _ => (Tokenizer::Legacy, usize::MAX),
+        };
+        Self { tokenizer: chosen.unwrap_or(tokenizer), bytes }
+    }
+
+    pub(super) fn budget(self, asked: Tokens) -> Budget {
+        let tokens = asked.clamp(LEAST_TOKENS, MOST_TOKENS);
+        Budget { bytes: self.bytes, ..Budget::new(tokens, self.tokenizer) }
+    }
+}

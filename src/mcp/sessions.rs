@@ -1,0 +1,145 @@
+//! The workspaces and indexes that outlive a call: one for each root in recent use.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Settings;
+use super::keeper::Keeper;
+use crate::error::Result;
+use crate::index::Index;
+use crate::source::{Access, Revision, Workspace};
+
+/// The least recently used goes first.
+const MOST_SESSIONS: usize = 8;
+
+pub(super) struct Sessions {
+    settings: Arc<Settings>,
+    open: Arc<Recent>,
+    keeper: Keeper,
+}
+
+pub(super) struct Session {
+    pub(super) workspace: Workspace,
+    pub(super) index: Index,
+    /// False for a home folder or `/`, unless `--root` names it.
+    pub(super) may_index_on_demand: bool,
+    /// False for a home folder or `/`, which is neither watched nor indexed unasked.
+    is_project: bool,
+    /// Whether the root held `.git` when it was opened.
+    was_checkout: bool,
+}
+
+/// The server's roots, and the real path of a call's `root` argument.
+type Key = (Access, Option<PathBuf>);
+
+/// Most recently used last.
+#[derive(Default)]
+struct Recent(Mutex<Vec<(Key, Arc<Session>)>>);
+
+impl Sessions {
+    pub(super) fn start(settings: Arc<Settings>) -> std::io::Result<Arc<Self>> {
+        let open = Arc::<Recent>::default();
+        let idle = open.clone();
+        // A store in memory is all the store there is.
+        let close_idle = move || idle.lock().retain(|(_, it)| it.index.footprint().is_none());
+        let keeper = Keeper::start(settings.stack, settings.verbose, close_idle)?;
+        Ok(Arc::new(Self { settings, open, keeper }))
+    }
+
+    /// The session for these roots, narrowed to a call's `root` argument.
+    pub(super) fn open(&self, access: &Access, root: Option<&str>) -> Result<Arc<Session>> {
+        let base = self.keep((access.clone(), None), || Workspace::open(access))?;
+        let Some(root) = root else { return Ok(base) };
+        let narrowed = || base.workspace.narrowed(root, self.settings.access.roots.is_empty());
+        let folder = match base.workspace.root().join(root).canonicalize() {
+            Ok(folder) => folder,
+            // A URL, say; or no such folder, which `narrowed` explains.
+            Err(_) => narrowed()?.root().to_owned(),
+        };
+        if folder == base.workspace.root() && access.roots.len() < 2 {
+            return Ok(base);
+        }
+        self.keep((access.clone(), Some(folder)), narrowed)
+    }
+
+    /// Starts indexing ahead of the first call, which will report whatever goes wrong here.
+    pub(super) fn warm(&self, access: &Access) {
+        if let Ok(session) = self.open(access, None)
+            && session.is_project
+        {
+            let revision = match &self.settings.rev {
+                Some(name) => session.workspace.commit(name).map(Revision::Commit),
+                None => session.workspace.default_revision(),
+            };
+            revision.into_iter().for_each(|revision| self.keeper.index_now(&session, revision));
+        }
+    }
+
+    /// Goes on with the indexing that a call could not wait for, and catches up with edits.
+    pub(super) fn after_call(&self, session: &Arc<Session>, unfinished: Option<Revision>) {
+        match unfinished {
+            Some(revision) => self.keeper.index_now(session, revision),
+            None => self.keeper.index_when_quiet(session.is_project.then_some(session)),
+        }
+    }
+
+    pub(super) fn forget_all(&self) {
+        let _sessions = std::mem::take(&mut *self.open.lock());
+    }
+
+    pub(super) fn close(&self) {
+        self.keeper.stop();
+        self.forget_all();
+    }
+
+    fn keep(&self, key: Key, open: impl FnOnce() -> Result<Workspace>) -> Result<Arc<Session>> {
+        let mut recent = self.open.lock();
+        let found = recent.iter().position(|(other, _)| *other == key).map(|at| recent.remove(at));
+        let session = match found {
+            Some((_, session)) if session.is_current() => session,
+            _ => Arc::new(Session::new(open()?, &self.settings)),
+        };
+        if recent.len() == MOST_SESSIONS {
+            recent.remove(0);
+        }
+        recent.push((key, session.clone()));
+        Ok(session)
+    }
+}
+
+impl Recent {
+    fn lock(&self) -> MutexGuard<'_, Vec<(Key, Arc<Session>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Session {
+    fn new(workspace: Workspace, settings: &Settings) -> Self {
+        let is_project = !holds_home(workspace.root());
+        if is_project {
+            workspace.watch();
+        }
+        Self {
+            index: Index::open(&workspace, &settings.place),
+            may_index_on_demand: is_project || !settings.access.roots.is_empty(),
+            is_project,
+            was_checkout: is_checkout(workspace.root()),
+            workspace,
+        }
+    }
+
+    /// False after `git init`, or once a worktree has been removed.
+    fn is_current(&self) -> bool {
+        is_checkout(self.workspace.root()) == self.was_checkout
+    }
+}
+
+fn is_checkout(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+fn holds_home(folder: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    folder.parent().is_none()
+        || std::env::home_dir().is_some_and(|home| real(&home).starts_with(real(folder)))
+}
