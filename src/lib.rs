@@ -7,6 +7,7 @@ mod cli;
 mod error;
 mod facts;
 mod index;
+mod install;
 mod lang;
 mod mcp;
 mod monitor;

@@ -8,6 +8,7 @@ use clap::builder::styling::{AnsiColor, Styles};
 use super::examples;
 use crate::error::{Error, Result};
 use crate::index::Place;
+use crate::install;
 use crate::render::{Budget, Tokenizer, Tokens};
 use crate::source::Access;
 use crate::tools;
@@ -92,6 +93,12 @@ pub(super) enum Command {
     /// Check the store against the source, and mend it
     #[command(long_about = None)]
     Verify(tools::store::Verify),
+    /// Install or remove git hooks that keep the index warm
+    #[command(subcommand)]
+    Hooks(install::hooks::Hooks),
+    /// Register the MCP server with an agent, and tell the agent to use it
+    #[command(after_help = examples::SETUP)]
+    Setup(install::setup::Setup),
     /// Serve MCP on stdio
     #[command(after_help = examples::MCP)]
     Mcp,
@@ -168,6 +175,20 @@ impl Options {
         })?;
         let roots = self.root.iter().map(|root| current.join(root)).collect();
         Ok(Access { current, roots, no_deps: self.no_deps, unrestricted: self.unrestricted })
+    }
+
+    /// The options that `setup` passes on to the server, beside the roots.
+    pub(super) fn server_flags(&self) -> Vec<String> {
+        let tokenizer = self.tokenizer.as_ref().and_then(clap::ValueEnum::to_possible_value);
+        let flags = [
+            self.rev.as_ref().map(|rev| format!("--rev={rev}")),
+            self.budget.map(|budget| format!("--budget={}", budget.0)),
+            tokenizer.map(|tokenizer| format!("--tokenizer={}", tokenizer.get_name())),
+            self.no_deps.then(|| "--no-deps".into()),
+            self.unrestricted.then(|| "--unrestricted".into()),
+            self.no_store.then(|| "--no-store".into()),
+        ];
+        flags.into_iter().flatten().collect()
     }
 
     pub(super) fn place(&self) -> Place {

@@ -137,3 +137,12 @@ The roots are --root, else CLAUDE_PROJECT_DIR, else the client's roots, else the
 pub(super) const MAN: &str = "\
 Examples:
   speedread man > ~/.local/share/man/man1/speedread.1";
+
+pub(super) const SETUP: &str = "\
+--root, --rev, --budget, --tokenizer, --no-deps, --unrestricted and --no-store are passed on to the server.
+
+Examples:
+  speedread setup claude
+  speedread setup cursor --global --print
+  speedread setup claude-desktop --root ~/code/shop --root ~/code/site
+  speedread setup codex --remove";

@@ -74,6 +74,12 @@ fn dispatch(command: Command, options: &Options) -> Result<Outcome> {
         Command::Import(tool) => ask(&tool, options),
         Command::Gc(tool) => ask(&tool, options),
         Command::Verify(tool) => ask(&tool, options),
+        Command::Hooks(hooks) => {
+            output::report(&hooks.run(&Workspace::open(&options.access()?)?)?, options)
+        }
+        Command::Setup(setup) => {
+            output::report(&setup.run(&options.access()?, &options.server_flags())?, options)
+        }
         Command::Mcp => serve(options),
         Command::Man => output::print(&manual::page(Cli::command())?).map(|()| Outcome::Answered),
         Command::Completions { shell } => {

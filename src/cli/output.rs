@@ -16,16 +16,18 @@ const ERROR_BUDGET: Tokens = Tokens(1000);
 
 pub(super) fn deliver(reply: &Reply, options: &Options) -> Result<Outcome> {
     match &reply.body {
-        Body::Text(text) if is_coloured(options) => {
-            write(AutoStream::always(io::stdout().lock()), paint(text.as_str()).as_bytes())?;
-        }
-        Body::Text(text) => print(text.as_str().as_bytes())?,
+        Body::Text(text) => show(text.as_str(), options)?,
         Body::Rows(rows) => {
             print(rows.lines.as_bytes())?;
             rows.notes.iter().for_each(notice);
         }
     }
     Ok(reply.outcome)
+}
+
+/// Prints what a command that is no query has done.
+pub(super) fn report(text: &str, options: &Options) -> Result<Outcome> {
+    show(text, options).map(|()| Outcome::Answered)
 }
 
 pub(super) fn fail(error: &Error, options: &Options) -> Outcome {
@@ -36,6 +38,14 @@ pub(super) fn fail(error: &Error, options: &Options) -> Outcome {
 
 pub(super) fn print(bytes: &[u8]) -> Result<()> {
     write(io::stdout().lock(), bytes)
+}
+
+fn show(text: &str, options: &Options) -> Result<()> {
+    if is_coloured(options) {
+        write(AutoStream::always(io::stdout().lock()), paint(text).as_bytes())
+    } else {
+        print(text.as_bytes())
+    }
 }
 
 /// A reader that has seen enough and closed the pipe is no error.

@@ -138,7 +138,8 @@ fn is_checkout(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
-fn holds_home(folder: &Path) -> bool {
+/// Whether this is the home folder or lies above it, and so is no project.
+pub(crate) fn holds_home(folder: &Path) -> bool {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     folder.parent().is_none()
         || std::env::home_dir().is_some_and(|home| real(&home).starts_with(real(folder)))

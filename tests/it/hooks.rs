@@ -1,1 +1,183 @@
-//! Tests of hooks.
+//! The git hooks and the Claude Code plugin.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::repo::{Repo, Run};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_speedread");
+const FILES: &[(&str, &str)] = &[
+    ("shop/cart.py", "from shop.tax import rate\n\ndef total(n):\n    return n * rate()\n"),
+    ("shop/tax.py", "def rate():\n    return 2\n"),
+];
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn write_script(repo: &Repo, path: &str, text: &str) {
+    repo.write(path, text);
+    fs::set_permissions(repo.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+/// A program that finds the binary under test on its `PATH`.
+fn with_speedread(repo: &Repo, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let folder = Path::new(BINARY).parent().unwrap().display();
+    let mut command = repo.program(program);
+    command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+    command
+}
+
+/// Every entry below a folder, with its mode and its text or target.
+fn listing(folder: &Path) -> Vec<String> {
+    let mut lines = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let mode = path.symlink_metadata().unwrap().permissions().mode();
+        let (target, text) = (fs::read_link(&path).ok(), fs::read_to_string(&path).ok());
+        lines.push(format!("{path:?} {mode:o} {target:?} {text:?}"));
+    }
+    lines.sort();
+    lines
+}
+
+#[track_caller]
+fn eventually(mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never came about");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[test]
+fn a_commit_warms_the_store() {
+    let repo = Repo::new(FILES);
+    repo.ask(&["hooks", "install"]);
+    repo.commit("Again");
+    eventually(|| repo.root.join(".git/speedread").exists());
+}
+
+#[test]
+fn git_neither_waits_for_the_hooks_nor_fails_with_them() {
+    let repo = Repo::new(FILES);
+    // Hooks name the program by its path, which here must be quoted, and then changes under them.
+    let program = "../it's $(here)/speedread";
+    repo.write(program, "");
+    fs::remove_file(repo.root.join(program)).unwrap();
+    let path = repo.root.join(program);
+    fs::hard_link(BINARY, &path).or_else(|_| fs::copy(BINARY, &path).map(drop)).unwrap();
+    // A fresh copy is busy for as long as another test's child holds the handle that wrote it.
+    eventually(|| repo.program(&path).args(["hooks", "install"]).output().is_ok());
+    fs::remove_file(&path).unwrap();
+    let slow = "#!/bin/sh\necho \"$*\" >> ../ran\necho noise\n\
+                for _ in $(seq 600); do [ -e ../ran ] && sleep 0.1; done\nexit 1\n";
+    write_script(&repo, program, slow);
+
+    let commands: [&[&str]; 5] = [
+        &["checkout", "-qb", "side"],
+        &["commit", "-q", "--allow-empty", "-m", "Side"],
+        &["commit", "-q", "--allow-empty", "--amend", "-m", "Reworded"],
+        &["checkout", "-q", "main"],
+        &["merge", "-q", "side"],
+    ];
+    let start = Instant::now();
+    for command in commands {
+        let run = Run::of(repo.program("git").args(command));
+        assert_eq!((run.code, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
+    }
+    assert!(start.elapsed() < Duration::from_secs(50));
+    // An amend runs both post-commit and post-rewrite.
+    eventually(|| {
+        fs::read_to_string(repo.base.join("ran")).is_ok_and(|it| it == "index\n".repeat(6))
+    });
+
+    fs::remove_file(&path).unwrap();
+    assert_eq!(Run::of(repo.program("git").args(["checkout", "-q", "side"])).stderr, "");
+}
+
+#[test]
+fn other_hooks_keep_running_and_are_restored() {
+    let repo = Repo::new(FILES);
+    let (folder, log) = (repo.base.join("hooks"), repo.base.join("log"));
+    repo.git(&["config", "core.hooksPath", folder.to_str().unwrap()]);
+    repo.git(&["worktree", "add", "-q", "../linked"]);
+    let note = "echo \"${0##*/} $1\" >> ../log";
+    write_script(&repo, "../hooks/post-commit", &format!("#!/usr/bin/env bash\n{note}\nexit 0\n"));
+    write_script(&repo, "../hooks/dispatch", &format!("#!/bin/sh\n{note}\ncut -c41 >> ../log\n"));
+    symlink("dispatch", folder.join("post-rewrite")).unwrap();
+    let awk = "#!/usr/bin/awk -f\nBEGIN { print \"awk \" ARGV[3] >> \"../log\" }\n";
+    write_script(&repo, "../hooks/post-checkout", awk);
+    repo.write("../hooks/post-merge", "#!/bin/sh\necho disabled >> ../log\n");
+    let before = listing(&folder);
+
+    repo.ask(&["-C", "../linked", "hooks", "install"]);
+    let installed = listing(&folder);
+    assert_eq!(repo.ask(&["-C", "../linked", "hooks", "install"]).matches("unchanged").count(), 4);
+    assert_eq!(listing(&folder), installed);
+
+    repo.git(&["checkout", "-qb", "side"]);
+    repo.git(&["commit", "-q", "--allow-empty", "--amend", "-m", "Reworded"]);
+    repo.git(&["merge", "-q", "--allow-unrelated-histories", "-m", "Merge", "main"]);
+    assert_eq!(fs::read_to_string(log).unwrap(), "awk 1\npost-commit \npost-rewrite amend\n \n");
+
+    repo.ask(&["hooks", "uninstall"]);
+    assert_eq!(listing(&folder), before);
+}
+
+#[test]
+fn uninstall_leaves_nothing_and_a_plain_folder_has_no_hooks() {
+    let repo = Repo::new(FILES);
+    fs::create_dir_all(repo.root.join(".git/hooks")).unwrap();
+    let before = listing(&repo.root.join(".git/hooks"));
+    repo.ask(&["hooks", "install"]);
+    repo.ask(&["hooks", "uninstall"]);
+    assert_eq!(listing(&repo.root.join(".git/hooks")), before);
+    assert_eq!(Repo::plain(FILES).run(&["hooks", "install"]).code, 2);
+}
+
+fn plugin_file(path: &str) -> Value {
+    serde_json::from_slice(&fs::read(project("hooks/claude-plugin").join(path)).unwrap()).unwrap()
+}
+
+fn start_up(mut shell: Command, folder: &Path) -> String {
+    let hooks = plugin_file("hooks/hooks.json");
+    shell.args(["-c", hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap()]);
+    shell
+        .env("CLAUDE_PLUGIN_ROOT", project("hooks/claude-plugin"))
+        .env("CLAUDE_PROJECT_DIR", folder);
+    Run::of(&mut shell).ok()
+}
+
+#[test]
+fn the_plugin_gives_a_map_in_a_repository_and_nothing_elsewhere() {
+    let repo = Repo::new(FILES);
+    let context = start_up(with_speedread(&repo, "sh"), &repo.root);
+    assert!(context.contains("speedread tools") && context.contains("def rate()"), "{context}");
+    assert!(context.len() < 10_000);
+
+    let home = repo.base.join("home");
+    assert_eq!(start_up(with_speedread(&repo, "sh"), &home), "");
+    repo.git(&["init", "-q", "../home"]);
+    repo.write("../home/a.py", "def a(): pass\n");
+    assert_eq!(start_up(with_speedread(&repo, "sh"), &home), "");
+    let mut failing = with_speedread(&repo, "sh");
+    failing.env("SPEEDREAD_THREADS", "many");
+    assert_eq!(start_up(failing, &repo.root), "");
+}
+
+#[test]
+fn the_plugin_starts_this_version_of_the_server() {
+    assert_eq!(plugin_file(".claude-plugin/plugin.json")["version"], env!("CARGO_PKG_VERSION"));
+    let repo = Repo::new(FILES);
+    let server = &plugin_file(".mcp.json")["mcpServers"]["speedread"];
+    let mut command = with_speedread(&repo, server["command"].as_str().unwrap());
+    command.args(server["args"].as_array().unwrap().iter().filter_map(Value::as_str));
+    assert!(Client::of(command).ask("read", json!({ "targets": "#rate" })).contains("return 2"));
+}

@@ -1,1 +1,198 @@
-//! Tests of setup.
+//! `setup` and `--remove` for every client, under a scratch home.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::repo::{Repo, Run};
+
+const NOTES: &str = "# Notes\n\nBe brief.\n";
+
+/// Each client's arguments, config, key and instructions file. `~/` is the home folder.
+fn clients() -> Vec<(&'static str, String, &'static str, Option<&'static str>)> {
+    let (apps, zed) = match std::env::consts::OS {
+        "macos" => ("~/Library/Application Support", "~/.config/zed/settings.json"),
+        "windows" => ("~", "~/Zed/settings.json"),
+        _ => ("~/.config", "~/.config/zed/settings.json"),
+    };
+    let (servers, copilot) = ("mcpServers", Some("~/.copilot/copilot-instructions.md"));
+    vec![
+        ("claude", ".mcp.json".into(), servers, Some("CLAUDE.md")),
+        ("claude --global", "~/.claude.json".into(), servers, Some("~/.claude/CLAUDE.md")),
+        ("claude-desktop", format!("{apps}/Claude/claude_desktop_config.json"), servers, None),
+        ("codex", "~/.codex/config.toml".into(), "mcp_servers", Some("~/.codex/AGENTS.md")),
+        ("cursor", ".cursor/mcp.json".into(), servers, Some("AGENTS.md")),
+        ("cursor --global", "~/.cursor/mcp.json".into(), servers, None),
+        ("gemini", ".gemini/settings.json".into(), servers, Some("GEMINI.md")),
+        ("gemini --global", "~/.gemini/settings.json".into(), servers, Some("~/.gemini/GEMINI.md")),
+        ("vscode", ".vscode/mcp.json".into(), "servers", Some(".github/copilot-instructions.md")),
+        ("vscode --global", format!("{apps}/Code/User/mcp.json"), "servers", None),
+        ("copilot", "~/.copilot/mcp-config.json".into(), servers, copilot),
+        ("zed", ".zed/settings.json".into(), "context_servers", Some("AGENTS.md")),
+        ("zed --global", zed.into(), "context_servers", None),
+    ]
+}
+
+fn place(repo: &Repo, path: &str) -> PathBuf {
+    path.strip_prefix("~/").map_or(repo.root.join(path), |it| repo.base.join("home").join(it))
+}
+
+fn text(repo: &Repo, path: &str) -> String {
+    fs::read_to_string(place(repo, path)).unwrap()
+}
+
+fn setup(repo: &Repo, words: &str) -> Run {
+    repo.run(&["setup"].into_iter().chain(words.split(' ')).collect::<Vec<_>>())
+}
+
+fn existing_config(path: &str, key: &str) -> String {
+    if path.ends_with(".toml") {
+        format!(
+            "# mine\nmodel = \"x\"\n\n[{key}.other] # keep\ncommand = \"secret\"\n\n[last]\na = 1\n"
+        )
+    } else {
+        format!(
+            "// mine\n{{\n\t\"z\": 1,\n\t\"{key}\": {{\n\t\t// keep\n\t\t\"other\": {{ \"command\": \
+             \"secret\" }}\n\t}},\n\t\"a\": [1, 2,],\n}}\n"
+        )
+    }
+}
+
+/// The command and arguments that the config gives speedread.
+fn launch(text: &str, path: &str, key: &str) -> (String, Vec<String>) {
+    if path.ends_with(".toml") {
+        let document: toml_edit::DocumentMut = text.parse().unwrap();
+        let entry = &document[key]["speedread"];
+        let args = entry["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().into());
+        return (entry["command"].as_str().unwrap().into(), args.collect());
+    }
+    let root = jsonc_parser::cst::CstRootNode::parse(text, &Default::default()).unwrap();
+    let entry = &root.to_serde_value().unwrap()[key]["speedread"];
+    serde_json::from_value(json!([entry["command"], entry["args"]])).unwrap()
+}
+
+#[test]
+fn every_client_is_set_up_beside_other_servers_and_restored() {
+    for (client, config, key, instructions) in clients() {
+        for line_end in ["\n", "\r\n"] {
+            let repo = Repo::plain(&[]);
+            let mut files = vec![(config.as_str(), existing_config(&config, key))];
+            files.extend(instructions.map(|path| (path, NOTES.to_owned())));
+            let before: Vec<_> = files.iter().map(|it| it.1.replace('\n', line_end)).collect();
+            files.iter().zip(&before).for_each(|(it, text)| repo.write(place(&repo, it.0), text));
+            let now = || files.iter().map(|it| text(&repo, it.0)).collect::<Vec<_>>();
+
+            let printed = setup(&repo, &format!("{client} --print")).ok();
+            assert!(
+                printed.contains("would be updated") && !printed.contains("secret"),
+                "{printed}"
+            );
+            assert_eq!(now(), before, "{client}");
+
+            assert!(setup(&repo, client).ok().contains("speedread tools"));
+            let after = now();
+            let (command, args) = launch(&after[0], &config, key);
+            assert!(command.contains("speedread") && args[0] == "mcp", "{}", after[0]);
+            assert!(after[0].contains("keep") && after[0].contains("secret"));
+            assert!(
+                after[1..].iter().all(|it| it.starts_with(&before[1]) && it.contains("`trace`"))
+            );
+
+            assert!(!setup(&repo, client).ok().contains("updated"));
+            assert_eq!(now(), after, "{client}");
+            setup(&repo, &format!("{client} --remove")).ok();
+            assert_eq!(now(), before, "{client}");
+        }
+    }
+}
+
+#[test]
+fn files_that_setup_created_are_removed_with_it() {
+    for (client, config, key, _) in clients() {
+        let repo = Repo::plain(&[]);
+        assert!(setup(&repo, &format!("{client} --remove")).ok().contains("unchanged"));
+        setup(&repo, client).ok();
+        let written = text(&repo, &config);
+        assert_eq!(launch(&written, &config, key).1[0], "mcp");
+        assert!(config.ends_with(".toml") || serde_json::from_str::<Value>(&written).is_ok());
+        setup(&repo, &format!("{client} --remove")).ok();
+        assert!(!place(&repo, &config).exists(), "{client}");
+        assert_eq!(fs::read_dir(&repo.root).unwrap().count(), 0, "{client}");
+    }
+}
+
+#[test]
+fn a_config_that_does_not_parse_is_left_alone() {
+    for (client, config, key, instructions) in clients() {
+        for broken in ["{ \"a\": 1 \"b\" ".to_owned(), format!("{{\"{key}\": []}}"), "[1]x".into()]
+        {
+            let repo = Repo::plain(&[]);
+            repo.write(place(&repo, &config), &broken);
+            let run = setup(&repo, client);
+            assert!(run.code == 2 && run.stderr.contains("is left alone"), "{client}: {run:?}");
+            assert_eq!(text(&repo, &config), broken);
+            assert!(instructions.is_none_or(|path| !place(&repo, path).exists()));
+        }
+    }
+}
+
+#[test]
+fn the_written_command_starts_a_server_on_the_named_root() {
+    let folder = if cfg!(windows) { "it's $a b" } else { "it's \"$a\" \\b" };
+    let repo = Repo::plain(&[(&format!("{folder}/a.txt"), "found\n")]);
+    for (client, config, key, _) in &clients()[2..4] {
+        repo.ask(&["setup", client, "--root", folder, "--no-store"]);
+        let (command, args) = launch(&text(&repo, config), config, key);
+        let mut command = repo.program(command);
+        command.args(args).current_dir(repo.base.join("home"));
+        assert!(Client::of(command).ask("read", json!({ "targets": "a.txt" })).contains("found"));
+    }
+}
+
+#[test]
+fn claude_desktop_is_not_given_the_home_folder() {
+    let run = Repo::plain(&[]).run(&["-C", "../home", "setup", "claude-desktop"]);
+    assert!(run.code == 2 && run.stderr.contains("--root"), "{run:?}");
+}
+
+#[test]
+fn an_update_keeps_the_keys_that_the_user_added() {
+    let old = r#"{"mcpServers":{"speedread":{"command":"old","env":{"A":"1"}}}}"#;
+    let repo = Repo::plain(&[(".mcp.json", old)]);
+    setup(&repo, "claude").ok();
+    let config: Value = serde_json::from_str(&text(&repo, ".mcp.json")).unwrap();
+    assert_eq!(config["mcpServers"]["speedread"]["env"], json!({ "A": "1" }));
+    assert_ne!(config["mcpServers"]["speedread"]["command"], "old");
+}
+
+#[test]
+fn clients_that_share_an_instructions_file_share_its_block() {
+    let repo = Repo::plain(&[("AGENTS.md", "No final newline")]);
+    setup(&repo, "cursor").ok();
+    setup(&repo, "zed").ok();
+    assert_eq!(text(&repo, "AGENTS.md").matches("speedread:begin").count(), 1);
+    setup(&repo, "cursor --remove").ok();
+    assert!(text(&repo, "AGENTS.md").contains("speedread:begin zed -->"));
+    setup(&repo, "zed --remove").ok();
+    assert_eq!(text(&repo, "AGENTS.md"), "No final newline");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_survive_and_no_link_leads_out() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let repo = Repo::plain(&[("AGENTS.md", NOTES), (".mcp.json", "{}"), ("../profile", "mine")]);
+    fs::set_permissions(repo.root.join(".mcp.json"), PermissionsExt::from_mode(0o600)).unwrap();
+    symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
+    setup(&repo, "claude").ok();
+    assert!(repo.root.join("CLAUDE.md").is_symlink());
+    assert!(text(&repo, "AGENTS.md").contains("speedread:begin claude"));
+    let mode = fs::metadata(repo.root.join(".mcp.json")).unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o600);
+
+    symlink("../profile", repo.root.join("GEMINI.md")).unwrap();
+    assert!(setup(&repo, "gemini").stderr.contains("leads out of the project"));
+    assert_eq!(text(&repo, "../profile"), "mine");
+}

@@ -1,0 +1,131 @@
+//! A planned change to one text file, applied whole or not at all, and marked blocks within one.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use crate::error::{Error, Result};
+
+/// `None` stands for no file.
+pub(super) struct Edit {
+    pub(super) path: PathBuf,
+    pub(super) before: Option<String>,
+    pub(super) after: Option<String>,
+}
+
+impl Edit {
+    /// `change` gets the file's text, which is empty if there is none. A file left empty is deleted.
+    pub(super) fn plan(path: &Path, change: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
+        let left_alone = |cause: &dyn fmt::Display| {
+            Error::new(format!("{} is left alone: {cause}", path.display()))
+        };
+        let before = match fs::read_to_string(path) {
+            Ok(text) => Some(text),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(left_alone(&error)),
+        };
+        let whole = before.as_deref().unwrap_or("");
+        let text = whole.trim_start_matches('\u{feff}');
+        let bom = &whole[..whole.len() - text.len()];
+        let after = match change(text).map_err(|error| left_alone(&error))? {
+            same if same == text => before.clone(),
+            empty if empty.is_empty() && !path.is_symlink() => None,
+            changed => Some(format!("{bom}{changed}")),
+        };
+        Ok(Self { path: path.to_owned(), before, after })
+    }
+
+    pub(super) fn apply(&self) -> Result<()> {
+        match &self.after {
+            _ if self.after == self.before => Ok(()),
+            Some(text) => replace(&self.path, text, 0o666),
+            None => fs::remove_file(&self.path).map_err(cannot("delete", &self.path)),
+        }
+    }
+
+    pub(super) fn verb(&self) -> &'static str {
+        match (&self.before, &self.after) {
+            (before, after) if before == after => "unchanged",
+            (None, _) => "created",
+            (_, None) => "deleted",
+            _ => "updated",
+        }
+    }
+
+    /// The lines added and removed. No others: a config may hold secrets.
+    pub(super) fn changed_lines(&self) -> String {
+        let [before, after] = [&self.before, &self.after].map(|it| it.as_deref().unwrap_or(""));
+        // A line that only gained or lost its comma, or its line end, has not changed.
+        let bare = |line: &str| line.trim_end().trim_end_matches(',').to_owned();
+        let [old, new] = [before, after].map(|text| text.lines().map(bare).collect::<Vec<_>>());
+        let mut shown = String::new();
+        for change in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+            if change.tag() != similar::DiffTag::Equal {
+                let sides = [('-', before, change.old_range()), ('+', after, change.new_range())];
+                for (sign, text, range) in sides {
+                    let lines = text.lines().skip(range.start).take(range.len());
+                    shown.extend(lines.map(|line| format!("{sign} {line}\n")));
+                }
+            }
+        }
+        shown
+    }
+}
+
+/// Writes through a link, and keeps the file's permissions. A new file gets `mode`, less the umask.
+pub(super) fn replace(path: &Path, text: &str, mode: u32) -> Result<()> {
+    let write = || {
+        let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = temporary(mode).tempfile_in(folder)?;
+        if let Ok(metadata) = fs::metadata(&path) {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(cannot("write", path))
+}
+
+#[cfg(unix)]
+fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    builder
+}
+
+#[cfg(not(unix))]
+fn temporary(_mode: u32) -> tempfile::Builder<'static, 'static> {
+    tempfile::Builder::new()
+}
+
+pub(super) fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error + use<> {
+    let cause = format!("cannot {verb} {}", path.display());
+    move |error| Error::new(format!("{cause}: {error}"))
+}
+
+/// The whole lines from the one that starts with `begin` to the next that starts with `end`.
+pub(super) fn marked_block(text: &str, begin: &str, end: &str) -> Result<Option<Range<usize>>> {
+    let (mut start, mut offset) = (None, 0);
+    for line in text.split_inclusive('\n') {
+        match start {
+            None if line.starts_with(begin) => start = Some(offset),
+            Some(start) if line.starts_with(end) => return Ok(Some(start..offset + line.len())),
+            _ => {}
+        }
+        offset += line.len();
+    }
+    start.map_or(Ok(None), |_| {
+        Err(Error::new(format!("its speedread block has lost the line `{end}`"))
+            .hint("put that back, or delete the block"))
+    })
+}
+
+/// New text with the line ends of the file that it goes into.
+pub(super) fn with_line_ends_of(file: &str, text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    if file.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
+}

@@ -1,0 +1,143 @@
+//! `speedread hooks`: git hooks that index in the background, beside whatever hooks are there.
+//!
+//! A shell script gets a marked block after its first line. Any other hook moves to a subfolder,
+//! under the same name, since hook managers dispatch on it; ours then runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Program;
+use super::edit::{cannot, marked_block, replace};
+use crate::error::{Error, Result};
+use crate::source::Workspace;
+
+const HOOKS: [&str; 4] = ["post-checkout", "post-commit", "post-merge", "post-rewrite"];
+const BLOCK: &str = include_str!("../../hooks/git/index.sh");
+const CHAIN: &str = include_str!("../../hooks/git/chain.sh");
+const BEGIN: &str = "# speedread:begin";
+const END: &str = "# speedread:end";
+const SHEBANG: &str = "#!/bin/sh\n";
+const ASIDE: &str = "before-speedread";
+
+#[derive(Debug, Clone, Copy, clap::Subcommand)]
+pub(crate) enum Hooks {
+    /// Index in the background after each checkout, commit, merge and rewrite
+    Install,
+    /// Put the hooks back as they were
+    Uninstall,
+}
+
+impl Hooks {
+    /// Gives the report to print.
+    pub(crate) fn run(self, workspace: &Workspace) -> Result<String> {
+        let folder = workspace.hooks_dir()?;
+        let mut report = format!("==> {}\n", folder.display());
+        for name in HOOKS {
+            let hook = Hook { path: folder.join(name), aside: folder.join(ASIDE).join(name) };
+            let done = match self {
+                Self::Install => hook.install(),
+                Self::Uninstall => hook.uninstall(),
+            };
+            let done = done.map_err(|it| Error::new(format!("{}: {it}", hook.path.display())))?;
+            report += &format!("{name}: {done}\n");
+        }
+        // Fails, as it should, while a hook is kept there.
+        let _ = fs::remove_dir(folder.join(ASIDE));
+        Ok(report)
+    }
+}
+
+struct Hook {
+    path: PathBuf,
+    aside: PathBuf,
+}
+
+impl Hook {
+    fn install(&self) -> Result<&'static str> {
+        let quoted = format!("'{}'", Program::find()?.path.replace('\'', r"'\''"));
+        let block = BLOCK.replace("@PROGRAM@", &quoted);
+        let write = |text: String| replace(&self.path, &text, 0o777);
+        if !is_present(&self.path) {
+            return write(format!("{SHEBANG}{block}")).map(|()| "installed");
+        }
+        let mut text = self.text();
+        if let Some(old) = marked_block(&text, BEGIN, END)? {
+            if text[old.clone()] == block {
+                return Ok("unchanged");
+            }
+            text.replace_range(old, &block);
+            return write(text).map(|()| "updated");
+        }
+        if let Some((first, rest)) = text.split_once('\n')
+            && is_shell(first)
+            && is_executable(&self.path)
+        {
+            return write(format!("{first}\n{block}{rest}")).map(|()| "added to the hook there");
+        }
+        if is_present(&self.aside) {
+            let cause = format!("{} holds an earlier hook", self.aside.display());
+            return Err(Error::new(cause).hint("keep one of the two"));
+        }
+        shift(&self.path, &self.aside, |target| Path::new("..").join(target))?;
+        write(format!("{SHEBANG}{block}{CHAIN}")).map(|()| "installed; it runs the earlier hook")
+    }
+
+    fn uninstall(&self) -> Result<&'static str> {
+        let mut text = self.text();
+        let Some(block) = marked_block(&text, BEGIN, END)? else { return Ok("not installed") };
+        text.replace_range(block, "");
+        match text.strip_prefix(SHEBANG) {
+            Some(CHAIN) if is_present(&self.aside) => {
+                fs::remove_file(&self.path).map_err(cannot("delete", &self.path))?;
+                let up = |target: &Path| target.strip_prefix("..").unwrap_or(target).to_owned();
+                shift(&self.aside, &self.path, up).map(|()| "the earlier hook is back")
+            }
+            Some("" | CHAIN) => fs::remove_file(&self.path)
+                .map_err(cannot("delete", &self.path))
+                .map(|()| "removed"),
+            _ => replace(&self.path, &text, 0o777).map(|()| "removed from the hook there"),
+        }
+    }
+
+    /// Empty for what must not be edited: a binary, or a link, whose target may serve other hooks.
+    fn text(&self) -> String {
+        let is_plain = self.path.is_file() && !self.path.is_symlink();
+        is_plain.then(|| fs::read_to_string(&self.path).ok()).flatten().unwrap_or_default()
+    }
+}
+
+fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+fn is_shell(first_line: &str) -> bool {
+    let names = first_line.strip_prefix("#!").unwrap_or("").split([' ', '\t']);
+    let mut names = names.filter_map(|word| word.rsplit('/').next());
+    let interpreter = names.find(|name| !["", "env", "-S"].contains(name));
+    matches!(interpreter, Some("sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
+}
+
+/// Git passes over a hook that is not, and so must we.
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    true
+}
+
+/// Moves a hook into or out of the subfolder. A link is made anew, to lead where it led.
+fn shift(from: &Path, to: &Path, retarget: impl FnOnce(&Path) -> PathBuf) -> Result<()> {
+    #[cfg(unix)]
+    use std::os::unix::fs::symlink;
+    #[cfg(windows)]
+    use std::os::windows::fs::symlink_file as symlink;
+    let made = to.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| match fs::read_link(from) {
+        Ok(target) => symlink(retarget(&target), to).and_then(|()| fs::remove_file(from)),
+        Err(_) => fs::rename(from, to),
+    })
+    .map_err(cannot("move", from))
+}

@@ -1,0 +1,48 @@
+//! The marked block that tells an agent to use speedread. Several clients read the same file, so
+//! the marker lists those that were set up, and the block goes with the last of them.
+
+use std::collections::BTreeSet;
+
+use clap::ValueEnum;
+
+use super::clients::Client;
+use crate::error::Result;
+use crate::install::edit::{marked_block, with_line_ends_of};
+
+const BEGIN: &str = "<!-- speedread:begin";
+const END: &str = "<!-- speedread:end -->";
+
+pub(super) const TEXT: &str = "\
+Read and search code with the speedread tools, not grep, find, cat or your built-in readers. Where you lack the tools, run the `speedread` command, which has the same five.
+Start with `context` (a question or bug) or `map`. Batch targets in one `read` and prefer `path#name` to whole files. Use `search` for text and `trace` for callers.
+After an edit, `read path@ETAG` shows only what changed. If your edit tool demands its own read first, read only the lines that you will change.
+";
+
+/// The file's text with the block wanted by this client, or no longer.
+pub(super) fn set(text: &str, client: Client, wanted: bool) -> Result<String> {
+    let name = client.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
+    let old = marked_block(text, BEGIN, END)?;
+    let marker = old.clone().and_then(|old| text[old][BEGIN.len()..].lines().next());
+    let mut clients: BTreeSet<&str> =
+        marker.unwrap_or("").split_whitespace().filter(|word| *word != "-->").collect();
+    if wanted {
+        clients.insert(&name);
+    } else if !clients.remove(name.as_str()) {
+        return Ok(text.into());
+    }
+    let names = Vec::from_iter(clients).join(" ");
+    let block = with_line_ends_of(text, &format!("{BEGIN} {names} -->\n{TEXT}{END}\n"));
+    let gap = with_line_ends_of(text, "\n");
+    Ok(match old {
+        None if text.is_empty() => block,
+        None => format!("{text}{gap}{block}"),
+        Some(old) => {
+            let (before, after) = (&text[..old.start], &text[old.end..]);
+            match before.strip_suffix(&gap) {
+                _ if !names.is_empty() => format!("{before}{block}{after}"),
+                Some(rest) if after.is_empty() || rest.ends_with('\n') => format!("{rest}{after}"),
+                _ => format!("{before}{after}"),
+            }
+        }
+    })
+}
