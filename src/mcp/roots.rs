@@ -8,7 +8,7 @@ use std::time::Duration;
 use rmcp::{Peer, RoleServer};
 use tokio::sync::Mutex;
 
-use crate::source::Access;
+use crate::source::{Access, file_url_path};
 
 /// How long a client that offers roots gets to list them.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -73,8 +73,4 @@ async fn offered(peer: &Peer<RoleServer>) -> Vec<PathBuf> {
     };
     let folders = reply.roots.iter().filter_map(|root| file_url_path(&root.uri));
     folders.filter(|folder| folder.is_dir()).collect()
-}
-
-fn file_url_path(url: &str) -> Option<PathBuf> {
-    Some(url.strip_prefix("file://")?.into())
 }
