@@ -164,6 +164,6 @@ pub(crate) fn around(facts: &Facts, line: u32) -> Option<DefId> {
 
 /// The definition whose name is on this line, or else the one around it.
 pub(super) fn at_line(facts: &Facts, line: u32) -> Option<DefId> {
-    let named_here = facts.definition_ids().find(|&id| facts.definition(id).line == line);
-    named_here.or_else(|| around(facts, line))
+    let is_here = |&id: &DefId| facts.definition(id).line == line && !facts.is_assigned_field(id);
+    facts.definition_ids().find(is_here).or_else(|| around(facts, line))
 }

@@ -9,6 +9,8 @@ mod paths;
 mod print;
 mod subjects;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use definitions::{Symbol, around, definitions, in_file, named};
 pub(crate) use likeness::{Likeness, Resemblance, lookalikes};

@@ -44,12 +44,16 @@ impl Namesakes {
             let path = self.snapshot.path(*file);
             let own_names = spellings.iter().flat_map(|name| tails(name));
             let ids: Vec<_> = own_names.filter_map(|name| facts.names.find(name)).collect();
+            let is_namespaced = facts.definitions.iter().any(|it| it.form == Form::Namespace);
             for id in facts.definition_ids().filter(|&id| ids.contains(&facts.definition(id).name))
             {
                 let qualified = facts.qualified(id);
                 let fits = spellings.iter().filter_map(|name| fit(name, &qualified, path, facts));
                 let symbol = |fit| (fit, Symbol { file: *file, facts: facts.clone(), id });
-                found.extend(fits.min().map(symbol));
+                let in_namespace = || facts.find(name).contains(&id).then_some(Fit::Tail);
+                found.extend(
+                    fits.min().or_else(|| is_namespaced.then(in_namespace).flatten()).map(symbol),
+                );
             }
         }
         if found.iter().any(|(fit, _)| *fit != Fit::InModule) {

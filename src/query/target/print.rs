@@ -34,7 +34,9 @@ pub(crate) fn shortest_suffix(facts: &Facts, id: DefId) -> String {
 /// back. It may bring the definition's overloads along.
 pub(crate) fn spelled_out(facts: &Facts, id: DefId) -> String {
     let qualified = facts.qualified(id);
-    if is_plain(&qualified) && facts.find(&qualified).contains(&id) {
+    // A type's name finds the blocks that extend it only where the type itself is absent.
+    let is_extension = facts.definition(id).form == Form::Extension;
+    if is_plain(&qualified) && (!is_extension || facts.find(&qualified).contains(&id)) {
         return format!("#{qualified}");
     }
     shortest_suffix(facts, id)

@@ -33,7 +33,7 @@ impl Outline {
         let mut entries = Vec::new();
         for id in facts.definition_ids() {
             let definition = facts.definition(id);
-            if !within.encloses(definition.lines) {
+            if !within.encloses(definition.lines) || facts.is_assigned_field(id) {
                 below.push((0, 0));
                 continue;
             }
