@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 pub(crate) use piece::{Ask, LONG_LINE, Piece, Priority};
 pub(crate) use sheet::{Sheet, Source};
+pub(crate) use stream::TAIL_LINES;
 
 use super::Reader;
 use super::changes::Changes;
@@ -90,8 +91,8 @@ pub(crate) fn read(
     }
     let misses = requests::Misses::default();
     let mut entries = requests::resolve(reader, targets, mode, &misses)?;
-    let unread = admit::admit(&mut entries, mode, room);
-    let mut items = piece::load(reader, entries, room, &misses)?;
+    let mut unread = admit::admit(&mut entries, mode, room);
+    let mut items = piece::load(reader, entries, room, &misses, &mut unread)?;
     overlap::settle(&mut items, mode);
     Ok(Reading { mode, items, unread })
 }

@@ -64,7 +64,8 @@ fn united(a: Piece, b: Piece) -> Piece {
     let priority = a.priority.min(b.priority);
     let b_leads = b.lines == lines && (a.lines != lines || b.ask < a.ask);
     let (kept, other) = if b_leads { (b, a) } else { (a, b) };
-    let kept = if kept.lines == lines { kept } else { kept.range(lines) };
+    let focus = kept.focus.filter(|_| kept.ask != Ask::Range || kept.focus == other.focus);
+    let kept = Piece { focus, ..if kept.lines == lines { kept } else { kept.range(lines) } };
     Piece { priority, note: kept.note.clone().or(other.note), ..kept }
 }
 

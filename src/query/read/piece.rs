@@ -19,6 +19,9 @@ pub(crate) const LONG_LINE: usize = 2000;
 /// How many lines are shown on either side of one that no definition holds.
 const NEARBY: u32 = 15;
 
+/// No header with a line under it takes fewer tokens.
+const LEAST_PIECE: usize = 10;
+
 /// Lines of one file that a target asks for.
 pub(crate) struct Piece {
     pub(crate) sheet: Arc<Sheet>,
@@ -36,7 +39,7 @@ pub(crate) struct Piece {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ask {
-    /// Lines named outright, which are never folded.
+    /// Lines named outright, or near the focus. They are never folded.
     Range,
     /// The definition around the focus.
     Around,
@@ -62,6 +65,7 @@ pub(super) fn load(
     entries: Vec<Entry>,
     room: usize,
     misses: &Misses,
+    unread: &mut Vec<String>,
 ) -> Result<Vec<Item>> {
     let key = |request: &Request| (request.revision, request.file.path().to_owned());
     let mut by_file: FxHashMap<_, Vec<&Request>> = FxHashMap::default();
@@ -82,7 +86,12 @@ pub(super) fn load(
             Entry::Request(request) => {
                 let sheet = sheets[&key(&request)].clone();
                 match sheet.and_then(|sheet| pieces(reader, &request, sheet, misses)) {
-                    Ok(pieces) => items.extend(pieces.into_iter().map(Item::Piece)),
+                    Ok(mut pieces) => {
+                        // A lockfile has thousands of keys of one name.
+                        let shown = pieces.len().min(1 + room / LEAST_PIECE);
+                        unread.extend(pieces.drain(shown..).map(|piece| piece.target()));
+                        items.extend(pieces.into_iter().map(Item::Piece));
+                    }
                     Err(error) if request.place.is_some() => items.push(Item::Note {
                         target: request.label(),
                         text: format!("not read: {error}"),
@@ -142,7 +151,7 @@ fn pieces(
                 // Minified code has many definitions on one line, and the column says which matters.
                 _ if sheet.is_long(line) => base().range(Lines::new(line, line)),
                 Some((facts, id)) => Piece { ask: Ask::Around, ..base().definition(facts, id) },
-                None => Piece { ask: Ask::Around, ..base().range(nearby(line, count)) },
+                None => base().range(nearby(line, count)),
             };
             Ok(vec![Piece { focus, ..piece }])
         }

@@ -9,7 +9,9 @@ use crate::query::target::Part;
 
 /// No text but whitespace has more bytes to a token than this.
 const BYTES_PER_TOKEN: usize = 12;
-const TAIL_LINES: usize = 500;
+
+/// How many of the last lines are kept.
+pub(crate) const TAIL_LINES: u32 = 500;
 
 pub(crate) struct Excerpt {
     pub(crate) line_count: u32,
@@ -58,7 +60,8 @@ pub(super) fn excerpt<'a>(
         let is_ahead = |want: &Want| want.window.is_some_and(|(at, _)| at > number);
         wants.retain(|want| number < want.end && (want.bytes > 0 || is_ahead(want)));
         tail.push_front(line);
-        line = if tail.len() > TAIL_LINES { tail.pop_back() } else { None }.unwrap_or_default();
+        line = if tail.len() > TAIL_LINES as usize { tail.pop_back() } else { None }
+            .unwrap_or_default();
     }
     excerpt.lines.extend((1..=excerpt.line_count).rev().zip(tail));
     Ok(excerpt)

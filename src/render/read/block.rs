@@ -26,6 +26,7 @@ pub(super) struct Block<'a> {
     pub(super) views: Option<Views<'a>>,
     /// The cost of the richest text that is not a piece's.
     whole: OnceCell<usize>,
+    stand_in: OnceCell<Option<usize>>,
 }
 
 impl<'a> Block<'a> {
@@ -35,7 +36,7 @@ impl<'a> Block<'a> {
             Item::Changes { whole: Some(piece), .. } => Some(Views::new(piece, Mode::Full, meter)),
             _ => None,
         };
-        Self { item, meter, views, whole: OnceCell::new() }
+        Self { item, meter, views, whole: OnceCell::new(), stand_in: OnceCell::new() }
     }
 
     /// `None` for a note or a failure, which is printed whole or not at all.
@@ -99,9 +100,12 @@ impl<'a> Block<'a> {
         let (Item::Changes { changes, .. }, Some(views)) = (self.item, &self.views) else {
             return None;
         };
-        let file = views.costs(self.meter.0.tokens.0).next().flatten()?;
-        // Changes that step down to fit may look cheap, so they are given room to spare.
-        (self.meter.cost(&changes.text(self.meter.budget(4 * file + 256))) > file).then_some(file)
+        *self.stand_in.get_or_init(|| {
+            let file = views.costs(self.meter.0.tokens.0).next().flatten()?;
+            // Changes that step down to fit may look cheap, so they are given room to spare.
+            (self.meter.cost(&changes.text(self.meter.budget(4 * file + 256))) > file)
+                .then_some(file)
+        })
     }
 
     fn own(&self, share: usize, complete: bool) -> Section {

@@ -2,6 +2,7 @@
 
 mod block;
 mod folding;
+mod header;
 pub(super) mod left_out;
 mod meter;
 pub(super) mod outline;

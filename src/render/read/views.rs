@@ -4,12 +4,11 @@ use std::cell::{Cell, OnceCell};
 
 use super::Section;
 use super::folding::Folds;
+use super::header::Header;
 use super::meter::{Meter, largest};
 use super::outline::Outline;
 use super::rows::{Printer, Row, walk};
-use crate::facts::Limit;
-use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Source};
-use crate::render::text::{counted, harmless};
+use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Source, TAIL_LINES};
 use crate::span::Lines;
 
 /// How many lines of text with no outline stand for one.
@@ -35,7 +34,7 @@ pub(super) struct Views<'a> {
     skeleton: Folds,
     compact: Folds,
     outline: Option<Outline>,
-    notes: Vec<String>,
+    header: Header<'a>,
     /// An earlier section of the same file gives its etag and length.
     pub(super) follows: Cell<bool>,
     header_costs: [[OnceCell<usize>; 2]; 5],
@@ -65,7 +64,7 @@ impl<'a> Views<'a> {
         if ladder.is_empty() {
             ladder.push(if piece.lines.count() > GLIMPSE { View::Glimpse } else { View::Full });
         }
-        let (printer, notes) = (Printer::new(piece, meter), notes(piece));
+        let (printer, header) = (Printer::new(piece, meter), Header::new(piece));
         let (follows, header_costs) = Default::default();
         Self {
             piece,
@@ -75,7 +74,7 @@ impl<'a> Views<'a> {
             skeleton,
             compact,
             outline,
-            notes,
+            header,
             follows,
             header_costs,
         }
@@ -204,7 +203,7 @@ impl<'a> Views<'a> {
         }
         let room = self.room(share, "cut");
         let (first, (shown, rows)) = match (self.piece.ask, self.piece.focus) {
-            (Ask::Around, Some((line, _))) => {
+            (Ask::Around | Ask::Range, Some((line, _))) => {
                 (line, self.most(count - 1, room, |n| self.window(line, n as u32)))
             }
             (Ask::Range, _) => (start, self.most(count - 1, room, |n| self.head(n as u32))),
@@ -269,8 +268,11 @@ impl<'a> Views<'a> {
 
     fn head_and_tail(&self, count: u32) -> Rows<'_> {
         let Lines { start, end } = self.piece.lines;
-        let held =
-            if matches!(self.piece.sheet.source, Source::Streamed(_)) { 500 } else { u32::MAX };
+        let held = if matches!(self.piece.sheet.source, Source::Streamed(_)) {
+            TAIL_LINES
+        } else {
+            u32::MAX
+        };
         let tail = (count / 3).min(held);
         let between = Lines::new(start + count - tail, end - tail);
         let head = self.lines(Lines::new(start, between.start - 1), Vec::new());
@@ -297,11 +299,7 @@ impl<'a> Views<'a> {
         match (view, self.piece.ask) {
             _ if matches!(self.piece.sheet.source, Source::Binary { .. }) => "binary",
             (View::Full, Ask::Whole) => "full",
-            (View::Full, _)
-                if !self.piece.suffix.contains('-') || self.piece.suffix.starts_with('#') =>
-            {
-                "symbol"
-            }
+            (View::Full, Ask::Around | Ask::Definition) => "symbol",
             (View::Full | View::Glimpse, _) => "lines",
             _ => self.tag(view),
         }
@@ -317,45 +315,11 @@ impl<'a> Views<'a> {
         }
     }
 
-    /// `==> path#name @etag (412 lines) [skeleton]`
     fn header(&self, tag: &str) -> String {
-        let sheet = &self.piece.sheet;
-        let lines = counted(sheet.line_count() as usize, "line");
-        let about = match &sheet.source {
-            Source::Binary { size } => format!(" (binary, {})", counted(*size as usize, "byte")),
-            _ if self.follows.get() => String::new(),
-            Source::Streamed(_) => format!(" ({lines}, over 16 MiB)"),
-            Source::Whole(document) => {
-                let encoding = sheet.text().and_then(|text| text.note());
-                let encoding = encoding.map_or(String::new(), |note| format!(", {note}"));
-                format!(" @{} ({lines}{encoding})", document.content.etag())
-            }
-        };
-        let limit = sheet.facts().and_then(|facts| facts.limit).filter(|_| !tag.is_empty());
-        let limit = limit.map(|limit| match limit {
-            Limit::Size => "too large to parse",
-            Limit::Work => "past the parser's work limit",
-        });
-        let notes = [tag].into_iter().filter(|tag| !tag.is_empty()).chain(limit);
-        let notes: Vec<_> = notes.chain(self.notes.iter().map(String::as_str)).collect();
-        let notes =
-            if notes.is_empty() { String::new() } else { format!(" [{}]", notes.join("; ")) };
-        format!("==> {}{about}{}\n", harmless(&self.piece.target()), harmless(&notes))
+        self.header.text(tag, self.follows.get())
     }
 }
 
 fn rest(start: u32, end: u32) -> Option<Row> {
     (start <= end).then(|| Row::Rest(Lines::new(start, end)))
-}
-
-fn notes(piece: &Piece) -> Vec<String> {
-    let Lines { start, end } = piece.lines;
-    let has_long_line = match &piece.sheet.source {
-        Source::Streamed(excerpt) => {
-            excerpt.lines.range(start..).any(|(&line, _)| line <= end && piece.sheet.is_long(line))
-        }
-        _ => (start..=end).any(|line| piece.sheet.is_long(line)),
-    };
-    let long = has_long_line.then(|| "long lines cut, add :LINE:COLUMN".to_owned());
-    piece.note.iter().cloned().chain(long).collect()
 }

@@ -131,7 +131,7 @@ fn a_wide_glob_parses_only_what_it_shows_and_counts_the_rest() {
     }
     let run = repo.run(&["-v", "read", "src/**/*.py", "--budget", "1500"]);
     let shown = headers(&run.stdout).len();
-    assert!(run.stderr.contains(&format!("parsed {shown}")), "{run:?}");
+    assert!(run.stderr.contains(&format!("parsed: {shown}\n")), "{run:?}");
     assert!(
         run.stdout.contains(&format!("{} targets not shown: src/d0/ (", 300 - shown)),
         "{run:?}"

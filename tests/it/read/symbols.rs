@@ -84,5 +84,5 @@ fn fuzzy_finds_other_spellings_parts_typos_and_abbreviations() {
 #[test]
 fn sym_parses_only_the_files_that_hold_the_name() {
     let run = shop().run(&["-v", "sym", "RATE"]);
-    assert!(run.stderr.contains("parsed 1"), "{run:?}");
+    assert!(run.stderr.contains("parsed: 1\n"), "{run:?}");
 }

@@ -13,7 +13,7 @@ fn a_file_is_numbered_under_its_etag() {
 #[test]
 fn a_file_that_fits_is_neither_parsed_nor_looked_up_in_a_snapshot() {
     let run = shop().run(&["-v", "read", "shop/cart.py"]);
-    assert!(!run.stderr.contains("snapshot") && run.stderr.contains("parsed 0"), "{run:?}");
+    assert!(!run.stderr.contains("snapshot") && run.stderr.contains("parsed: 0\n"), "{run:?}");
 }
 
 #[test]

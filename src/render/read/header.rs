@@ -1,0 +1,49 @@
+//! The line above a piece: `==> path#name @etag (412 lines) [skeleton]`.
+
+use crate::facts::Limit;
+use crate::query::read::{Piece, Source};
+use crate::render::text::{counted, harmless};
+
+pub(super) struct Header<'a> {
+    piece: &'a Piece,
+    has_long_line: bool,
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn new(piece: &'a Piece) -> Self {
+        let is_cut = |line: u32| piece.lines.contains(line) && piece.sheet.is_long(line);
+        let has_long_line = match &piece.sheet.source {
+            Source::Streamed(excerpt) => excerpt.lines.keys().copied().any(is_cut),
+            _ => (piece.lines.start..=piece.lines.end).any(is_cut),
+        };
+        Self { piece, has_long_line }
+    }
+
+    /// `tag` names a view that leaves something out. A section that `follows` another of its file
+    /// does not repeat what that one said of the file.
+    pub(super) fn text(&self, tag: &str, follows: bool) -> String {
+        let sheet = &self.piece.sheet;
+        let lines = counted(sheet.line_count() as usize, "line");
+        let about = match &sheet.source {
+            Source::Binary { size } => format!(" (binary, {})", counted(*size as usize, "byte")),
+            _ if follows => String::new(),
+            Source::Streamed(_) => format!(" ({lines}, over 16 MiB)"),
+            Source::Whole(document) => {
+                let encoding = sheet.text().and_then(|text| text.note());
+                let encoding = encoding.map_or(String::new(), |note| format!(", {note}"));
+                format!(" @{} ({lines}{encoding})", document.content.etag())
+            }
+        };
+        let tag = Some(tag).filter(|tag| !tag.is_empty());
+        let limit = tag.and(sheet.facts()).and_then(|facts| facts.limit).map(|limit| match limit {
+            Limit::Size => "too large to parse",
+            Limit::Work => "past the parser's work limit",
+        });
+        let long = self.has_long_line.then_some("long lines cut, add :LINE:COLUMN");
+        let notes: Vec<_> =
+            [tag, limit, self.piece.note.as_deref(), long].into_iter().flatten().collect();
+        let notes =
+            if notes.is_empty() { String::new() } else { format!(" [{}]", notes.join("; ")) };
+        format!("==> {}{about}{}\n", harmless(&self.piece.target()), harmless(&notes))
+    }
+}
