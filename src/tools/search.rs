@@ -1,28 +1,165 @@
-//! The `search` tool.
+//! The `search` tool: ripgrep's flags, turned into a request.
+
+use std::num::NonZeroUsize;
 
 use super::{Delivery, Reply, Tool};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::query::Reader;
+use crate::query::search::{Case, Pattern, Request, Scope, search};
+use crate::render::search::Listing;
+pub(crate) use crate::render::search::Output;
 
 #[derive(Debug, Default, clap::Args)]
+#[command(args_override_self = true)]
 pub(crate) struct Search {
+    /// A regex in ripgrep's syntax
+    #[arg(required_unless_present = "regexp")]
     pub(crate) pattern: Option<String>,
+    /// Files, folders, globs or !globs [default: the root]
+    #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<String>,
-    #[arg(long)]
+    /// A pattern, which may start with a dash; repeatable. Every argument is then a path
+    #[arg(short = 'e', long, value_name = "PATTERN", allow_hyphen_values = true)]
+    pub(crate) regexp: Vec<String>,
+    /// Take the pattern as literal text
+    #[arg(short = 'F', long, alias = "literal")]
     pub(crate) fixed_strings: bool,
-    #[arg(long)]
+    /// Ignore case
+    #[arg(short, long, overrides_with_all = ["smart_case", "case_sensitive"])]
     pub(crate) ignore_case: bool,
+    /// Ignore case unless the pattern holds a capital
+    #[arg(short = 'S', long, overrides_with = "case_sensitive")]
+    pub(crate) smart_case: bool,
+    /// Heed case, as by default
+    #[arg(short = 's', long)]
+    pub(crate) case_sensitive: bool,
+    /// Match whole words only
+    #[arg(short, long, overrides_with = "line_regexp")]
+    pub(crate) word_regexp: bool,
+    /// Match whole lines only
+    #[arg(short = 'x', long)]
+    pub(crate) line_regexp: bool,
+    /// Find the lines that do not match
+    #[arg(short = 'v', long)]
+    pub(crate) invert_match: bool,
+    /// Let a match span lines
+    #[arg(short = 'U', long)]
+    pub(crate) multiline: bool,
+    /// With -U, let `.` match a line end
     #[arg(long)]
+    pub(crate) multiline_dotall: bool,
+    /// Search only files that match this glob, or not those that match !GLOB; repeatable
+    #[arg(short, long, alias = "include")]
+    pub(crate) glob: Vec<String>,
+    /// As --glob, ignoring case
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) iglob: Vec<String>,
+    /// Search only files of this ripgrep type, such as rust or py; repeatable
+    #[arg(short, long = "type", value_name = "TYPE")]
+    pub(crate) types: Vec<String>,
+    /// Leave out files of this type; repeatable
+    #[arg(short = 'T', long, value_name = "TYPE")]
+    pub(crate) type_not: Vec<String>,
+    /// Search ignored files too
+    #[arg(short = 'u', long, alias = "no-ignore-vcs")]
+    pub(crate) no_ignore: bool,
+    /// Search binary files as text
+    #[arg(short = 'a', long)]
+    pub(crate) text: bool,
+    /// Show N lines after each match
+    #[arg(short = 'A', long, value_name = "N")]
+    pub(crate) after_context: Option<u32>,
+    /// Show N lines before each match
+    #[arg(short = 'B', long, value_name = "N")]
+    pub(crate) before_context: Option<u32>,
+    /// Show N lines around each match
+    #[arg(short = 'C', long, value_name = "N")]
     pub(crate) context: Option<u32>,
+    /// Show at most N matches of each file; totals still count them all
+    #[arg(short, long, value_name = "N")]
+    pub(crate) max_count: Option<NonZeroUsize>,
+    /// What to show
     #[arg(long, value_enum, default_value_t)]
     pub(crate) output: Output,
+    /// The same as --output files
+    #[arg(short = 'l', long, short_alias = 'c', alias = "count")]
+    pub(crate) files_with_matches: bool,
+    #[command(flatten)]
+    pub(crate) habits: Habits,
+}
+
+/// Flags of ripgrep and grep that are typed by habit. Refusing one would cost a round trip.
+#[derive(Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Habits {
+    /// These ask for what is done anyway, or for a layout.
+    #[arg(
+        short = 'n',
+        long,
+        hide = true,
+        short_aliases = ['N', 'H', 'I', 'r', 'R', 'E', 'P', '.'],
+        aliases = [
+            "no-line-number", "with-filename", "recursive", "extended-regexp", "pcre2", "hidden",
+            "heading", "no-heading", "column", "no-messages", "no-config", "trim", "vimgrep",
+        ],
+    )]
+    line_number: bool,
+    #[arg(short = 'M', long, hide = true, alias = "sort")]
+    max_columns: Option<String>,
+    #[arg(long, hide = true, alias = "exclude-dir")]
+    exclude: Vec<String>,
 }
 
 impl Tool for Search {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let output = if self.files_with_matches { Output::Files } else { self.output };
+        let request = self.request(output == Output::Matches && !delivery.json)?;
+        let matches = search(reader, request)?;
+        let most_per_file = self.max_count.map_or(usize::MAX, NonZeroUsize::get);
+        let listing = Listing { matches, output, most_per_file };
+        let reply = reader.monitor.time("layout", || delivery.reply(&listing));
+        // A withdrawn request stops opening files, which would leave a wrong answer.
+        reader.monitor.check()?;
+        Ok(reply)
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Output { #[default] Matches, Symbols, Files }
+impl Search {
+    fn request(&self, with_context: bool) -> Result<Request> {
+        let (mut alternatives, mut paths) = (self.regexp.clone(), self.paths.clone());
+        match &self.pattern {
+            Some(pattern) if alternatives.is_empty() => alternatives.push(pattern.clone()),
+            Some(path) => paths.insert(0, path.clone()),
+            None if alternatives.is_empty() => {
+                return Err(Error::new("no pattern").hint("give the text or regex to search for"));
+            }
+            None => {}
+        }
+        let pattern = Pattern {
+            alternatives,
+            literal: self.fixed_strings,
+            case: match (self.ignore_case, self.smart_case) {
+                (true, _) => Case::Ignored,
+                (_, true) => Case::Smart,
+                _ => Case::Sensitive,
+            },
+            whole_words: self.word_regexp,
+            whole_lines: self.line_regexp,
+            inverted: self.invert_match,
+            multiline: self.multiline,
+            dot_matches_newline: self.multiline_dotall,
+        };
+        let excluded = self.habits.exclude.iter().map(|glob| format!("!{glob}"));
+        let scope = Scope {
+            paths,
+            globs: self.glob.iter().cloned().chain(excluded).collect(),
+            caseless_globs: self.iglob.clone(),
+            types: self.types.clone(),
+            excluded_types: self.type_not.clone(),
+            ignored_too: self.no_ignore,
+        };
+        let lines = |side: Option<u32>| side.or(self.context).filter(|_| with_context).unwrap_or(0);
+        let (before, after) = (lines(self.before_context), lines(self.after_context));
+        Ok(Request { pattern, scope, before, after, binary_as_text: self.text })
+    }
+}

@@ -1,1 +1,183 @@
-//! The search query.
+//! Searches text. One pass counts the matching lines of every candidate file and keeps nothing else;
+//! a file is read again, and parsed, only when its hits are asked for.
+
+mod defining;
+mod hits;
+mod pattern;
+mod required;
+mod scanner;
+mod scope;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use bstr::BString;
+use grep_regex::RegexMatcher;
+use rayon::prelude::*;
+
+use super::Reader;
+use crate::error::{Error, Result};
+use crate::facts::Extractor;
+use crate::source::{File, MAX_WHOLE_FILE, Role};
+use defining::{Likeness, likeness};
+pub(crate) use hits::{Hits, Line};
+pub(crate) use pattern::{Case, Pattern};
+use scanner::{Haystack, Scanner, Seen};
+pub(crate) use scope::Scope;
+use scope::Selection;
+
+/// How many of a file's hits are looked at for a definition.
+const HITS_JUDGED: usize = 200;
+
+pub(crate) fn search<'a, 'r>(reader: &'a Reader<'r>, request: Request) -> Result<Matches<'a, 'r>> {
+    let matcher = request.pattern.matcher()?;
+    let selection = Selection::new(reader, &request.scope, &request.pattern.required())?;
+    reader.monitor.detail(|| format!("files to scan: {}", selection.len()));
+    let findings =
+        reader.monitor.time("scan", || scan_all(reader, &request, &matcher, &selection))?;
+    let mut matches = Matches {
+        reader,
+        request,
+        matcher,
+        files: Vec::new(),
+        binaries: Vec::new(),
+        unsearched: selection.absent,
+        failures: selection.failures,
+        inhabited: selection.inhabited,
+    };
+    for finding in findings {
+        match finding {
+            Finding::Text(file) => matches.files.push(file),
+            Finding::Binary(binary) => matches.binaries.push(binary),
+            Finding::Unsearched(path, reason) => matches.unsearched.push((path, reason)),
+        }
+    }
+    matches.files.par_sort_unstable_by(|a, b| {
+        a.order.cmp(&b.order).then_with(|| a.file.path().cmp(b.file.path()))
+    });
+    matches.binaries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    matches.unsearched.sort_unstable();
+    Ok(matches)
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Request {
+    pub(crate) pattern: Pattern,
+    pub(crate) scope: Scope,
+    /// Lines of context.
+    pub(crate) before: u32,
+    pub(crate) after: u32,
+    pub(crate) binary_as_text: bool,
+}
+
+pub(crate) struct Matches<'a, 'r> {
+    reader: &'a Reader<'r>,
+    pub(crate) request: Request,
+    matcher: RegexMatcher,
+    /// Those that seem to define the text first; then by role, code before prose, and path.
+    pub(crate) files: Vec<Matched>,
+    /// Binary files that match, or that were named outright.
+    pub(crate) binaries: Vec<Binary>,
+    /// What could not be searched, with the reason.
+    pub(crate) unsearched: Vec<(BString, String)>,
+    /// Paths that name nothing readable, as typed.
+    pub(crate) failures: Vec<(String, Error)>,
+    /// Whether the paths, globs and types left any file to search.
+    pub(crate) inhabited: bool,
+}
+
+pub(crate) struct Matched {
+    pub(crate) file: File,
+    /// How many of its lines match.
+    pub(crate) count: usize,
+    /// The last is whether it is prose or data.
+    order: (Likeness, Role, bool),
+}
+
+pub(crate) struct Binary {
+    pub(crate) path: BString,
+    pub(crate) size: u64,
+    pub(crate) matches: bool,
+}
+
+impl Matches<'_, '_> {
+    /// At most `most` lines from each of these files, which are read and parsed side by side.
+    pub(crate) fn hits(&self, files: &[Matched], most: usize) -> Vec<Result<Hits>> {
+        let scanner = || Scanner::detailed(&self.request, &self.matcher);
+        let find = |scanner: &mut Scanner, matched: &Matched| {
+            self.reader.monitor.check()?;
+            Hits::find(self.reader, scanner, &matched.file, most)
+        };
+        files.par_iter().map_init(scanner, find).collect()
+    }
+
+    /// A likely reason why nothing matched.
+    pub(crate) fn advice(&self) -> Option<&'static str> {
+        self.request.pattern.advice()
+    }
+}
+
+enum Finding {
+    Text(Matched),
+    Binary(Binary),
+    Unsearched(BString, String),
+}
+
+/// In no particular order. Each thread takes the next file, and keeps one scanner throughout.
+fn scan_all(
+    reader: &Reader<'_>,
+    request: &Request,
+    matcher: &RegexMatcher,
+    selection: &Selection<'_>,
+) -> Result<Vec<Finding>> {
+    let next = AtomicUsize::new(0);
+    let work = |_| {
+        let mut scanner = Scanner::plain(request, matcher);
+        let mut findings = Vec::new();
+        loop {
+            reader.monitor.check()?;
+            let index = next.fetch_add(1, Relaxed);
+            let Some(file) = selection.file(index) else { return Ok(findings) };
+            if index % 1024 == 1023 {
+                reader.monitor.progress(index as u64, selection.len() as u64);
+            }
+            match scan_file(&mut scanner, request, &file) {
+                Ok(Some(Finding::Binary(Binary { matches: false, .. })))
+                    if index >= selection.named.len() => {}
+                Ok(finding) => findings.extend(finding),
+                Err(error) => {
+                    findings.push(Finding::Unsearched(file.path().to_owned(), error.to_string()));
+                }
+            }
+        }
+    };
+    let workers = rayon::current_num_threads().min(selection.len());
+    let findings: Vec<_> = (0..workers).into_par_iter().map(work).collect::<Result<_>>()?;
+    Ok(findings.into_iter().flatten().collect())
+}
+
+fn scan_file(scanner: &mut Scanner, request: &Request, file: &File) -> Result<Option<Finding>> {
+    let size = file.size()?;
+    let content = (size <= MAX_WHOLE_FILE).then(|| file.read()).transpose()?;
+    let haystack = match content.as_ref().map(|content| (content.text(), content.bytes())) {
+        Some((Some(text), _)) => Haystack::Whole(text.as_str().as_bytes()),
+        Some((None, bytes)) if request.binary_as_text => Haystack::Whole(bytes),
+        Some((None, bytes)) => {
+            let matches = scanner.scan(Haystack::Whole(bytes), |_| false).map_err(Error::new)? > 0;
+            return Ok(Some(Finding::Binary(Binary { path: file.path().into(), size, matches })));
+        }
+        None => Haystack::Stream(file.stream()?.ok_or_else(|| Error::new("binary, over 16 MiB"))?),
+    };
+    let (mut best, mut judged) = (Likeness::Mention, 0);
+    let judge = |line: Seen<'_>| {
+        best = best.min(likeness(line.text, line.found.unwrap_or_default()));
+        judged += 1;
+        best != Likeness::DefinesIt && judged < HITS_JUDGED
+    };
+    let count = scanner.scan(haystack, judge).map_err(Error::new)?;
+    Ok((count > 0).then(|| {
+        let is_code = Extractor::for_path(file.path()).language().is_code();
+        let order =
+            (if is_code { best } else { Likeness::Mention }, Role::of(file.path()), !is_code);
+        Finding::Text(Matched { file: file.clone(), count, order })
+    }))
+}

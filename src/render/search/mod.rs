@@ -1,1 +1,199 @@
-//! Lays out search answers.
+//! Lays out a search: exact totals, then hits by file for as long as they fit, then counts.
+
+mod block;
+mod counts;
+mod notes;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::text::harmless;
+use super::{Answer, Budget, Outcome, Rows};
+use crate::query::search::{Hits, Matches};
+use crate::source::display_path;
+pub(crate) use block::definitions_source;
+use block::matching_lines;
+pub(crate) use counts::{Count, blocks_then_counts, counts, total};
+
+/// How many hits each file shows before any shows more, so that no one file takes the budget.
+const FAIR_SHARE: usize = 8;
+const NOTES_PERCENT: u8 = 30;
+/// No line costs less: its number, a tab and its end.
+const CHEAPEST_LINE: usize = 2;
+/// A high guess at the cost of a line with a heading, for parsing ahead only files that will show.
+const DEAR_LINE: usize = 40;
+/// How many files' hits are held at once while rows are written.
+const ROWS_BATCH: usize = 64;
+
+pub(crate) struct Listing<'a, 'r> {
+    pub(crate) matches: Matches<'a, 'r>,
+    pub(crate) output: Output,
+    /// The most hits shown of one file.
+    pub(crate) most_per_file: usize,
+}
+
+/// What is shown of the places found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Output {
+    /// Each line, under its enclosing definition
+    #[default]
+    Matches,
+    /// The source of the enclosing definitions
+    Symbols,
+    /// Files with counts
+    Files,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Style {
+    before: u32,
+    after: u32,
+    /// Indentation costs a token a line, and means something only beside neighbouring lines.
+    indented: bool,
+}
+
+impl Answer for Listing<'_, '_> {
+    fn text(&self, budget: Budget) -> String {
+        let files = &self.matches.files;
+        let files: Vec<Count<'_>> = files.iter().map(|it| (it.file.path(), it.count)).collect();
+        if files.is_empty() {
+            let opening = self.nothing_found();
+            let notes = notes::notes(&self.matches, budget.less(&opening));
+            return opening + &notes;
+        }
+        let opening = total(&files, "match") + "\n";
+        let notes = notes::notes(&self.matches, budget.share(NOTES_PERCENT));
+        let room = budget.less(&opening).less(&notes);
+        let body = match self.output {
+            Output::Matches => self.lines(&files, room),
+            Output::Symbols => self.definitions(&files, room),
+            Output::Files => counts(&files, room),
+        };
+        [opening, body, notes].concat()
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        let mut rows = Rows { notes: notes::all(&self.matches), ..Rows::default() };
+        for (target, error) in &self.matches.failures {
+            rows.push(&json!({ "target": target, "error": error.to_string() }));
+        }
+        if self.output == Output::Files {
+            for matched in &self.matches.files {
+                rows.push(
+                    &json!({ "path": display_path(matched.file.path()), "count": matched.count }),
+                );
+            }
+            return rows;
+        }
+        for batch in self.matches.files.chunks(ROWS_BATCH) {
+            for hits in self.matches.hits(batch, usize::MAX) {
+                match hits {
+                    Ok(hits) => self.push_rows(&mut rows, &hits),
+                    Err(error) => rows.notes.push(harmless(&error.to_string()).into_owned()),
+                }
+            }
+        }
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        let Matches { files, binaries, failures, .. } = &self.matches;
+        if !failures.is_empty() {
+            Outcome::Failed
+        } else if files.is_empty() && !binaries.iter().any(|binary| binary.matches) {
+            Outcome::NothingFound
+        } else {
+            Outcome::Answered
+        }
+    }
+}
+
+impl Listing<'_, '_> {
+    fn nothing_found(&self) -> String {
+        let matches = &self.matches;
+        match matches.advice() {
+            _ if !matches.inhabited && !matches.failures.is_empty() => String::new(),
+            _ if !matches.inhabited => {
+                "no files to search; check the paths and globs, or pass --no-ignore\n".to_owned()
+            }
+            _ if matches.binaries.iter().any(|binary| binary.matches) => {
+                "no matches in text; -a searches binary files as text\n".to_owned()
+            }
+            Some(advice) => format!("no matches; {advice}\n"),
+            None => "no matches\n".to_owned(),
+        }
+    }
+
+    /// Every file gets a fair share, in order. If that leaves room, the share grows to fill it.
+    fn lines(&self, files: &[Count<'_>], budget: Budget) -> String {
+        let request = &self.matches.request;
+        let (before, after) = (request.before, request.after);
+        let indented = (before, after) != (0, 0) || request.pattern.multiline;
+        let style = Style { before, after, indented };
+        let lines_per_hit = 1 + before as usize + after as usize;
+        // One hit more costs about as much as saying that it was left out.
+        let share_of =
+            |count, share| self.most_per_file.min(if count == share + 1 { count } else { share });
+
+        let mut opened: Vec<Option<Hits>> = Vec::new();
+        let (text, shown) = blocks_then_counts(files, "match", budget, |index, room| {
+            if index == opened.len() {
+                let mut left = room.tokens.0;
+                let affordable = files[index..].iter().take_while(|&&(_, count)| {
+                    left = left.saturating_sub(count.min(FAIR_SHARE) * lines_per_hit * DEAR_LINE);
+                    left > 0
+                });
+                let batch = &self.matches.files[index..][..affordable.count().max(1)];
+                let hits = self.matches.hits(batch, budget.tokens.0 / CHEAPEST_LINE);
+                opened.extend(hits.into_iter().map(Result::ok));
+            }
+            let hits = opened[index].as_ref()?;
+            let most = share_of(hits.count, FAIR_SHARE);
+            room.largest(most - 1, |more| matching_lines(hits, more + 1, style))
+                .map(|(_, text)| text)
+        });
+        let most = opened.iter().flatten().map(|hits| hits.lines.len()).max().unwrap_or(0);
+        if shown < files.len() {
+            return text;
+        }
+        let layout = |more| {
+            let block =
+                |hits: &Hits| matching_lines(hits, share_of(hits.count, FAIR_SHARE + more), style);
+            opened.iter().flatten().map(block).collect()
+        };
+        budget.largest(most.saturating_sub(FAIR_SHARE), layout).map_or(text, |(_, text)| text)
+    }
+
+    fn definitions(&self, files: &[Count<'_>], budget: Budget) -> String {
+        let most = self.most_per_file.min(budget.tokens.0 / CHEAPEST_LINE);
+        let block = |index, room| {
+            let hits = self.matches.hits(&self.matches.files[index..=index], most).pop()?.ok()?;
+            definitions_source(&hits, room)
+        };
+        blocks_then_counts(files, "match", budget, block).0
+    }
+
+    fn push_rows(&self, rows: &mut Rows, hits: &Hits) {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            path: &'a str,
+            line: u32,
+            column: usize,
+            text: &'a str,
+            symbol: Option<String>,
+        }
+        let path = &display_path(hits.path.as_ref());
+        let found = hits.lines.iter().filter_map(|line| Some((line, line.offset?)));
+        for (line, offset) in found.take(self.most_per_file) {
+            let symbol =
+                hits.facts().and_then(|facts| Some(facts.qualified(facts.enclosing(line.number)?)));
+            rows.push(&Row {
+                path,
+                line: line.number,
+                column: offset + 1,
+                text: &line.text,
+                symbol,
+            });
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The matching lines of one file, with the facts that place them.
+
+use std::sync::Arc;
+
+use bstr::BString;
+
+use super::scanner::{Haystack, Scanner, Seen};
+use crate::error::{Error, Result};
+use crate::facts::{DefId, Facts};
+use crate::index::Document;
+use crate::lang::Kind;
+use crate::query::Reader;
+use crate::source::{File, MAX_WHOLE_FILE, Text};
+
+pub(crate) struct Hits {
+    pub(crate) path: BString,
+    /// `None` for a streamed file.
+    pub(crate) document: Option<Arc<Document>>,
+    /// Hits and their context, in order. They may stop short of `count`.
+    pub(crate) lines: Vec<Line>,
+    pub(crate) count: usize,
+}
+
+pub(crate) struct Line {
+    pub(crate) number: u32,
+    pub(crate) text: String,
+    /// The byte at which the match starts; `None` for a line of context.
+    pub(crate) offset: Option<usize>,
+}
+
+impl Hits {
+    /// Reads and parses the file, and keeps at most `most` lines.
+    pub(super) fn find(
+        reader: &Reader<'_>,
+        scanner: &mut Scanner,
+        file: &File,
+        most: usize,
+    ) -> Result<Self> {
+        let whole = file.size()? <= MAX_WHOLE_FILE;
+        let document = whole.then(|| reader.index.document(file, reader.monitor)).transpose()?;
+        let haystack = match &document {
+            Some(document) => {
+                let text = document.content.text().map(|text| text.as_str().as_bytes());
+                Haystack::Whole(text.unwrap_or(document.content.bytes()))
+            }
+            None => Haystack::Stream(file.stream()?.ok_or_else(|| Error::new("it is binary now"))?),
+        };
+        let mut lines = Vec::new();
+        let keep = |Seen { number, text, found }: Seen<'_>| {
+            let text = String::from_utf8_lossy(text).into_owned();
+            lines.push(Line { number, text, offset: found.map(|found| found.start) });
+            lines.len() < most
+        };
+        let count = scanner.scan(haystack, keep).map_err(Error::new)?;
+        Ok(Self { path: file.path().to_owned(), document, lines, count })
+    }
+
+    /// Lines that were found some other way, as hits. They must ascend.
+    pub(crate) fn at(document: Arc<Document>, numbers: impl IntoIterator<Item = u32>) -> Self {
+        let line = |number| {
+            let text = document.content.text().map_or("", |text| text.line(number)).to_owned();
+            Line { number, text, offset: Some(0) }
+        };
+        let lines: Vec<_> = numbers.into_iter().map(line).collect();
+        Self { path: document.path.clone(), count: lines.len(), lines, document: Some(document) }
+    }
+
+    pub(crate) fn text(&self) -> Option<&Text> {
+        self.document.as_ref()?.content.text()
+    }
+
+    pub(crate) fn facts(&self) -> Option<&Facts> {
+        self.document.as_ref()?.facts.as_deref()
+    }
+
+    /// The definition that a hit on this line is shown under. A field or a one-line definition
+    /// would say no more than the line does, so the one around it is taken.
+    pub(crate) fn heading(&self, line: u32) -> Option<DefId> {
+        let facts = self.facts()?;
+        facts.lineage(facts.enclosing(line)?).find(|&id| {
+            let definition = facts.definition(id);
+            definition.lines.count() > 1 && definition.kind != Kind::Field
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! Turns the paths, globs and file types of a search into the files to open. Opens none.
+
+use std::path::Path;
+
+use bstr::{BStr, BString, ByteSlice};
+use ignore::overrides::{Override, OverrideBuilder};
+use ignore::types::{Types, TypesBuilder};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::Required;
+use crate::query::{Reader, target};
+use crate::source::{File, FileId, Located, Other, PathFilter, Snapshot};
+
+/// Where to search, as typed.
+#[derive(Debug, Default)]
+pub(crate) struct Scope {
+    /// Files, folders, globs and `!globs`. None means the whole root.
+    pub(crate) paths: Vec<String>,
+    /// As ripgrep's `-g`.
+    pub(crate) globs: Vec<String>,
+    pub(crate) caseless_globs: Vec<String>,
+    pub(crate) types: Vec<String>,
+    pub(crate) excluded_types: Vec<String>,
+    pub(crate) ignored_too: bool,
+}
+
+/// The files of a scope that may hold a match.
+#[derive(Default)]
+pub(super) struct Selection<'a> {
+    /// Named outright, so never filtered. Sorted by path.
+    pub(super) named: Vec<File>,
+    /// Found by a walk of their own.
+    listed: Vec<File>,
+    indexed: Option<(&'a Snapshot, Vec<FileId>)>,
+    /// Whether the scope holds any file at all, candidate or not.
+    pub(super) inhabited: bool,
+    /// What lies in the scope but has no text, with the reason.
+    pub(super) absent: Vec<(BString, String)>,
+    /// Paths that cannot be searched, as typed.
+    pub(super) failures: Vec<(String, Error)>,
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn new(reader: &'a Reader<'_>, scope: &Scope, required: &Required) -> Result<Self> {
+        let mut selection = Self::default();
+        let area = selection.locate(reader, scope)?;
+        selection.named.sort_by(|a, b| a.path().cmp(b.path()));
+        selection.named.dedup_by(|a, b| a.path() == b.path());
+        if area.included.is_some() || !area.folders.is_empty() {
+            selection.gather(reader, scope, &area, required)?;
+        }
+        selection.inhabited |= selection.len() > 0;
+        Ok(selection)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.named.len() + self.listed.len() + self.indexed.as_ref().map_or(0, |(_, ids)| ids.len())
+    }
+
+    /// The files are numbered from 0, named ones first.
+    pub(super) fn file(&self, index: usize) -> Option<File> {
+        let Some(index) = index.checked_sub(self.named.len()) else {
+            return self.named.get(index).cloned();
+        };
+        let Some(index) = index.checked_sub(self.listed.len()) else {
+            return self.listed.get(index).cloned();
+        };
+        let (snapshot, ids) = self.indexed.as_ref()?;
+        Some(snapshot.file(*ids.get(index)?))
+    }
+
+    /// Sorts the typed paths into named files, failures, and the area that the rest cover.
+    fn locate(&mut self, reader: &Reader<'_>, scope: &Scope) -> Result<Area> {
+        let (mut folders, mut included, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
+        for typed in &scope.paths {
+            match reader.workspace.locate(reader.revision, typed) {
+                Ok(Located::File(file)) => self.named.push(file),
+                Ok(Located::Folder(folder)) => folders.push(folder),
+                Err(error) if error.kind != ErrorKind::NotFound => {
+                    self.failures.push((typed.clone(), error));
+                }
+                Err(_) if typed.starts_with('!') => excluded.push(typed.clone()),
+                Err(_) if typed.contains(['*', '?', '[', '{']) => included.push(typed.clone()),
+                Err(error) => {
+                    let with_closest = target::locate(reader, typed).err();
+                    self.failures.push((typed.clone(), with_closest.unwrap_or(error)));
+                }
+            }
+        }
+        if scope.paths.len() == excluded.len() {
+            folders.push(BString::default());
+        }
+        let filter = |globs: Vec<String>| {
+            (!globs.is_empty()).then(|| PathFilter::new(reader.workspace, &globs)).transpose()
+        };
+        Ok(Area {
+            folders,
+            included: filter(included)?,
+            kept: filter(excluded)?,
+            globs: globs(scope)?,
+            types: types(scope)?,
+        })
+    }
+
+    fn gather(
+        &mut self,
+        reader: &'a Reader<'_>,
+        scope: &Scope,
+        area: &Area,
+        required: &Required,
+    ) -> Result<()> {
+        let catalog = reader.catalog()?;
+        let snapshot: &Snapshot = catalog.snapshot();
+        let root = area.included.is_some().then(BString::default);
+        for folder in area.folders.iter().chain(&root).map(|folder| folder.as_bstr()) {
+            let list = |ignored_too| reader.workspace.list(reader.revision, folder, ignored_too);
+            if scope.ignored_too {
+                self.listed.extend(list(true)?);
+            } else if !folder.is_empty() && snapshot.under(folder).next().is_none() {
+                // It lies outside the root, or is ignored and was named all the same.
+                let files = list(false)?;
+                self.listed.extend(if files.is_empty() { list(true)? } else { files });
+            }
+        }
+        let named = &self.named;
+        let wanted = |path: &BStr| {
+            area.admits(path) && named.binary_search_by(|file| file.path().cmp(path)).is_err()
+        };
+        self.listed.retain(|file| snapshot.find(file.path()).is_none() && wanted(file.path()));
+        self.listed.sort_by(|a, b| a.path().cmp(b.path()));
+        self.listed.dedup_by(|a, b| a.path() == b.path());
+
+        let mut ids = reader.monitor.time("candidates", || catalog.candidates(required))?;
+        ids.retain(|&id| wanted(snapshot.path(id)));
+        self.inhabited = !ids.is_empty() || snapshot.ids().any(|id| wanted(snapshot.path(id)));
+        self.indexed = Some((snapshot, ids));
+        for (path, other) in snapshot.others() {
+            if let Other::Absent { reason } = other
+                && area.covers(path.as_bstr())
+            {
+                self.absent.push((path.clone(), reason.clone()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The part of a scope that is not named file by file.
+struct Area {
+    folders: Vec<BString>,
+    included: Option<PathFilter>,
+    /// What the `!globs` leave.
+    kept: Option<PathFilter>,
+    globs: Override,
+    types: Option<Types>,
+}
+
+impl Area {
+    fn covers(&self, path: &BStr) -> bool {
+        let holds = |folder: &BString| {
+            let rest = path.strip_prefix(folder.as_slice());
+            folder.is_empty() || rest.is_some_and(|rest| matches!(rest.first(), None | Some(b'/')))
+        };
+        (self.folders.iter().any(holds) || self.included.as_ref().is_some_and(|it| it.admits(path)))
+            && self.kept.as_ref().is_none_or(|kept| kept.admits(path))
+    }
+
+    /// As in ripgrep, a glob can rule out a whole folder, and outranks a file type.
+    fn admits(&self, path: &BStr) -> bool {
+        if !self.covers(path) {
+            return false;
+        }
+        if self.globs.is_empty() && self.types.is_none() {
+            return true;
+        }
+        let path = path.to_path_lossy();
+        let verdict = self.globs.matched(&path, false);
+        let ruled_out = |folder: &Path| {
+            folder.file_name().is_some() && self.globs.matched(folder, true).is_ignore()
+        };
+        if verdict.is_ignore()
+            || (self.globs.num_ignores() > 0 && path.ancestors().skip(1).any(ruled_out))
+        {
+            return false;
+        }
+        verdict.is_whitelist()
+            || self.types.as_ref().is_none_or(|types| !types.matched(&path, false).is_ignore())
+    }
+}
+
+fn globs(scope: &Scope) -> Result<Override> {
+    let invalid = |error| Error::new(error).hint(r"escape a literal bracket or brace with `\`");
+    let mut builder = OverrideBuilder::new(".");
+    for (globs, caseless) in [(&scope.globs, false), (&scope.caseless_globs, true)] {
+        builder.case_insensitive(caseless).map_err(invalid)?;
+        for glob in globs {
+            builder.add(glob).map_err(invalid)?;
+        }
+    }
+    builder.build().map_err(invalid)
+}
+
+fn types(scope: &Scope) -> Result<Option<Types>> {
+    if scope.types.is_empty() && scope.excluded_types.is_empty() {
+        return Ok(None);
+    }
+    let mut builder = TypesBuilder::new();
+    builder.add_defaults();
+    for name in &scope.types {
+        builder.select(name);
+    }
+    for name in &scope.excluded_types {
+        builder.negate(name);
+    }
+    let hint = "the types are ripgrep's, such as rust, py, go, ts and c; or pass -g '*.EXT'";
+    builder.build().map(Some).map_err(|error| Error::new(error).hint(hint))
+}

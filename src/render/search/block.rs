@@ -1,0 +1,155 @@
+//! Lays out one file's hits: as lines under their definitions, or as those definitions' source.
+//!
+//! ```text
+//! ==> shop/cart.py (2 of 9)
+//! [31-58] Cart: def total(self, coupon=None) -> Money
+//! 40<tab>tax = rate(self.region)
+//! [61-70] Cart.tax
+//! 61<tab>def tax(self):
+//! ```
+
+use std::fmt::Write;
+
+use super::Style;
+use crate::facts::{DefId, Facts};
+use crate::lang::Kind;
+use crate::query::search::{Hits, Line};
+use crate::render::text::{harmless, push_line, window};
+use crate::render::{Budget, Page};
+use crate::source::display_path;
+
+/// The most characters shown of a matching line, and of a signature above it.
+const HIT_LIMIT: usize = 400;
+const HEADING_LIMIT: usize = 160;
+
+/// At most `most` hits under their definitions. Lines that name a definition are the last to go.
+pub(super) fn matching_lines(hits: &Hits, most: usize, style: Style) -> String {
+    let mut chosen: Vec<_> = hit_lines(hits).map(|line| line.number).collect();
+    if chosen.len() > most {
+        let definitions = hits.facts().map_or(&[][..], |facts| &facts.definitions);
+        let mut naming: Vec<_> = definitions.iter().map(|definition| definition.line).collect();
+        naming.sort_unstable();
+        chosen.sort_by_cached_key(|number| naming.binary_search(number).is_err());
+        chosen.truncate(most);
+        chosen.sort_unstable();
+    }
+    let mut text = header(hits, chosen.len());
+    let place = |number: u32| hits.lines.partition_point(|line| line.number < number);
+    let mut printed = 0;
+    let headed: Vec<_> = chosen.iter().map(|&number| (hits.heading(number), number)).collect();
+    let mut groups = headed.chunk_by(|a, b| a.0 == b.0).peekable();
+    while let Some(group) = groups.next() {
+        let next_group = groups.peek().map_or(hits.lines.len(), |next| place(next[0].1));
+        let mut lines = Vec::new();
+        for &(_, number) in group {
+            let start = place(number.saturating_sub(style.before)).max(printed);
+            printed = place(number.saturating_add(style.after).saturating_add(1)).min(next_group);
+            lines.extend(&hits.lines[start..printed]);
+        }
+        push_group(&mut text, hits, group[0].0, &lines, style);
+    }
+    text
+}
+
+/// The source of each definition that holds a hit, in `room`. One that does not fit is shown as its
+/// heading and hits. `None` when nothing fits.
+pub(crate) fn definitions_source(hits: &Hits, room: Budget) -> Option<String> {
+    let mut page = Page::new(room.less(&header(hits, hits.count.saturating_sub(1))));
+    let headed: Vec<_> = hit_lines(hits).map(|line| (hits.heading(line.number), line)).collect();
+    let (mut shown, mut printed) = (0, 0);
+    'groups: for group in headed.chunk_by(|a, b| a.0 == b.0) {
+        let id = group[0].0;
+        let lines: Vec<_> =
+            group.iter().map(|hit| hit.1).filter(|hit| hit.number > printed).collect();
+        shown += group.len() - lines.len();
+        if let Some((source, end)) = id.and_then(|id| source(hits, id, printed, room))
+            && !lines.is_empty()
+            && page.push(&source)
+        {
+            (shown, printed) = (shown + lines.len(), end);
+            continue;
+        }
+        let mut heading = id.map(|id| format!("{} ⋯\n", heading(hits, id, &lines)));
+        for line in lines {
+            let mut text = heading.take().unwrap_or_default();
+            push_hit(&mut text, line, Style { indented: true, ..Style::default() });
+            if !page.push(&text) {
+                break 'groups;
+            }
+            (shown, printed) = (shown + 1, line.number);
+        }
+    }
+    (shown > 0).then(|| header(hits, shown) + &page.into_text())
+}
+
+/// A definition's lines and the last one's number, unless some were printed already or they are
+/// plainly too many.
+fn source(hits: &Hits, id: DefId, printed: u32, room: Budget) -> Option<(String, u32)> {
+    let (facts, text) = hits.facts().zip(hits.text())?;
+    let lines = facts.definition(id).lines;
+    if lines.start <= printed || lines.count() as usize > room.tokens.0 {
+        return None;
+    }
+    let mut source = format!("[{lines}] {}\n", window(&facts.qualified(id), 0, HEADING_LIMIT));
+    for number in lines.start..=lines.end {
+        push_line(&mut source, number, text.line(number));
+    }
+    Some((source, lines.end))
+}
+
+fn hit_lines(hits: &Hits) -> impl Iterator<Item = &Line> {
+    hits.lines.iter().filter(|line| line.offset.is_some())
+}
+
+fn header(hits: &Hits, shown: usize) -> String {
+    let mut text = format!("==> {}", display_path(hits.path.as_ref()));
+    if shown < hits.count {
+        let _ = write!(text, " ({shown} of {})", hits.count);
+    }
+    if let Some(note) = hits.text().and_then(|text| text.note()) {
+        let _ = write!(text, " [{}]", harmless(note));
+    }
+    text + "\n"
+}
+
+fn push_group(text: &mut String, hits: &Hits, id: Option<DefId>, lines: &[&Line], style: Style) {
+    if let Some(id) = id {
+        let _ = writeln!(text, "{}", heading(hits, id, lines));
+    }
+    for line in lines {
+        push_hit(text, line, style);
+    }
+}
+
+/// A definition's range and signature; or its name, where the lines below hold the signature.
+fn heading(hits: &Hits, id: DefId, lines: &[&Line]) -> String {
+    let Some((facts, text)) = hits.facts().zip(hits.text()) else { return String::new() };
+    let definition = facts.definition(id);
+    let repeats = lines.iter().any(|line| line.number == definition.line);
+    let label = match definition.kind {
+        Kind::Section => facts.name(definition.name).to_owned(),
+        kind if repeats || kind == Kind::Key => facts.qualified(id),
+        _ => owned_signature(facts, id, text.as_str()),
+    };
+    format!("[{}] {}", definition.lines, window(&label, 0, HEADING_LIMIT))
+}
+
+/// The signature, after the name of its type unless it gives that itself, as a Go method's does.
+fn owned_signature(facts: &Facts, id: DefId, text: &str) -> String {
+    let (signature, qualified) = (facts.signature(id, text), facts.qualified(id));
+    let name = facts.name(facts.definition(id).name);
+    let owner = qualified.strip_suffix(name).and_then(|owner| owner.strip_suffix('.'));
+    let opening = signature.rfind(&format!("{name}(")).map_or("", |at| &signature[..at]);
+    match owner {
+        Some(owner) if !opening.contains(owner) => format!("{owner}: {signature}"),
+        _ => signature,
+    }
+}
+
+fn push_hit(text: &mut String, line: &Line, style: Style) {
+    let shown = if style.indented { &line.text } else { line.text.trim_ascii_start() };
+    let focus = line.offset.unwrap_or(0).saturating_sub(line.text.len() - shown.len());
+    let among_context = line.offset.is_some() && (style.before, style.after) != (0, 0);
+    let mark = if among_context { ":" } else { "" };
+    let _ = writeln!(text, "{}{mark}\t{}", line.number, window(shown, focus, HIT_LIMIT));
+}
