@@ -14,6 +14,9 @@ use crate::source::{Etag, File, MAX_WHOLE_FILE, Revision, display_path};
 /// How many links and absent things a folder's note names.
 const OTHERS_NAMED: usize = 5;
 
+/// How many definitions of one name are served before whole files.
+const NAMESAKES_FIRST: usize = 3;
+
 pub(super) enum Entry {
     Done(Item),
     Request(Request),
@@ -194,7 +197,7 @@ impl Resolver<'_, '_> {
         };
         let request = |(place, symbol): (usize, Symbol)| {
             let priority = match symbol.standing(snapshot) {
-                standing if standing == best => Priority::Named,
+                standing if standing == best && place < NAMESAKES_FIRST => Priority::Named,
                 (is_data, ..) if is_data && !best.0 => Priority::Mentioned,
                 _ => Priority::Listed,
             };

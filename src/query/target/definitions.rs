@@ -46,7 +46,15 @@ impl Symbol {
 /// empty: a miss is an error that offers the closest.
 pub(crate) fn definitions(reader: &Reader<'_>, typed: &str) -> Result<Vec<Symbol>> {
     let target = super::parse(reader, typed)?;
-    if target.rev.is_some() || target.since.is_some() {
+    let names_revision = target.rev.is_some() || target.since.is_some();
+    // `core::fmt` is a name even beside a folder called `core`, and a key may look like anything.
+    if names_revision || typed.contains("::") && !typed.contains(['/', '.', '#']) {
+        let found = everywhere(reader, typed)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    if names_revision {
         return Err(Error::new(format!("`{typed}` names a revision"))
             .hint("give `path#name`, and the revision with --rev"));
     }

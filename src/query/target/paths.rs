@@ -7,7 +7,7 @@ use super::near::closest_paths;
 use super::syntax::{Part, Place, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::source::{File, FileId, Located, Other, Role, display_path};
+use crate::source::{File, FileId, Located, Other, Role, Snapshot, display_path};
 
 pub(crate) enum Selection {
     File(File),
@@ -159,12 +159,18 @@ fn with_closest(
     let path = reader.workspace.normalize(typed).unwrap_or_else(|_| typed.into());
     let mut closest: Vec<String> =
         closest_paths(catalog.snapshot(), path.as_ref()).iter().map(|p| as_target(p)).collect();
-    let may_be_name = typed.chars().all(|c| c.is_alphanumeric() || "_.:".contains(c));
-    if closest.is_empty()
-        && may_be_name
+    if may_be_name(typed, catalog.snapshot())
         && super::everywhere(reader, typed).is_ok_and(|found| !found.is_empty())
     {
-        closest.push(Part::Name(typed.to_owned()).to_string());
+        closest.insert(0, Part::Name(typed.to_owned()).to_string());
     }
     if closest.is_empty() { error } else { error.hint(format!("closest: {}", closest.join(" "))) }
+}
+
+/// Whether a missing path may be a name without its `#`: `Cart.total` may, but not `cart.py`.
+fn may_be_name(typed: &str, snapshot: &Snapshot) -> bool {
+    let is_extension =
+        |dot: usize| snapshot.ids().any(|id| snapshot.path(id).ends_with_str(&typed[dot..]));
+    typed.chars().all(|c| c.is_alphanumeric() || "_.:".contains(c))
+        && !typed.rfind('.').is_some_and(is_extension)
 }

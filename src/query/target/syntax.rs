@@ -101,7 +101,7 @@ fn existing(rev: Option<&str>, text: &str, world: &dyn World) -> Option<Target> 
 fn at_commit(text: &str, world: &dyn World) -> Option<Target> {
     let splits = || {
         let all = text.match_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
-        all.filter(|(rev, rest)| !rev.is_empty() && !rest.starts_with(':'))
+        all.filter(|(rev, rest)| !rev.is_empty() && !rev.ends_with(':') && !rest.starts_with(':'))
     };
     if let Some((rev, rest)) = splits().find(|(rev, _)| world.has_commit(rev)) {
         let rest = if rest.is_empty() { "." } else { rest };

@@ -8,8 +8,8 @@ use crate::lang::Kind;
 use crate::render::text::window;
 use crate::span::Lines;
 
-/// The most characters shown of a signature.
-pub(in crate::render) const SIGNATURE_LIMIT: usize = 240;
+/// The most characters shown of a name or a signature.
+pub(in crate::render) const SIGNATURE_LIMIT: usize = 400;
 
 /// Deeper nesting is not indented further.
 const DEEPEST: u8 = 12;
@@ -39,11 +39,17 @@ impl Outline {
             }
             let above = definition.parent.and_then(|parent| below.get(parent.0 as usize));
             let (depth, level) = above.copied().unwrap_or((0, 0));
-            // What a namespace holds is still at the top level.
-            let step = u8::from(definition.form != Form::Namespace);
+            // A method is a member wherever it is declared.
+            let level = level.saturating_add(u8::from(definition.owner.is_some()));
+            let step = match definition.form {
+                Form::Namespace => 0,
+                // What a function holds is its own business.
+                _ if definition.kind.is_callable() => 2,
+                _ => 1,
+            };
             below.push((DEEPEST.min(depth + 1), level.saturating_add(step)));
-            let is_minor = matches!(definition.kind, Kind::Field | Kind::Variable);
-            let order = (level, definition.test, level > 0 && is_minor);
+            let is_minor = matches!(definition.kind, Kind::Field | Kind::Variable | Kind::Constant);
+            let order = (level, definition.test, is_minor);
             entries.push((order, Entry { id, depth, signed: false }));
         }
         entries.sort_by_key(|(order, _)| *order);

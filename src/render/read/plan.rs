@@ -10,6 +10,7 @@ use super::Section;
 use super::block::Block;
 use super::left_out::LeftOut;
 use super::meter::{Meter, largest};
+use super::views::Views;
 use crate::query::read::{Ask, Item, Priority, Reading};
 use crate::render::Budget;
 
@@ -193,7 +194,10 @@ impl<'a> Planner<'a> {
     ) -> usize {
         let under = |at: usize, ceiling: usize| {
             let ceiling = ceiling.max(floors[at]);
-            self.blocks[at].costs(ceiling).flatten().next().unwrap_or(ceiling)
+            let block = &self.blocks[at];
+            let forms =
+                if block.as_piece().is_some_and(Views::is_elastic) { 1 } else { usize::MAX };
+            block.costs(ceiling).take(forms).flatten().next().unwrap_or(ceiling)
         };
         let total = |ceiling| group.iter().map(|&at| under(at, ceiling)).sum::<usize>();
         let ceiling = largest(room, |ceiling| total(ceiling) <= room).unwrap_or(0);

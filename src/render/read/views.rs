@@ -6,7 +6,7 @@ use super::Section;
 use super::folding::Folds;
 use super::header::Header;
 use super::meter::{Meter, largest};
-use super::outline::Outline;
+use super::outline::{Entry, Outline};
 use super::rows::{Printer, Row, walk};
 use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Source, TAIL_LINES};
 use crate::span::Lines;
@@ -90,6 +90,12 @@ impl<'a> Views<'a> {
         })
     }
 
+    /// Whether it is worth about as much as it is given room, as prose is: headings or keys alone are
+    /// no stand-in for it, as a skeleton is for code.
+    pub(super) fn is_elastic(&self) -> bool {
+        self.ladder == [View::Full, View::Outline]
+    }
+
     /// What a header and a target for everything cost.
     pub(super) fn least(&self) -> usize {
         let section = self.cut(0);
@@ -161,7 +167,9 @@ impl<'a> Views<'a> {
 
     /// The first lines as a compact skeleton, and the outline of the rest.
     fn outline_with_head(&self, room: usize) -> Rows<'_> {
-        let (Some(outline), Some(facts)) = (&self.outline, self.piece.sheet.facts()) else {
+        let sheet = &self.piece.sheet;
+        let (Some(outline), Some(facts), Some(text)) = (&self.outline, sheet.facts(), sheet.text())
+        else {
             return self.rows(View::Outline);
         };
         // A line or two from the top would say nothing.
@@ -171,14 +179,17 @@ impl<'a> Views<'a> {
         let Lines { start, end } = self.piece.lines;
         let entries = outline.in_order(outline.steps());
         let rows = |head: usize| -> Rows<'_> {
+            // A signature that the head would cut short is left to the outline.
             let next = start + head as u32;
-            let rest =
-                &entries[entries.partition_point(|entry| facts.definition(entry.id).line < next)..];
+            let is_in_head = |entry: &Entry| {
+                text.line_at(facts.definition(entry.id).signature.end as usize) < next
+            };
+            let rest = &entries[entries.iter().take_while(|entry| is_in_head(entry)).count()..];
             let resumes =
                 rest.first().map_or(end + 1, |entry| facts.definition(entry.id).lines.start);
             let mut folded = self.compact.shut(0, 0);
             folded.insert(folded.partition_point(|fold| fold.start < next), Lines::new(next, end));
-            let head = Lines::new(start, if head == 0 { 0 } else { next.max(resumes) - 1 });
+            let head = Lines::new(start, if head == 0 { 0 } else { resumes - 1 });
             Box::new(self.lines(head, folded).chain(rest.iter().map(|&entry| Row::Entry(entry))))
         };
         Box::new(
