@@ -1,24 +1,194 @@
 //! What changed between two versions of a file, a folder or a symbol.
 
+mod excerpt;
+mod file;
+mod folder;
+mod hunks;
+mod impact;
+mod listing;
+mod moves;
+mod origin;
+mod outline;
+mod renames;
+mod shape;
+mod sides;
+mod symbols;
+
 use std::sync::Arc;
 
-use bstr::BStr;
+use bstr::{BStr, BString};
 
-use super::Reader;
-use crate::error::Result;
+use super::{Reader, target};
+use crate::error::{Error, Result};
 use crate::index::Document;
-use crate::source::Etag;
+use crate::source::history::Pair;
+use crate::source::{Content, Etag, Located, display_path};
 
-pub(crate) struct Changes;
+pub(crate) use excerpt::Excerpt;
+pub(super) use file::load;
+pub(crate) use file::{FileChange, Status};
+pub(super) use folder::compare_all;
+pub(crate) use folder::{Depth, in_paths};
+pub(crate) use hunks::Hunk;
+pub(super) use listing::{Listing, differs, file_at, lies_in};
+pub(super) use origin::Sought;
+pub(super) use outline::bytes;
+pub(super) use renames::join as join_renames;
+pub(crate) use sides::{Side, Sides};
+pub(crate) use symbols::{Change, Move, SymbolChange};
 
-impl Changes {
-    /// Leaves the hunks out, as `--mode outline` asks.
-    pub(crate) fn without_hunks(self) -> Self { todo!() }
-    /// The new side when one file was asked about. Its etag is printed, so its bytes must be kept.
-    pub(crate) fn document(&self) -> Option<&Arc<Document>> { todo!() }
+pub(crate) struct Changes {
+    pub(crate) sides: Sides,
+    pub(crate) subject: Subject,
+    /// Source first, then by path. One that was asked about alone is here even if unchanged.
+    pub(crate) files: Vec<FileChange>,
+    pub(crate) hunks: bool,
+    /// What was not looked into.
+    pub(crate) notes: Vec<String>,
+    document: Option<Arc<Document>>,
 }
 
-pub(crate) fn since_etag(reader: &Reader<'_>, new: Arc<Document>, old: Vec<u8>, etag: Etag, symbol: Option<&str>) -> Result<Changes> { todo!() }
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Subject {
+    /// Files, folders or globs; none for the whole root.
+    Paths(Vec<BString>),
+    File,
+    Symbol(String),
+}
 
-/// `path` is a normalized file, folder or glob, and need not exist on both sides.
-pub(crate) fn between(reader: &Reader<'_>, path: &BStr, symbol: Option<&str>, range: &str) -> Result<Changes> { todo!() }
+impl Subject {
+    pub(crate) fn is_symbol(&self) -> bool {
+        matches!(self, Self::Symbol(_))
+    }
+}
+
+impl Changes {
+    pub(super) fn new(sides: Sides, subject: Subject, files: Vec<FileChange>) -> Self {
+        Self { sides, subject, files, hunks: true, notes: Vec::new(), document: None }
+    }
+
+    /// Leaves the hunks out, as `--mode outline` asks.
+    pub(crate) fn without_hunks(self) -> Self {
+        Self { hunks: false, ..self }
+    }
+
+    /// The new side when one file was asked about. Its etag is printed, so its bytes must be kept.
+    pub(crate) fn document(&self) -> Option<&Arc<Document>> {
+        self.document.as_ref()
+    }
+}
+
+/// What changed in a file, or in one symbol of it, since it held the bytes that had this etag.
+pub(crate) fn since_etag(
+    reader: &Reader<'_>,
+    new: Arc<Document>,
+    old: Vec<u8>,
+    etag: Etag,
+    symbol: Option<&str>,
+) -> Result<Changes> {
+    let content = Content::from_bytes(new.path.as_ref(), old);
+    let facts = match content.etag() == new.content.etag() {
+        true => new.facts.clone(),
+        false => reader.index.facts(new.path.as_ref(), &content, reader.monitor),
+    };
+    let old = Arc::new(Document { path: new.path.clone(), content, facts });
+    let sides = Sides::new(Side::Etag(etag), Side::of(reader));
+    of_documents(reader, sides, [Some(old), Some(new)], symbol, || Ok(Vec::new()))
+}
+
+/// What changed over a range of revisions. `path` is a normalized file, folder or glob, and need
+/// not exist on both sides.
+pub(crate) fn between(
+    reader: &Reader<'_>,
+    path: &BStr,
+    symbol: Option<&str>,
+    range: &str,
+) -> Result<Changes> {
+    let sides = Sides::parse(reader, range)?;
+    let locate = |side: &Side| listing::located(reader, side.revision(), path);
+    let file = |located| match located {
+        Some(Located::File(file)) => Some(file),
+        _ => None,
+    };
+    let located = [locate(&sides.old)?, locate(&sides.new)?];
+    let is_folder = located.iter().flatten().any(|side| matches!(side, Located::Folder(_)));
+    let [old, new] = located.map(file);
+    if is_folder || (old.is_none() && new.is_none()) {
+        if let Some(name) = symbol {
+            let shown = display_path(path);
+            return Err(Error::not_found(format!("{shown} is not a file on either side"))
+                .hint(format!("`#{name}@{range}` looks for the symbol everywhere")));
+        }
+        return in_paths(reader, sides, &[path.into()], Depth::Bounded);
+    }
+    let mut pair = Pair { old, new };
+    let everything = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
+    if pair.old.is_none() || pair.new.is_none() {
+        let mut pairs: Vec<Pair> = everything()?;
+        renames::join(&mut pairs, |other| other == path);
+        let is_it = |pair: &Pair| {
+            [&pair.old, &pair.new].into_iter().flatten().any(|file| file.path() == path)
+        };
+        // Missing from the listing, it is outside a sparse checkout and as it was.
+        let unchanged = Pair { new: pair.new.or(pair.old.clone()), old: pair.old };
+        pair = pairs.into_iter().find(is_it).unwrap_or(unchanged);
+    } else if !differs(&pair) {
+        pair.old.clone_from(&pair.new);
+    }
+    let read = |file: &Option<_>| file.as_ref().map(|file| load(reader, file, true)).transpose();
+    of_documents(reader, sides.clone(), [read(&pair.old)?, read(&pair.new)?], symbol, everything)
+}
+
+/// `others` lists the other changed files, in case the symbol came from or went to one.
+fn of_documents(
+    reader: &Reader<'_>,
+    sides: Sides,
+    [old, mut new]: [Option<Arc<Document>>; 2],
+    symbol: Option<&str>,
+    others: impl Fn() -> Result<Vec<Pair>>,
+) -> Result<Changes> {
+    let Some(name) = symbol else {
+        let mut files = vec![FileChange::of_files(old.as_ref(), new.as_ref())];
+        moves::join(&mut files);
+        return Ok(Changes { document: new, ..Changes::new(sides, Subject::File, files) });
+    };
+    let [mut before, mut after] = [&old, &new].map(|side| Excerpt::find(side.as_ref()?, name));
+    let counterpart = |near: &Excerpt, far: &Option<Arc<Document>>, backwards: bool| {
+        let Some(sought) = Sought::new(near) else { return Ok(None) };
+        if let Some(found) = far.as_ref().and_then(|far| sought.in_own_file(far)) {
+            return Ok(Some(found));
+        }
+        let pairs = others()?;
+        let files = pairs.iter().filter_map(|pair| match backwards {
+            true => Some((pair.old.as_ref()?, pair.new.as_ref())),
+            false => Some((pair.new.as_ref()?, pair.old.as_ref())),
+        });
+        sought.elsewhere(reader, files)
+    };
+    match (&before, &after) {
+        (None, Some(near)) => before = counterpart(near, &old, true)?,
+        (Some(near), None) => after = counterpart(near, &new, false)?,
+        (None, None) => return Err(no_such_symbol(reader, new.or(old).as_deref(), name)),
+        _ => {}
+    }
+    let file = FileChange::of_symbols(before.as_ref(), after.as_ref());
+    new = after.map(|after| after.document).or(new);
+    Ok(Changes {
+        document: new,
+        ..Changes::new(sides, Subject::Symbol(name.to_owned()), vec![file])
+    })
+}
+
+/// The error for a name that a file does not define, with the closest that it does.
+pub(super) fn no_such_symbol(
+    reader: &Reader<'_>,
+    document: Option<&Document>,
+    name: &str,
+) -> Error {
+    match document.and_then(|document| Some((&document.path, document.facts.as_ref()?))) {
+        Some((path, facts)) => target::no_such_name_in(reader, path.as_ref(), facts, name),
+        None => {
+            Error::not_found(format!("no `{name}`: the file is binary")).hint("give its path alone")
+        }
+    }
+}

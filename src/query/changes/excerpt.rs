@@ -1,0 +1,62 @@
+//! One symbol in one version of a file.
+
+use std::sync::Arc;
+
+use super::outline::Outline;
+use super::symbols::Place;
+use crate::facts::{DefId, Form};
+use crate::index::Document;
+use crate::query::target;
+
+#[derive(Clone)]
+pub(crate) struct Excerpt {
+    pub(crate) document: Arc<Document>,
+    /// Every overload, in source order.
+    pub(crate) definitions: Vec<DefId>,
+}
+
+impl Excerpt {
+    /// As a caller names it.
+    pub(crate) fn find(document: &Arc<Document>, name: &str) -> Option<Self> {
+        Self::of(document, target::named(document.facts.as_ref()?, name))
+    }
+
+    /// By its whole qualified name.
+    pub(crate) fn exactly(document: &Arc<Document>, qualified: &str) -> Option<Self> {
+        let facts = document.facts.as_ref()?;
+        let mut found = facts.find(qualified);
+        found.retain(|&id| facts.qualified(id) == qualified);
+        Self::of(document, found)
+    }
+
+    fn of(document: &Arc<Document>, mut definitions: Vec<DefId>) -> Option<Self> {
+        definitions.sort_unstable();
+        (!definitions.is_empty()).then(|| Self { document: Arc::clone(document), definitions })
+    }
+
+    pub(super) fn outline(&self) -> Option<Outline<'_>> {
+        Outline::new(&self.document, Some(&self.definitions))
+    }
+
+    /// The one that stands for them all: the longest that is no mere declaration.
+    pub(crate) fn main(&self) -> Option<DefId> {
+        let facts = self.document.facts.as_ref()?;
+        self.definitions.iter().copied().max_by_key(|&id| {
+            let definition = facts.definition(id);
+            (definition.form == Form::Definition, definition.lines.count())
+        })
+    }
+
+    pub(crate) fn place(&self) -> Option<Place> {
+        let (facts, id) = (self.document.facts.as_ref()?, self.main()?);
+        let (path, lines) = (self.document.path.clone(), facts.definition(id).lines);
+        Some(Place { path, qualified: facts.qualified(id), lines })
+    }
+
+    /// The lines of each definition.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let sides = self.document.content.text().zip(self.document.facts.as_ref());
+        let text = move |&id| sides.map(|(text, facts)| text.lines(facts.definition(id).lines));
+        self.definitions.iter().filter_map(text)
+    }
+}

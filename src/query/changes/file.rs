@@ -1,0 +1,252 @@
+//! Compares two versions of one file, or of one symbol in it.
+
+use std::sync::Arc;
+
+use bstr::BString;
+
+use super::excerpt::Excerpt;
+use super::hunks::{self, Edit, Hunk, Side};
+use super::outline::Outline;
+use super::symbols::{self, Change, Move, Place, Symbol, SymbolChange};
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::Document;
+use crate::query::Reader;
+use crate::source::history::Pair;
+use crate::source::{File, MAX_WHOLE_FILE, Text};
+use crate::span::Lines;
+
+#[derive(Clone)]
+pub(crate) struct FileChange {
+    pub(crate) path: BString,
+    /// The old path of a renamed file.
+    pub(crate) old_path: Option<BString>,
+    pub(crate) status: Status,
+    /// What lines cannot tell: that the file is binary, say, or could not be read.
+    pub(crate) remark: Option<String>,
+    pub(crate) added: u32,
+    pub(crate) removed: u32,
+    pub(crate) symbols: Vec<SymbolChange>,
+    pub(crate) hunks: Vec<Hunk>,
+    /// The new side, if it may be shown in place of the hunks.
+    pub(crate) new: Option<Arc<Document>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Added,
+    Removed,
+    Edited,
+    /// The old text is the start of the new.
+    Appended,
+    /// The same bytes, perhaps under another path.
+    Same,
+    /// One side could not be read.
+    Unread,
+}
+
+impl FileChange {
+    pub(super) fn new(path: BString, status: Status, remark: Option<String>) -> Self {
+        let (symbols, hunks) = Default::default();
+        Self {
+            path,
+            old_path: None,
+            status,
+            remark,
+            added: 0,
+            removed: 0,
+            symbols,
+            hunks,
+            new: None,
+        }
+    }
+
+    /// Reads both sides. A file that cannot be read becomes a remark. Unless `parse`, only its
+    /// lines are counted.
+    pub(crate) fn read(reader: &Reader<'_>, pair: &Pair, parse: bool) -> Result<Self> {
+        reader.monitor.check()?;
+        let read =
+            |file: &Option<File>| file.as_ref().map(|file| load(reader, file, parse)).transpose();
+        match read(&pair.old).and_then(|old| Ok((old, read(&pair.new)?))) {
+            Ok((old, new)) if parse => Ok(Self::of_files(old.as_ref(), new.as_ref())),
+            Ok((old, new)) => Ok(Self {
+                hunks: Vec::new(),
+                new: None,
+                ..Self::of_files(old.as_ref(), new.as_ref())
+            }),
+            Err(error) if error.kind == ErrorKind::Cancelled => Err(error),
+            Err(error) => {
+                let status = match (&pair.old, &pair.new) {
+                    (None, _) => Status::Added,
+                    (_, None) => Status::Removed,
+                    _ => Status::Unread,
+                };
+                let old_path = pair.old.as_ref().map(File::path).filter(|&old| old != pair.path());
+                let unread = Self::new(pair.path().into(), status, Some(error.to_string()));
+                Ok(Self { old_path: old_path.map(Into::into), ..unread })
+            }
+        }
+    }
+
+    pub(crate) fn of_files(old: Option<&Arc<Document>>, new: Option<&Arc<Document>>) -> Self {
+        let mut file = Self::between(old, new);
+        let bytes = [old, new].map(|side| side.map(|side| side.content.bytes()));
+        let texts = [old, new].map(|side| side.and_then(|side| side.content.text()));
+        if bytes[0] == bytes[1] {
+            return Self { status: Status::Same, ..file };
+        }
+        if texts.iter().flatten().count() < bytes.iter().flatten().count() {
+            let sizes: Vec<_> =
+                bytes.iter().flatten().map(|bytes| bytes.len().to_string()).collect();
+            return Self { remark: Some(format!("binary, {} bytes", sizes.join(" → "))), ..file };
+        }
+        let [before, after] = texts.map(|text| text.map_or("", Text::as_str));
+        if file.status == Status::Edited && before == after {
+            let notebook = texts[1].and_then(Text::note) == Some("notebook");
+            let what = if notebook { "outputs or metadata" } else { "line ends or encoding" };
+            return Self { remark: Some(format!("only its {what} changed")), ..file };
+        }
+        if file.status == Status::Edited && after.starts_with(before) {
+            file.status = Status::Appended;
+        }
+        let edits = hunks::edits((before, 0), (after, 0));
+        let outlines = [old, new].map(|side| Outline::new(side?, None));
+        let [old_outline, new_outline] = [outlines[0].as_ref(), outlines[1].as_ref()];
+        let partners = partners(old_outline, new_outline);
+        file.symbols = symbols::compare(old_outline, new_outline, &partners, &edits);
+        if let (Some(old), Some(new)) = (old_outline, new_outline) {
+            let change = Change::between(&old.sketch(None), &new.sketch(None));
+            let change = change.or(file.symbols.is_empty().then_some(Change::Layout));
+            // Of a text with no symbols, the hunks say that much.
+            let change = change.filter(|&change| {
+                change != Change::Body || !new.items.is_empty() || !old.items.is_empty()
+            });
+            file.symbols.extend(change.map(|change| SymbolChange::new(change, None)));
+        }
+        file.count(&edits);
+        if new.is_some() {
+            let sides = (Side::new(texts[0], old_outline), Side::new(texts[1], new_outline));
+            file.hunks = hunks::hunks(&sides.0, &sides.1, &edits, file.status == Status::Edited);
+        }
+        file.new = new.filter(|_| file.status == Status::Edited).cloned();
+        file
+    }
+
+    /// Each definition is compared with its partner alone, wherever the two stand.
+    pub(crate) fn of_symbols(old: Option<&Excerpt>, new: Option<&Excerpt>) -> Self {
+        let mut file = Self::between(old.map(|old| &old.document), new.map(|new| &new.document));
+        let outlines = [old, new].map(|side| side?.outline());
+        let [old_outline, new_outline] = [outlines[0].as_ref(), outlines[1].as_ref()];
+        let partners = partners(old_outline, new_outline);
+        let edits = root_edits(old_outline, new_outline, &partners);
+        file.symbols = symbols::compare(old_outline, new_outline, &partners, &[]);
+        file.count(&edits);
+        let [before, after] = [old_outline, new_outline].map(|o| Side::new(o.map(|o| o.text), o));
+        file.hunks = hunks::hunks(&before, &after, &edits, true);
+        if let (Some(from), Some(to)) = (old.and_then(Excerpt::place), new.and_then(Excerpt::place))
+            && (from.path != to.path || from.qualified != to.qualified)
+            && let Some(outline) = new_outline
+        {
+            file.mark_move(from, Symbol::of(outline, 0));
+        } else if edits.is_empty() && file.symbols.is_empty() {
+            file.status = Status::Same;
+        }
+        file
+    }
+
+    fn mark_move(&mut self, from: Place, root: Symbol) {
+        let is_root = |change: &SymbolChange| {
+            change.change != Change::Removed
+                && change.symbol.as_ref().is_some_and(|symbol| symbol.id == root.id)
+        };
+        let index = self.symbols.iter().position(is_root).unwrap_or(self.symbols.len());
+        if index == self.symbols.len() {
+            self.symbols.push(SymbolChange::new(Change::Moved, Some(root)));
+        }
+        let root = &mut self.symbols[index];
+        (root.change, root.moved) = (root.change.min(Change::Moved), Some(Move::From(from)));
+    }
+
+    fn between(old: Option<&Arc<Document>>, new: Option<&Arc<Document>>) -> Self {
+        let status = match (old, new) {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ => Status::Edited,
+        };
+        let path = new.or(old).map(|side| side.path.clone()).unwrap_or_default();
+        let old_path = old.map(|old| old.path.clone()).filter(|old| *old != path);
+        let limited =
+            [old, new].into_iter().any(|side| side.and_then(|s| s.facts.as_ref()?.limit).is_some());
+        let remark = limited.then(|| "too large or complex to outline".to_owned());
+        Self { old_path, ..Self::new(path, status, remark) }
+    }
+
+    fn count(&mut self, edits: &[Edit]) {
+        self.added = edits.iter().map(|edit| edit.after.len() as u32).sum();
+        self.removed = edits.iter().map(|edit| edit.before.len() as u32).sum();
+    }
+
+    pub(crate) fn is_unchanged(&self) -> bool {
+        self.status == Status::Same && self.old_path.is_none()
+    }
+
+    /// The change of the whole, in one word.
+    pub(crate) fn change(&self) -> Change {
+        let inner = |symbol: &SymbolChange| match symbol.change {
+            Change::Moved if matches!(symbol.moved, Some(Move::From(_))) => Change::Moved,
+            Change::Added | Change::Removed | Change::Moved => Change::Body,
+            change => change,
+        };
+        let change = match self.status {
+            Status::Added => return Change::Added,
+            Status::Removed => return Change::Removed,
+            Status::Same => Change::Moved,
+            _ => self.symbols.iter().map(inner).min().unwrap_or(Change::Body),
+        };
+        if self.old_path.is_some() { change.min(Change::Moved) } else { change }
+    }
+}
+
+/// Reads a file whole, unless it is too large for that.
+pub(crate) fn load(reader: &Reader<'_>, file: &File, parse: bool) -> Result<Arc<Document>> {
+    if file.size()? > MAX_WHOLE_FILE {
+        let limit = MAX_WHOLE_FILE >> 20;
+        return Err(Error::new(format!("not compared, as it is over {limit} MiB")));
+    }
+    if parse {
+        return reader.index.document(file, reader.monitor);
+    }
+    Ok(Arc::new(Document { path: file.path().into(), content: file.read()?, facts: None }))
+}
+
+fn partners(old: Option<&Outline<'_>>, new: Option<&Outline<'_>>) -> Vec<Option<usize>> {
+    match (old, new) {
+        (Some(old), Some(new)) => symbols::partners(old, new),
+        _ => vec![None; new.map_or(0, |new| new.items.len())],
+    }
+}
+
+/// The edits inside the outermost definitions. One without a partner is placed by its own line.
+fn root_edits(
+    old: Option<&Outline<'_>>,
+    new: Option<&Outline<'_>>,
+    partners: &[Option<usize>],
+) -> Vec<Edit> {
+    fn run<'a>(side: Option<&Outline<'a>>, item: Option<usize>) -> Option<(&'a str, u32)> {
+        let lines: Lines = side?.definition(item?).lines;
+        Some((side?.text.lines(lines), lines.start.saturating_sub(1)))
+    }
+    let roots = new.iter().flat_map(|new| &new.roots).map(|&root| (partners[root], Some(root)));
+    let gone = old.iter().flat_map(|old| {
+        symbols::unpaired(old, partners)
+            .into_iter()
+            .filter(|&item| old.items[item].parent.is_none())
+    });
+    let mut edits = Vec::new();
+    for (was, root) in roots.chain(gone.map(|item| (Some(item), None))) {
+        let (before, after) = (run(old, was), run(new, root));
+        let nothing = ("", before.or(after).map_or(0, |run| run.1));
+        edits.extend(hunks::edits(before.unwrap_or(nothing), after.unwrap_or(nothing)));
+    }
+    edits.sort_by_key(|edit| edit.after.start);
+    edits
+}

@@ -1,0 +1,124 @@
+//! Looks for a symbol on the other side of a change, when its file there does not define it.
+
+use std::sync::Arc;
+
+use super::excerpt::Excerpt;
+use super::file::load;
+use super::moves::least_likeness;
+use super::shape::{Fingerprint, Passage};
+use crate::error::Result;
+use crate::facts::{DefId, Form};
+use crate::index::Document;
+use crate::query::Reader;
+use crate::source::File;
+
+/// How alike, in percent, a definition of another name must be to count as this one renamed.
+const LEAST_RENAMED: u64 = 70;
+
+/// With fewer tokens than this, unrelated definitions look alike.
+const LEAST_TOKENS: u64 = 16;
+
+/// The symbol that is sought, as it is on the near side.
+pub(crate) struct Sought<'a> {
+    excerpt: &'a Excerpt,
+    name: String,
+    qualified: String,
+    id: DefId,
+    fingerprint: Fingerprint,
+}
+
+impl<'a> Sought<'a> {
+    pub(crate) fn new(excerpt: &'a Excerpt) -> Option<Self> {
+        let (facts, id) = (excerpt.document.facts.as_ref()?, excerpt.main()?);
+        let name = facts.name(facts.definition(id).name).to_owned();
+        let fingerprint = fingerprint(&excerpt.document, id)?;
+        Some(Self { excerpt, name, qualified: facts.qualified(id), id, fingerprint })
+    }
+
+    /// In the far version of its own file: under its name, another owner or another name.
+    pub(crate) fn in_own_file(&self, far: &Arc<Document>) -> Option<Excerpt> {
+        Excerpt::exactly(far, &self.qualified)
+            .or_else(|| self.best(far, Some(&self.excerpt.document), false).map(|best| best.1))
+    }
+
+    /// The same, once nothing of its name has turned up anywhere.
+    pub(crate) fn renamed(&self, far: &Arc<Document>) -> Option<Excerpt> {
+        let known = self.fingerprint.weight() >= LEAST_TOKENS;
+        known.then(|| self.best(far, Some(&self.excerpt.document), true))?.map(|best| best.1)
+    }
+
+    /// In other changed files, each given as its far and its near version. A definition that is
+    /// still in its file was copied, not moved.
+    pub(crate) fn elsewhere<'f>(
+        &self,
+        reader: &Reader<'_>,
+        files: impl Iterator<Item = (&'f File, Option<&'f File>)>,
+    ) -> Result<Option<Excerpt>> {
+        let family = |path| crate::facts::Extractor::for_path(path).language().family();
+        let own = &self.excerpt.document.path;
+        let mut best: Option<(u64, Excerpt)> = None;
+        for (far, near) in
+            files.filter(|(far, _)| far.path() != own && family(far.path()) == family(own.as_ref()))
+        {
+            reader.monitor.check()?;
+            let Ok(unparsed) = load(reader, far, false) else { continue };
+            if !unparsed.content.text().is_some_and(|text| text.as_str().contains(&self.name)) {
+                continue;
+            }
+            let far = load(reader, far, true)?;
+            if self.best(&far, None, false).is_none() {
+                continue;
+            }
+            let near = near.and_then(|near| load(reader, near, true).ok());
+            let found = self.best(&far, near.as_deref(), false);
+            if found.as_ref().map(|found| found.0) > best.as_ref().map(|best| best.0) {
+                best = found;
+            }
+        }
+        Ok(best.map(|best| best.1))
+    }
+
+    /// The likest of the far file's definitions that its near version lacks.
+    fn best(
+        &self,
+        far: &Arc<Document>,
+        near: Option<&Document>,
+        any_name: bool,
+    ) -> Option<(u64, Excerpt)> {
+        let (facts, kind) =
+            (far.facts.as_ref()?, self.excerpt.document.facts.as_ref()?.definition(self.id).kind);
+        let near = near.and_then(|near| near.facts.as_ref());
+        let stayed: rustc_hash::FxHashSet<_> = near
+            .iter()
+            .flat_map(|near| {
+                near.definition_ids().map(|id| (near.qualified(id), near.definition(id).form as u8))
+            })
+            .collect();
+        let score = |id| {
+            let definition = facts.definition(id);
+            let fits =
+                definition.kind == kind || (definition.kind.is_callable() && kind.is_callable());
+            if !fits
+                || definition.form == Form::Extension
+                || !(any_name || facts.name(definition.name) == self.name)
+            {
+                return None;
+            }
+            let key = (facts.qualified(id), definition.form as u8);
+            let least =
+                if any_name { LEAST_RENAMED } else { least_likeness(key.0 == self.qualified) };
+            let likeness = (!stayed.contains(&key))
+                .then(|| fingerprint(far, id))??
+                .likeness(&self.fingerprint, least)?;
+            Some((likeness, key.0))
+        };
+        let (likeness, qualified) = facts.definition_ids().filter_map(score).max()?;
+        Some((likeness, Excerpt::exactly(far, &qualified)?))
+    }
+}
+
+fn fingerprint(document: &Document, id: DefId) -> Option<Fingerprint> {
+    let (text, facts) = (document.content.text()?, document.facts.as_ref()?);
+    let run = super::outline::bytes(text, facts.definition(id).lines);
+    Some(Passage::new(text.as_str(), &[run], &facts.comments).fingerprint())
+}

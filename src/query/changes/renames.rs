@@ -1,0 +1,102 @@
+//! Pairs removed files with the added files that they became.
+
+use std::cmp::Reverse;
+
+use bstr::{BStr, ByteSlice};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::shape::Fingerprint;
+use crate::source::history::Pair;
+use crate::source::{BlobId, File, MAX_WHOLE_FILE};
+
+/// The share of their lines, in percent, that makes two files one. Git asks the same.
+const LEAST_LIKENESS: u64 = 50;
+
+/// With more combinations than this, only files of one name are compared by their lines.
+const MOST_COMBINATIONS: usize = 250_000;
+
+/// Joins each renamed file's two pairs, where `wanted` admits either path. Returns whether every
+/// combination was tried.
+pub(crate) fn join(pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) -> bool {
+    let lone = |side: fn(&Pair) -> (&Option<File>, &Option<File>)| -> Vec<(usize, File)> {
+        let file = |(index, pair)| match side(pair) {
+            (Some(file), None) => Some((index, file.clone())),
+            _ => None,
+        };
+        pairs.iter().enumerate().filter_map(file).collect()
+    };
+    let (mut removed, mut added) =
+        (lone(|pair| (&pair.old, &pair.new)), lone(|pair| (&pair.new, &pair.old)));
+    let any_wanted = |files: &[(usize, File)]| files.iter().any(|(_, file)| wanted(file.path()));
+    let (wants_removed, wants_added) = (any_wanted(&removed), any_wanted(&added));
+    removed.retain(|(_, file)| wants_added || wanted(file.path()));
+    added.retain(|(_, file)| wants_removed || wanted(file.path()));
+    if removed.is_empty() || added.is_empty() {
+        return true;
+    }
+    let [removed, added] = [&removed, &added].map(|files| -> Vec<Candidate<'_>> {
+        files.par_iter().filter_map(|(index, file)| Candidate::read(*index, file)).collect()
+    });
+    let thorough = removed.len() * added.len() <= MOST_COMBINATIONS;
+    let (mut by_blob, mut by_name) =
+        (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+    for old in &removed {
+        by_blob.entry(old.blob).or_default().push(old);
+        by_name.entry(name(old.path)).or_default().push(old);
+    }
+    let everyone: Vec<_> = removed.iter().collect();
+    let mut matches: Vec<_> = added
+        .par_iter()
+        .flat_map_iter(|new| {
+            let alike = if thorough { Some(&everyone) } else { by_name.get(name(new.path)) };
+            let rivals = by_blob.get(&new.blob).into_iter().chain(alike).flatten();
+            let mut best: Vec<_> = rivals
+                .filter_map(|old| Some((Reverse(old.score(new)?), old.index, new.index)))
+                .collect();
+            best.sort_unstable();
+            best.into_iter().take(8)
+        })
+        .collect();
+    matches.sort_unstable();
+    for (_, old, new) in matches {
+        if pairs[new].old.is_none() {
+            pairs[new].old = pairs[old].old.take();
+        }
+    }
+    pairs.retain(|pair| pair.old.is_some() || pair.new.is_some());
+    thorough
+}
+
+struct Candidate<'a> {
+    index: usize,
+    path: &'a BStr,
+    blob: BlobId,
+    empty: bool,
+    fingerprint: Fingerprint,
+}
+
+impl<'a> Candidate<'a> {
+    fn read(index: usize, file: &'a File) -> Option<Self> {
+        let content =
+            file.size().is_ok_and(|size| size <= MAX_WHOLE_FILE).then(|| file.read().ok())??;
+        let fingerprint = content.text().map(|text| Fingerprint::of_lines(text.as_str()));
+        let (path, blob, empty) = (file.path(), content.blob(), content.bytes().is_empty());
+        Some(Self { index, path, blob, empty, fingerprint: fingerprint.unwrap_or_default() })
+    }
+
+    /// Likeness, and then how much of the two paths' ends agree.
+    fn score(&self, new: &Self) -> Option<(u64, usize)> {
+        let likeness = match self.blob == new.blob {
+            true if self.empty && name(self.path) != name(new.path) => return None,
+            true => 101,
+            false => self.fingerprint.likeness(&new.fingerprint, LEAST_LIKENESS)?,
+        };
+        let ends = self.path.iter().rev().zip(new.path.iter().rev());
+        Some((likeness, ends.take_while(|(one, two)| one == two).count()))
+    }
+}
+
+fn name(path: &BStr) -> &[u8] {
+    path.rsplit_str("/").next().unwrap_or(path)
+}

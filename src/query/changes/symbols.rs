@@ -1,0 +1,249 @@
+//! Pairs the definitions on two sides, and says how each one changed.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use bstr::BString;
+use rustc_hash::FxHashMap;
+
+use super::hunks::{Edit, surviving};
+use super::impact::Caller;
+use super::outline::{Outline, Sketch};
+use crate::facts::DefId;
+use crate::lang::Kind;
+use crate::span::Lines;
+
+/// In the order that a reader cares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    Signature,
+    Removed,
+    Body,
+    Added,
+    Moved,
+    Doc,
+    Layout,
+}
+
+impl Change {
+    /// How a symbol's own text changed, if by more than layout.
+    pub(super) fn between(old: &Sketch, new: &Sketch) -> Option<Self> {
+        let aspects = [
+            (old.declaration != new.declaration, Self::Signature),
+            (old.code != new.code, Self::Body),
+            (old.comments != new.comments, Self::Doc),
+        ];
+        aspects.into_iter().find_map(|(differs, change)| differs.then_some(change))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct SymbolChange {
+    pub(crate) change: Change,
+    /// `None` for the text outside every symbol.
+    pub(crate) symbol: Option<Symbol>,
+    /// The old signature, where comparing it with the new one tells what changed.
+    pub(crate) was: Option<String>,
+    pub(crate) moved: Option<Move>,
+    /// Where in the same list the symbol is that this one was added, removed or moved with.
+    pub(crate) within: Option<usize>,
+    pub(crate) callers: Vec<Caller>,
+    /// The test files that reach it, each with the number of calls between.
+    pub(crate) tests: Vec<(u8, BString)>,
+}
+
+/// A definition on the new side; on the old side if it is gone from the file.
+#[derive(Debug, Clone)]
+pub(crate) struct Symbol {
+    pub(crate) qualified: String,
+    pub(crate) kind: Kind,
+    pub(crate) lines: Lines,
+    pub(crate) private: bool,
+    pub(crate) signature: String,
+    pub(super) name: String,
+    pub(super) id: DefId,
+    pub(super) sketch: Sketch,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Move {
+    /// Among its siblings, from this line.
+    Reordered(u32),
+    From(Place),
+    To(Place),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Place {
+    pub(crate) path: BString,
+    pub(crate) qualified: String,
+    pub(crate) lines: Lines,
+}
+
+impl SymbolChange {
+    pub(super) fn new(change: Change, symbol: Option<Symbol>) -> Self {
+        let (callers, tests) = Default::default();
+        Self { change, symbol, was: None, moved: None, within: None, callers, tests }
+    }
+}
+
+impl Symbol {
+    pub(super) fn of(outline: &Outline<'_>, item: usize) -> Self {
+        let (id, definition) = (outline.items[item].id, outline.definition(item));
+        let facts = outline.facts;
+        Self {
+            qualified: facts.qualified(id),
+            kind: definition.kind,
+            lines: definition.lines,
+            private: facts.lineage(id).any(|id| facts.definition(id).private),
+            signature: facts.signature(id, outline.text.as_str()),
+            name: facts.name(definition.name).to_owned(),
+            id,
+            sketch: outline.sketch(Some(item)),
+        }
+    }
+
+    /// The old signature, if it is worth showing beside this one.
+    pub(super) fn was(&self, old: Self, change: Change) -> Option<String> {
+        let value = change == Change::Body && self.kind == Kind::Key;
+        (old.signature != self.signature && (change == Change::Signature || value))
+            .then_some(old.signature)
+    }
+}
+
+/// For each new item, the old one that it continues. Those of one name, such as overloads, go by
+/// their text, then by their declaration, and then in order.
+pub(super) fn partners(old: &Outline<'_>, new: &Outline<'_>) -> Vec<Option<usize>> {
+    let mut partners = vec![None; new.items.len()];
+    pair_by(old, new, &mut partners, |side, item| side.exact(Some(item)));
+    pair_by(old, new, &mut partners, |side, item| side.declaration(item));
+    pair_by(old, new, &mut partners, |side, item| side.definition(item).form as u8);
+    pair_by(old, new, &mut partners, |_, _| ());
+    partners
+}
+
+fn pair_by<K: Hash + Eq>(
+    old: &Outline<'_>,
+    new: &Outline<'_>,
+    partners: &mut [Option<usize>],
+    likeness: impl Fn(&Outline<'_>, usize) -> K,
+) {
+    let mut waiting = FxHashMap::<_, VecDeque<usize>>::default();
+    for item in unpaired(old, partners) {
+        waiting.entry((&old.items[item].key, likeness(old, item))).or_default().push_back(item);
+    }
+    for (item, partner) in partners.iter_mut().enumerate().filter(|(_, partner)| partner.is_none())
+    {
+        let key = (&new.items[item].key, likeness(new, item));
+        *partner = waiting.get_mut(&key).and_then(VecDeque::pop_front);
+    }
+}
+
+pub(super) fn unpaired(old: &Outline<'_>, partners: &[Option<usize>]) -> Vec<usize> {
+    let mut paired = vec![false; old.items.len()];
+    partners.iter().flatten().for_each(|&item| paired[item] = true);
+    (0..paired.len()).filter(|&item| !paired[item]).collect()
+}
+
+/// The changed symbols of the new side in source order, and then the removed ones.
+pub(super) fn compare(
+    old: Option<&Outline<'_>>,
+    new: Option<&Outline<'_>>,
+    partners: &[Option<usize>],
+    edits: &[Edit],
+) -> Vec<SymbolChange> {
+    let mut changes = Vec::new();
+    if let (Some(old), Some(new)) = (old, new) {
+        let reordered = reordered(old, new, partners, edits);
+        for (item, partner) in partners.iter().enumerate() {
+            changes
+                .extend(partner.and_then(|was| edited((old, was), (new, item), reordered[item])));
+        }
+    }
+    if let Some(new) = new {
+        let added = (0..partners.len()).filter(|&item| partners[item].is_none());
+        one_sided(new, added, Change::Added, &mut changes);
+    }
+    if let Some(old) = old {
+        one_sided(old, unpaired(old, partners).into_iter(), Change::Removed, &mut changes);
+    }
+    changes
+}
+
+fn edited(
+    (old, was): (&Outline<'_>, usize),
+    (new, item): (&Outline<'_>, usize),
+    reordered: bool,
+) -> Option<SymbolChange> {
+    let same = old.exact(Some(was)) == new.exact(Some(item));
+    if same && !reordered {
+        return None;
+    }
+    let (before, symbol) = (Symbol::of(old, was), Symbol::of(new, item));
+    let change = match Change::between(&before.sketch, &symbol.sketch) {
+        change if reordered => change.unwrap_or(Change::Moved).min(Change::Moved),
+        Some(change) => change,
+        None if symbol.kind.is_callable() || new.items[item].children.is_empty() => Change::Layout,
+        None => return None,
+    };
+    let moved = reordered.then_some(Move::Reordered(before.lines.start));
+    let was = symbol.was(before, change);
+    Some(SymbolChange { was, moved, ..SymbolChange::new(change, Some(symbol)) })
+}
+
+fn one_sided(
+    outline: &Outline<'_>,
+    items: impl Iterator<Item = usize>,
+    change: Change,
+    changes: &mut Vec<SymbolChange>,
+) {
+    let mut listed = FxHashMap::default();
+    for item in items {
+        let within = outline.items[item].parent.and_then(|parent| listed.get(&parent).copied());
+        listed.insert(item, changes.len());
+        let symbol = Some(Symbol::of(outline, item));
+        changes.push(SymbolChange { within, ..SymbolChange::new(change, symbol) });
+    }
+}
+
+/// Marks the items that changed places among their siblings: all but the heaviest run that kept its
+/// order. What the line diff left in place weighs most, so that the list agrees with the hunks.
+fn reordered(
+    old: &Outline<'_>,
+    new: &Outline<'_>,
+    partners: &[Option<usize>],
+    edits: &[Edit],
+) -> Vec<bool> {
+    let mut moved = vec![false; new.items.len()];
+    for family in new.items.iter().map(|item| &item.children).chain([&new.roots]) {
+        let pairs: Vec<_> =
+            family.iter().filter_map(|&item| Some((item, partners[item]?))).collect();
+        if pairs.is_sorted_by_key(|pair| pair.1) {
+            continue;
+        }
+        // By old place: the weight of the heaviest run that ends there, and its last pair. Weights
+        // ascend with places, as a lighter run that ends later is of no use.
+        let mut runs = std::collections::BTreeMap::<usize, (usize, usize)>::new();
+        let mut previous = Vec::new();
+        for (index, &(item, was)) in pairs.iter().enumerate() {
+            let Lines { start, end } = old.definition(was).lines;
+            let kept = (start..=end).filter_map(|line| surviving(edits, line));
+            let kept = kept.filter(|&line| new.definition(item).lines.contains(line)).count();
+            let before = runs.range(..was).next_back().map(|(_, &run)| run);
+            let weight = before.map_or(0, |run| run.0) + kept + 1;
+            previous.push(before.map(|run| run.1));
+            while let Some((&later, _)) =
+                runs.range(was..).next().filter(|(_, run)| run.0 <= weight)
+            {
+                runs.remove(&later);
+            }
+            runs.insert(was, (weight, index));
+            moved[item] = true;
+        }
+        let last = runs.last_key_value().map(|(_, run)| run.1);
+        for index in std::iter::successors(last, |&index| previous[index]) {
+            moved[pairs[index].0] = false;
+        }
+    }
+    moved
+}

@@ -1,0 +1,218 @@
+//! The subject of a history as one commit has it, and where a parent commit has the same.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use memchr::memmem;
+
+use super::Place;
+use crate::error::Result;
+use crate::index::Document;
+use crate::query::Reader;
+use crate::query::changes::{self, Excerpt, Sought, load};
+use crate::source::history::{Entry, Pair, Repository, Trail};
+use crate::source::{CommitId, File};
+use crate::span::Lines;
+
+#[derive(Clone)]
+pub(super) struct Version {
+    pub(super) trail: Rc<Trail>,
+    /// `None` in the working tree.
+    pub(super) entry: Option<Entry>,
+    /// `None` for a folder.
+    pub(super) file: Option<File>,
+    pub(super) symbol: Option<Rc<Sighting>>,
+}
+
+/// A symbol as it was last parsed, which may have been in a later version of the file.
+pub(super) struct Sighting {
+    pub(super) excerpt: Excerpt,
+    name: String,
+    mentions: usize,
+    /// Each definition with the nearest code on either side, and whether that reaches the file's
+    /// start and end. While these stand, no edit elsewhere changes the symbol's text.
+    windows: Vec<(String, bool, bool)>,
+}
+
+impl Sighting {
+    pub(super) fn new(excerpt: Excerpt) -> Option<Rc<Self>> {
+        let (text, facts) = (excerpt.document.content.text()?, excerpt.document.facts.as_ref()?);
+        let is_code = |&line: &u32| {
+            let run = changes::bytes(text, Lines::new(line, line));
+            let first = run.end - text.as_str()[run.clone()].trim_start().len();
+            let comment = facts.comments.partition_point(|comment| comment.end as usize <= first);
+            first < run.end
+                && facts.comments.get(comment).is_none_or(|comment| comment.start as usize > first)
+        };
+        let window = |&id| {
+            let Lines { start, end } = facts.definition(id).lines;
+            let (above, below) =
+                ((1..start).rev().find(is_code), (end + 1..=text.line_count()).find(is_code));
+            let lines = Lines::new(above.unwrap_or(1), below.unwrap_or(text.line_count()));
+            (text.lines(lines).to_owned(), above.is_none(), below.is_none())
+        };
+        let windows = excerpt.definitions.iter().map(window).collect();
+        let name = facts.name(facts.definition(excerpt.main()?).name).to_owned();
+        let mentions = memmem::find_iter(text.as_str().as_bytes(), &name).count();
+        Some(Rc::new(Self { excerpt, name, mentions, windows }))
+    }
+
+    /// Whether this text holds the symbol unchanged, as far as that shows without parsing. Counting
+    /// its name tells that no overload came or went.
+    fn stands_in(&self, text: &[u8]) -> bool {
+        let stands = |(window, first, last): &(String, bool, bool)| {
+            memmem::find(text, window.as_bytes()).is_some_and(|at| {
+                (at == 0 || (!first && text[at - 1] == b'\n'))
+                    && (!last || at + window.len() == text.len())
+            })
+        };
+        self.windows.iter().all(stands)
+            && memmem::find_iter(text, &self.name).count() == self.mentions
+    }
+
+    /// The symbol in a version of the file that it stands in. Its owner may have another name there.
+    fn within(&self, document: &Arc<Document>) -> Option<Excerpt> {
+        let facts = document.facts.as_ref()?;
+        let namesakes =
+            facts.definition_ids().filter(|&id| facts.name(facts.definition(id).name) == self.name);
+        let names = self.excerpt.place().map(|place| place.qualified).into_iter();
+        let mut found = names
+            .chain(namesakes.map(|id| facts.qualified(id)))
+            .filter_map(|name| Excerpt::exactly(document, &name));
+        found.find(|excerpt| excerpt.texts().eq(self.excerpt.texts()))
+    }
+}
+
+impl Version {
+    pub(super) fn place(&self) -> Place {
+        let place = self.symbol.as_ref().and_then(|symbol| symbol.excerpt.place());
+        Place { path: self.trail.path.clone(), qualified: place.map(|place| place.qualified) }
+    }
+
+    /// Whether the subject has the same path and text in both.
+    pub(super) fn equals(&self, other: &Self) -> bool {
+        self.trail.path == other.trail.path && self.has_text_of(other)
+    }
+
+    pub(super) fn has_text_of(&self, other: &Self) -> bool {
+        match (&self.symbol, &other.symbol) {
+            (Some(one), Some(two)) => {
+                Rc::ptr_eq(one, two) || one.excerpt.texts().eq(two.excerpt.texts())
+            }
+            _ if self.entry.is_some() && other.entry.is_some() => self.entry == other.entry,
+            _ => !changes::differs(&Pair { old: other.file.clone(), new: self.file.clone() }),
+        }
+    }
+
+    /// With its symbol as this very file defines it, so that lines and names are right.
+    pub(super) fn parsed(&self, reader: &Reader<'_>) -> Result<Self> {
+        let (Some(symbol), Some(file), Some(_)) = (&self.symbol, &self.file, self.entry) else {
+            return Ok(self.clone());
+        };
+        if file.blob() == Some(symbol.excerpt.document.content.blob()) {
+            return Ok(self.clone());
+        }
+        let found = symbol.within(&load(reader, file, true)?).and_then(Sighting::new);
+        Ok(Self { symbol: found.or_else(|| self.symbol.clone()), ..self.clone() })
+    }
+}
+
+/// Finds where a parent commit has the subject.
+pub(super) struct Tracer<'a, 'r> {
+    pub(super) reader: &'a Reader<'r>,
+    pub(super) repository: Repository<'r>,
+}
+
+impl<'r> Tracer<'_, 'r> {
+    /// `differences` lists the files that differ from the parent; it is needed only when the subject
+    /// is not where it was. Unless `thorough`, only a renamed file is looked for.
+    pub(super) fn in_parent(
+        &mut self,
+        version: &mut Version,
+        parent: CommitId,
+        thorough: bool,
+        differences: impl FnOnce(&mut Repository<'r>) -> Result<Vec<Pair>>,
+    ) -> Result<Option<Version>> {
+        let mut same_path = self.at(parent, Rc::clone(&version.trail))?;
+        same_path.take_if(|found| found.file.is_some() != version.file.is_some());
+        if version.file.is_none() {
+            return Ok(same_path);
+        }
+        if let Some(found) = &same_path {
+            let found = self.with_symbol(version, found)?;
+            if found.is_some() || !thorough {
+                return Ok(found);
+            }
+        }
+        let mut pairs = differences(&mut self.repository)?;
+        let mut own_file = same_path;
+        if own_file.is_none() {
+            changes::join_renames(&mut pairs, |path| path == version.trail.path);
+            let renamed = pairs
+                .iter()
+                .find(|pair| pair.path() == version.trail.path)
+                .and_then(|pair| pair.old.as_ref());
+            own_file = renamed.map(|old| self.at_path(parent, old.path())).transpose()?.flatten();
+            if let Some(found) = &own_file
+                && let Some(found) = self.with_symbol(version, found)?
+            {
+                return Ok(Some(found));
+            }
+        }
+        *version = version.parsed(self.reader)?;
+        let sought = version.symbol.as_ref().and_then(|symbol| Sought::new(&symbol.excerpt));
+        let Some(sought) = sought.filter(|_| thorough) else { return Ok(None) };
+        let files = pairs.iter().filter_map(|pair| Some((pair.old.as_ref()?, pair.new.as_ref())));
+        let mut found = sought.elsewhere(self.reader, files)?;
+        if let (None, Some(file)) = (&found, own_file.and_then(|own| own.file)) {
+            found = sought.renamed(&load(self.reader, &file, true)?);
+        }
+        let Some(excerpt) = found else { return Ok(None) };
+        let found = self.at_path(parent, excerpt.document.path.as_bstr())?;
+        Ok(found.map(|found| Version { symbol: Sighting::new(excerpt), ..found }))
+    }
+
+    /// The parent's version of the file, if it holds the symbol or there is none to hold.
+    fn with_symbol(&self, version: &mut Version, found: &Version) -> Result<Option<Version>> {
+        let (Some(symbol), Some(file)) = (&version.symbol, &found.file) else {
+            return Ok(Some(found.clone()));
+        };
+        let content = file.read()?;
+        if content.text().is_some_and(|text| symbol.stands_in(text.as_str().as_bytes())) {
+            return Ok(Some(Version { symbol: version.symbol.clone(), ..found.clone() }));
+        }
+        let facts = self.reader.index.facts(file.path(), &content, self.reader.monitor);
+        let document = Arc::new(Document { path: file.path().into(), content, facts });
+        if let Some(same) = symbol
+            .within(&document)
+            .filter(|same| same.place().map(|p| p.qualified) == version.place().qualified)
+        {
+            return Ok(Some(Version { symbol: Sighting::new(same), ..found.clone() }));
+        }
+        *version = version.parsed(self.reader)?;
+        let sought = version.symbol.as_ref().and_then(|symbol| Sought::new(&symbol.excerpt));
+        let symbol =
+            sought.and_then(|sought| sought.in_own_file(&document)).and_then(Sighting::new);
+        Ok(symbol.map(|symbol| Version { symbol: Some(symbol), ..found.clone() }))
+    }
+
+    pub(super) fn at_path(
+        &mut self,
+        commit: CommitId,
+        path: &bstr::BStr,
+    ) -> Result<Option<Version>> {
+        self.at(commit, Rc::new(self.repository.trail(path)?))
+    }
+
+    fn at(&mut self, commit: CommitId, trail: Rc<Trail>) -> Result<Option<Version>> {
+        let Some(entry) = self.repository.entry(commit, &trail)? else { return Ok(None) };
+        let file = self.repository.file(&trail, entry);
+        Ok((entry.folder || file.is_some()).then(|| Version {
+            trail,
+            entry: Some(entry),
+            file,
+            symbol: None,
+        }))
+    }
+}

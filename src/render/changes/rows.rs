@@ -1,0 +1,117 @@
+//! Changes as JSON rows: one for each changed symbol, and one for what changed in a file besides.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use crate::query::changes::{Change, Changes, FileChange, Move, Status, SymbolChange};
+use crate::render::Rows;
+use crate::source::display_path;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    path: Cow<'a, str>,
+    old_path: Option<Cow<'a, str>>,
+    qualified: Option<&'a str>,
+    change: &'static str,
+    start: Option<u32>,
+    end: Option<u32>,
+    kind: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_qualified: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    layout: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    callers: Vec<Caller<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<Cow<'a, str>>,
+}
+
+#[derive(Serialize)]
+struct Caller<'a> {
+    path: Cow<'a, str>,
+    line: u32,
+    symbol: Option<&'a str>,
+    certain: bool,
+}
+
+pub(crate) fn change_name(change: Change) -> &'static str {
+    match change {
+        Change::Signature => "signature",
+        Change::Removed => "removed",
+        Change::Body | Change::Layout => "body",
+        Change::Added => "added",
+        Change::Moved => "moved",
+        Change::Doc => "doc",
+    }
+}
+
+pub(super) fn of(changes: &Changes) -> Rows {
+    let mut rows = Rows { notes: changes.notes.clone(), ..Rows::default() };
+    let paths: rustc_hash::FxHashSet<_> = changes.files.iter().map(|file| &file.path).collect();
+    for file in changes.files.iter().filter(|file| !file.is_unchanged()) {
+        let whole =
+            matches!(file.status, Status::Added | Status::Removed) || file.old_path.is_some();
+        if file.symbols.is_empty() || (whole && !changes.subject.is_symbol()) {
+            let change = if file.old_path.is_some() { Change::Moved } else { file.change() };
+            rows.push(&Row { note: file.remark.as_deref(), ..Row::new(file, change) });
+        }
+        for change in &file.symbols {
+            // A move has one row, which the file that it went to gives.
+            if !matches!(&change.moved, Some(Move::To(place)) if paths.contains(&place.path)) {
+                rows.push(&Row::of_symbol(file, change));
+            }
+        }
+    }
+    rows
+}
+
+impl<'a> Row<'a> {
+    fn new(file: &'a FileChange, change: Change) -> Self {
+        Self {
+            path: display_path(file.path.as_ref()),
+            old_path: file.old_path.as_ref().map(|path| display_path(path.as_ref())),
+            qualified: None,
+            change: change_name(change),
+            start: None,
+            end: None,
+            kind: None,
+            old_qualified: None,
+            layout: change == Change::Layout,
+            note: None,
+            callers: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
+    fn of_symbol(file: &'a FileChange, change: &'a SymbolChange) -> Self {
+        let mut row = Self::new(file, change.change);
+        let Some(symbol) = &change.symbol else { return row };
+        let here = (&file.path, &symbol.qualified, symbol.lines);
+        let (old, new) = match &change.moved {
+            Some(Move::From(place)) => (Some((&place.path, &place.qualified)), here),
+            Some(Move::To(place)) => {
+                let path = file.old_path.as_ref().unwrap_or(&file.path);
+                (Some((path, here.1)), (&place.path, &place.qualified, place.lines))
+            }
+            _ => (None, here),
+        };
+        if let Some((path, qualified)) = old {
+            row.old_path = (path != new.0).then(|| display_path(path.as_ref()));
+            row.old_qualified = (qualified != new.1).then_some(qualified.as_str());
+        }
+        (row.path, row.qualified) = (display_path(new.0.as_ref()), Some(new.1.as_str()));
+        (row.start, row.end, row.kind) =
+            (Some(new.2.start), Some(new.2.end), Some(symbol.kind.name()));
+        row.callers.extend(change.callers.iter().map(|caller| Caller {
+            path: display_path(caller.path.as_ref()),
+            line: caller.line,
+            symbol: caller.symbol.as_deref(),
+            certain: caller.certain,
+        }));
+        row.tests.extend(change.tests.iter().map(|(_, path)| display_path(path.as_ref())));
+        row
+    }
+}

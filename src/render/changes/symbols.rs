@@ -1,0 +1,168 @@
+//! The list of a file's changed symbols, with the callers and tests that each puts at risk.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::words;
+use crate::query::changes::{Change, FileChange, Move, SymbolChange};
+use crate::render::text::{counted, window};
+use crate::source::display_path;
+
+/// Two signatures up to this long together are shown whole.
+const SHORT_SIGNATURES: usize = 90;
+
+const MOST_CALLERS: usize = 10;
+
+/// One line of the list. Members that were added, removed or moved with a symbol are part of its line.
+pub(super) struct Listed {
+    pub(super) change: Change,
+    pub(super) private: bool,
+    pub(super) detailed: String,
+    /// The name alone, for a list grouped by change.
+    pub(super) brief: String,
+}
+
+/// Public symbols first, each kind in source order.
+pub(super) fn of(file: &FileChange) -> Vec<Listed> {
+    let mut members = vec![Vec::new(); file.symbols.len()];
+    for change in &file.symbols {
+        let outermost = std::iter::successors(change.within, |&at| file.symbols[at].within).last();
+        if let Some((outermost, symbol)) = outermost.zip(change.symbol.as_ref())
+            && (symbol.kind.is_callable() || symbol.kind.is_type())
+        {
+            members[outermost].push(change);
+        }
+    }
+    let heads = file.symbols.iter().zip(&members).filter(|(change, _)| change.within.is_none());
+    let mut listed: Vec<_> =
+        heads.map(|(change, members)| (change, entry(file, change, members))).collect();
+    listed.sort_by_key(|(change, entry)| {
+        (entry.private, change.symbol.as_ref().map_or(u32::MAX, |s| s.lines.start))
+    });
+    listed.into_iter().map(|(_, entry)| entry).collect()
+}
+
+fn entry(file: &FileChange, change: &SymbolChange, members: &[&SymbolChange]) -> Listed {
+    let Some(symbol) = &change.symbol else {
+        let brief = "(outside symbols)".to_owned();
+        let detailed = format!("{brief}: {}\n", phrase(change.change));
+        return Listed { change: change.change, private: true, detailed, brief };
+    };
+    let name = name(&symbol.qualified);
+    let is_gone = change.change == Change::Removed || matches!(change.moved, Some(Move::To(_)));
+    let mut detailed = format!("{name} [{}{}]: ", if is_gone { "was " } else { "" }, symbol.lines);
+    detailed.push_str(&what(file, change));
+    if let Some(was) = &change.was {
+        let _ = write!(detailed, ": {}", signatures(was, &symbol.signature));
+    }
+    let mut brief = name;
+    let inner = members.iter().filter_map(|member| member.symbol.as_ref());
+    let inner: Vec<_> = inner
+        .map(|member| member.qualified.strip_prefix(&symbol.qualified).unwrap_or(&member.qualified))
+        .map(|name| window(name, 0, 120))
+        .collect();
+    if !inner.is_empty() && !matches!(change.moved, Some(Move::To(_))) {
+        let _ = write!(detailed, ", with {}", inner.join(" "));
+        let _ = write!(brief, " ({})", inner.join(" "));
+    }
+    detailed.push('\n');
+    let at_risk = [change].into_iter().chain(members.iter().copied());
+    let at_risk: Vec<_> = at_risk.filter(|change| !change.callers.is_empty()).collect();
+    for &member in &at_risk {
+        detailed.push_str(&callers(member, !std::ptr::eq(member, change)));
+    }
+    if !at_risk.is_empty() {
+        let count = at_risk.iter().map(|change| change.callers.len()).sum();
+        let _ = write!(brief, " ({})", counted(count, "untouched call"));
+    }
+    Listed { change: change.change, private: symbol.private, detailed, brief }
+}
+
+/// A heading or key could pass for a line of the answer's own framing, so it goes behind a `#`.
+fn name(qualified: &str) -> String {
+    let guard = if qualified.starts_with(['=', '@', '+', '-', '~', '>', '\\', '(', ' ']) {
+        "#"
+    } else {
+        ""
+    };
+    format!("{guard}{}", window(qualified, 0, 200))
+}
+
+pub(super) fn phrase(change: Change) -> &'static str {
+    match change {
+        Change::Signature => "signature changed",
+        Change::Removed => "removed",
+        Change::Body => "body changed",
+        Change::Added => "added",
+        Change::Moved => "moved",
+        Change::Doc => "doc changed",
+        Change::Layout => "layout changed",
+    }
+}
+
+fn what(file: &FileChange, change: &SymbolChange) -> String {
+    let (direction, place) = match &change.moved {
+        None => return phrase(change.change).to_owned(),
+        Some(Move::Reordered(line)) => ("from", format!("line {line}")),
+        Some(moved @ (Move::From(place) | Move::To(place))) => {
+            let renamed =
+                change.symbol.as_ref().is_some_and(|symbol| symbol.qualified != place.qualified);
+            let path = display_path(place.path.as_ref());
+            let name = window(&place.qualified, 0, 200);
+            let place = match (place.path == file.path, renamed) {
+                (true, _) => name.into_owned(),
+                (false, true) => format!("{path}#{name}"),
+                (false, false) => path.into_owned(),
+            };
+            (if matches!(moved, Move::To(_)) { "to" } else { "from" }, place)
+        }
+    };
+    match change.change {
+        Change::Moved => format!("moved {direction} {place}"),
+        change => format!("moved {direction} {place}, {}", phrase(change)),
+    }
+}
+
+fn signatures(old: &str, new: &str) -> String {
+    let long = old.len() + new.len() > SHORT_SIGNATURES;
+    match long.then(|| words::difference(old, new, 24)).flatten() {
+        Some(words) => format!("`{words}`"),
+        None => format!("`{}` → `{}`", window(old, 0, 300), window(new, 0, 300)),
+    }
+}
+
+/// Each site as `path:line`, which reads as the function around it.
+fn callers(change: &SymbolChange, named: bool) -> String {
+    let of = change
+        .symbol
+        .as_ref()
+        .filter(|_| named)
+        .map(|symbol| format!(" of {}", name(&symbol.qualified)));
+    let mut out = format!("\tuntouched callers{}:", of.unwrap_or_default());
+    for (index, caller) in change.callers.iter().take(MOST_CALLERS).enumerate() {
+        let (comma, doubt) =
+            (if index == 0 { "" } else { "," }, if caller.certain { "" } else { " ?" });
+        let within = caller.symbol.as_ref().map(|symbol| format!(" {}", window(symbol, 0, 120)));
+        let path = display_path(caller.path.as_ref());
+        let _ = write!(out, "{comma} {path}:{}{}{doubt}", caller.line, within.unwrap_or_default());
+    }
+    if change.callers.len() > MOST_CALLERS {
+        let _ = write!(out, ", {} more (diff --json)", change.callers.len() - MOST_CALLERS);
+    }
+    out + "\n"
+}
+
+/// The test files that reach any of the changes: those that call one directly first, and then
+/// those that reach the most.
+pub(super) fn tests(files: &[FileChange]) -> Vec<String> {
+    let mut found = BTreeMap::<_, (u8, isize)>::new();
+    for (calls, path) in
+        files.iter().flat_map(|file| &file.symbols).flat_map(|symbol| &symbol.tests)
+    {
+        let (nearest, reached) = found.entry(path).or_insert((*calls, 0));
+        (*nearest, *reached) = (*calls.min(nearest), *reached - 1);
+    }
+    let mut found: Vec<_> = found.into_iter().collect();
+    found.sort_by_key(|(_, order)| *order);
+    found.into_iter().map(|(path, _)| display_path(path.as_ref()).into_owned()).collect()
+}
