@@ -253,16 +253,12 @@ impl<'a> Job<'a> {
         let draft = monitor.time("batch", || Draft::of_entries(&entries));
         drop(entries);
         let write = |tier| {
-            index.store.index.write(tier, Duration::from_millis(500), |_, batch| {
-                draft.put(batch);
-                Ok(())
-            })
+            index.store.index.change(tier, Duration::from_millis(500), |batch| draft.put(batch))
         };
-        let (began, mut damaged) = (Instant::now(), false);
+        let began = Instant::now();
         while !self.in_memory.load(Relaxed) {
             match monitor.time("commit", || write(Tier::Disk)) {
                 Ok(()) => return,
-                Err(Error::Damaged(_)) if !damaged => damaged = true,
                 Err(Error::Busy) if monitor.is_late() || monitor.check().is_err() => break,
                 Err(Error::Busy) if began.elapsed() < STALL => {}
                 Err(error) => {

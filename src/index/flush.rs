@@ -29,6 +29,12 @@ impl Index {
         self.flush_within(super::upkeep::PATIENCE);
     }
 
+    /// Forgets what the request learned, so that the store stays as the command left it.
+    pub(crate) fn forgo_flush(&self) {
+        *lock(&self.mappings.unflushed) = None;
+        *lock(&self.pending) = Default::default();
+    }
+
     fn flush_within(&self, patience: Duration) {
         let mapping = lock(&self.mappings.unflushed).take();
         let (mut draft, mut renewals) = (None, Vec::new());
@@ -51,10 +57,8 @@ impl Index {
             });
             if on_disk.is_ok() {
                 // An older value in memory would hide the one just written.
-                let _ = self.store.index.write(Tier::Memory, patience, |_, batch| {
-                    pending.erase(batch);
-                    Ok(())
-                });
+                let _ =
+                    self.store.index.change(Tier::Memory, patience, |batch| pending.erase(batch));
             }
             lock(&self.pending).settle(&pending);
         }

@@ -1,6 +1,7 @@
 //! Facts and postings for a snapshot, etag snapshots and artifacts. The only caller of the store.
 //! Whatever the store holds or lacks, callers that check the facts or text get the same answer.
 
+mod artifact;
 mod build;
 mod cache;
 mod candidates;
@@ -8,6 +9,7 @@ mod catalog;
 mod entry;
 mod etags;
 mod flush;
+mod gc;
 mod mapping;
 mod names;
 mod place;
@@ -15,6 +17,7 @@ mod segment;
 mod shelf;
 mod terms;
 mod upkeep;
+mod verify;
 mod wire;
 
 use std::path::PathBuf;
@@ -23,11 +26,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bstr::{BStr, BString};
 use speedread_store::{Settings, Store};
 
+pub(crate) use artifact::{Exported, Imported};
 pub(crate) use build::{Coverage, Shard};
 pub(crate) use candidates::Required;
 pub(crate) use catalog::Catalog;
 pub(crate) use entry::Summary;
+pub(crate) use gc::Collected;
 pub(crate) use place::Place;
+pub(crate) use verify::Verified;
 
 use crate::error::Result;
 use crate::facts::{Extractor, Facts};

@@ -8,6 +8,7 @@ pub(crate) mod map;
 pub(crate) mod read;
 pub(crate) mod search;
 pub(crate) mod stats;
+pub(crate) mod store;
 pub(crate) mod symbols;
 pub(crate) mod text;
 mod tokens;

@@ -1,55 +1,104 @@
-//! The `store` tool.
+//! The tools that tend the store: `index`, `export`, `import`, `gc` and `verify`.
+
+use std::path::PathBuf;
+use std::time::Duration;
 
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
-use crate::query::Reader;
+use crate::index::{Coverage, Shard};
+use crate::query::{Reader, rank};
+use crate::render::store::Report;
+use crate::source::Revision;
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub(crate) struct IndexAhead {
+    /// Index only the Ith of N shares of the files, split by content; I runs from 1 to N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
 }
 
 impl Tool for IndexAhead {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        Ok(delivery.reply(&Report::indexed(&index(reader, self.shard)?)))
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub(crate) struct Export {
+    /// The file to write, from HEAD unless --rev names another commit
+    file: PathBuf,
+    /// Export only the Ith of N shares of the files, split by content; I runs from 1 to N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
 }
 
 impl Tool for Export {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let rev = reader.rev.clone().unwrap_or_else(|| "HEAD".to_owned());
+        let commit = match reader.revision {
+            Revision::Commit(commit) => commit,
+            Revision::WorkingTree => reader.workspace.commit(&rev)?,
+        };
+        let reader = reader.at(Revision::Commit(commit), Some(rev));
+        let exported =
+            reader.catalog()?.export(&self.file, self.shard, || ranks(&reader, self.shard))?;
+        reader.index.flush_patiently();
+        Ok(delivery.reply(&Report::exported(&self.file.to_string_lossy(), &exported)))
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub(crate) struct Import {
+    /// Files that `export` wrote. Import only what you trust: false facts can hide code
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 }
 
 impl Tool for Import {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let imported = reader.catalog()?.import(&self.files);
+        reader.index.forgo_flush();
+        Ok(delivery.reply(&Report::imported(&imported?)))
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub(crate) struct Gc {
+    /// Keep whatever was used in this many days, though no ref or worktree needs it
+    #[arg(long, value_name = "DAYS", default_value_t = 14)]
+    keep_days: u16,
 }
 
 impl Tool for Gc {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let recent = Duration::from_hours(24 * u64::from(self.keep_days));
+        let collected = reader.catalog()?.collect_garbage(recent)?;
+        reader.index.forgo_flush();
+        Ok(delivery.reply(&Report::collected(&collected)))
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
-pub(crate) struct Verify {
-}
+#[derive(Debug, clap::Args)]
+pub(crate) struct Verify {}
 
 impl Tool for Verify {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let verified = reader.catalog()?.verify()?;
+        if verified.needs_indexing {
+            index(reader, Shard::WHOLE)?;
+        }
+        Ok(delivery.reply(&Report::verified(&verified)))
     }
+}
+
+fn index(reader: &Reader<'_>, shard: Shard) -> Result<Coverage> {
+    let coverage = reader.catalog()?.complete_shard(shard)?;
+    ranks(reader, shard)?;
+    reader.index.flush_patiently();
+    Ok(coverage)
+}
+
+/// Computes the ranks, which need every file, and gives the keys they are kept under.
+fn ranks(reader: &Reader<'_>, shard: Shard) -> Result<Vec<Vec<u8>>> {
+    if shard == Shard::WHOLE { rank::warm(reader) } else { Ok(Vec::new()) }
 }

@@ -125,7 +125,7 @@ impl Disk {
         patience: Duration,
         work: impl FnOnce(&mut Database, Identity) -> Result<T>,
     ) -> Result<T> {
-        let path = self.path().ok_or_else(|| Error::Unavailable("no folder".to_owned()))?;
+        let path = self.path().ok_or_else(|| Error::Unavailable("there is none".to_owned()))?;
         let prepared = self.take_lock(patience).and_then(|lock| {
             if self.look(&path).is_none() {
                 guarded(|| self.create(&path))?;

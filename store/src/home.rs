@@ -58,7 +58,7 @@ impl Home {
 
     /// Takes the lock of this name, which lasts until the file is dropped or the process dies.
     pub(crate) fn lock(&self, name: &str, deadline: Instant) -> Result<File> {
-        let folder = self.folder().ok_or_else(|| Error::Unavailable("no folder".to_owned()))?;
+        let folder = self.folder().ok_or_else(|| Error::Unavailable("there is none".to_owned()))?;
         prepare(folder)?;
         let file = open_private(&folder.join(name))?;
         retry_until(deadline, || match file.try_lock() {
@@ -67,6 +67,10 @@ impl Home {
             Err(TryLockError::Error(error)) => Err(error),
         })?;
         Ok(file)
+    }
+
+    pub(crate) fn has_told(&self, mishap: Mishap) -> bool {
+        self.told.lock().unwrap_or_else(PoisonError::into_inner).contains(&mishap)
     }
 
     pub(crate) fn tell(&self, mishap: Mishap, message: &str) {

@@ -68,6 +68,11 @@ impl Store {
         Some((folder, self.index.disk_usage() + self.etags.disk_usage()))
     }
 
+    /// Whether this process has met damage in either part.
+    pub fn was_damaged(&self) -> bool {
+        self.home.has_told(home::Mishap::Damaged)
+    }
+
     /// `None` while a peer has the turn.
     pub fn try_turn(&self) -> Option<Turn> {
         match self.home.lock("turn.lock", std::time::Instant::now()) {

@@ -50,45 +50,57 @@ impl Part {
     }
 
     /// Makes the changes that `plan` asks for, durably, with no other write between its view and
-    /// them. Waits at most `patience` for its turn. `plan` should be short.
+    /// them. Waits at most `patience` for its turn. `plan` should be short. It runs again, on a
+    /// fresh file, if the first turns out to be damaged.
     pub fn write<T>(
         &self,
         tier: Tier,
         patience: Duration,
-        plan: impl FnOnce(&View, &mut Batch) -> Result<T>,
+        plan: impl Fn(&View, &mut Batch) -> Result<T>,
     ) -> Result<T> {
-        let mut batch = Batch::default();
         if tier == Tier::Memory {
+            let mut batch = Batch::default();
             let mut memory = self.memory();
             let planned = plan(&View::of_memory(memory.clone()), &mut batch)?;
             Arc::make_mut(&mut memory).apply(&batch, self.cache_limit);
             return Ok(planned);
         }
-        self.disk.write(patience, |database, identity| {
-            let records = || Records::open(&database.begin_read().map_err(from_redb)?);
-            let transaction = database.begin_write().map_err(from_redb)?;
-            let view = View::of_disk(records()?, self.disk.clone(), identity);
-            let planned = plan(&view, &mut batch)?;
-            drop(view);
-            if !batch.changes.is_empty() {
-                records()?.apply(&transaction, &batch, self.cache_limit)?;
-                transaction.commit().map_err(from_redb)?;
-            }
-            Ok(planned)
+        let attempt = || {
+            self.disk.write(patience, |database, identity| {
+                let mut batch = Batch::default();
+                let records = || Records::open(&database.begin_read().map_err(from_redb)?);
+                let transaction = database.begin_write().map_err(from_redb)?;
+                let view = View::of_disk(records()?, self.disk.clone(), identity);
+                let planned = plan(&view, &mut batch)?;
+                drop(view);
+                if !batch.changes.is_empty() {
+                    records()?.apply(&transaction, &batch, self.cache_limit)?;
+                    transaction.commit().map_err(from_redb)?;
+                }
+                Ok(planned)
+            })
+        };
+        match attempt() {
+            Err(Error::Damaged(_)) => attempt(),
+            result => result,
+        }
+    }
+
+    /// A write that depends on nothing in the store.
+    pub fn change(&self, tier: Tier, patience: Duration, plan: impl Fn(&mut Batch)) -> Result<()> {
+        self.write(tier, patience, |_, batch| {
+            plan(batch);
+            Ok(())
         })
     }
 
-    /// Writes to the disk, afresh if its file turns out to be damaged, and failing that to memory.
-    /// An error says why the changes are only in memory.
+    /// Writes to the disk, and failing that to memory. An error says why the changes are only there.
     pub fn write_anywhere(
         &self,
         patience: Duration,
         plan: impl Fn(&View, &mut Batch) -> Result<()>,
     ) -> Result<()> {
-        let mut result = self.write(Tier::Disk, patience, &plan);
-        if matches!(result, Err(Error::Damaged(_))) {
-            result = self.write(Tier::Disk, patience, &plan);
-        }
+        let result = self.write(Tier::Disk, patience, &plan);
         if result.is_err() {
             self.write(Tier::Memory, patience, &plan)?;
         }

@@ -116,10 +116,6 @@ impl Segment {
 
     /// Decodes every table and posting. Facts are checked when they are used.
     pub(super) fn check(&self) -> Result<()> {
-        let rows = self.rows()?;
-        if !(0..self.entries()).all(|entry| rows.summary(entry).is_some()) {
-            return Err(self.malformed());
-        }
         self.packs()?;
         self.each_list(|_, _| ())
     }

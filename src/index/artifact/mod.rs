@@ -1,0 +1,8 @@
+//! A commit's index as one portable file. The same tree gives the same bytes.
+
+mod export;
+mod file;
+mod import;
+
+pub(crate) use export::Exported;
+pub(crate) use import::Imported;
