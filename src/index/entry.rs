@@ -1,5 +1,6 @@
 //! An entry: all that the index keeps of one blob, read by one extractor.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 
 use bstr::BStr;
@@ -34,7 +35,11 @@ impl Key {
         input[..8].copy_from_slice(&Extractor::for_path(path).id().to_le_bytes());
         input[8..12].copy_from_slice(&words::VERSION.to_le_bytes());
         input[12..12 + blob.len()].copy_from_slice(blob);
-        Self(xxh3_128(&input).to_le_bytes())
+        Self(xxh3_128(&input).to_le_bytes()) }
+
+    /// For bytes whose id is in doubt: their entry serves the request that read them, and no other.
+    fn unique() -> Self {
+        Self(xxh3_128(&RandomState::new().hash_one(0).to_le_bytes()).to_le_bytes())
     }
 }
 
@@ -141,8 +146,7 @@ impl Entry {
     }
 
     fn streamed(file: &File, key: Option<Key>) -> Result<Self> {
-        let changed = || Error::new("it changed while it was being read");
-        let mut entry = Self::bare(key.ok_or_else(changed)?, file.path());
+        let mut entry = Self::bare(Key::unique(), file.path());
         match file.stream()? {
             None => entry = entry.into_binary(),
             Some(mut stream) => {
@@ -160,6 +164,7 @@ impl Entry {
                     u32::try_from(ends + usize::from(last != b'\n')).unwrap_or(u32::MAX);
             }
         }
+        entry.key = key.filter(|_| file.is_unchanged()).unwrap_or(entry.key);
         Ok(entry)
     }
 }

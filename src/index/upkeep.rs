@@ -57,7 +57,7 @@ impl Cap {
 
     /// The separate limit on memos, derived values and facts without postings.
     pub(super) fn for_cache(self) -> u64 {
-        self.bytes / 2
+        self.bytes
     }
 }
 

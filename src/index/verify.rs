@@ -35,8 +35,8 @@ pub(crate) struct Verified {
 }
 
 impl Catalog<'_> {
-    /// Leaves only what is checked or was computed here. Derived values all go, being cheap to
-    /// compute again from sound facts.
+    /// Leaves only what is checked or was computed here. Derived values and memos all go, since
+    /// false facts may have gone into them.
     pub(crate) fn verify(&self) -> Result<Verified> {
         let store = &self.index.store;
         self.release();
@@ -53,7 +53,7 @@ impl Catalog<'_> {
         let removed = unless_discarded(self.index.retain(PATIENCE, |key, used| {
             !wrong.contains(&key) && (truth.contains_key(&key) || !used.is_imported())
         }))?;
-        unless_discarded(self.index.forget(&[Area::Derived], Duration::ZERO))?;
+        unless_discarded(self.index.forget(&[Area::Derived, Area::Memo], Duration::ZERO))?;
         let (checked, wrong) = (truth.len() as u64, wrong.len() as u64);
         let needs_indexing = was_complete || wrong > 0 || self.index.store.was_damaged();
         let damaged = damaged.max(self.index.store.was_damaged().into());
