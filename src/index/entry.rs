@@ -10,7 +10,7 @@ use super::terms::{self, Field, Needle, Term, Trigrams};
 use crate::error::{Error, Result};
 use crate::facts::{Extractor, Facts, words};
 use crate::lang::Language;
-use crate::source::{BlobId, File, MAX_WHOLE_FILE};
+use crate::source::{BlobId, Content, File, MAX_WHOLE_FILE};
 
 /// Longer texts are not parsed when indexing.
 pub(super) const MAX_PARSED: usize = 1 << 20;
@@ -35,7 +35,8 @@ impl Key {
         input[..8].copy_from_slice(&Extractor::for_path(path).id().to_le_bytes());
         input[8..12].copy_from_slice(&words::VERSION.to_le_bytes());
         input[12..12 + blob.len()].copy_from_slice(blob);
-        Self(xxh3_128(&input).to_le_bytes()) }
+        Self(xxh3_128(&input).to_le_bytes())
+    }
 
     /// For bytes whose id is in doubt: their entry serves the request that read them, and no other.
     fn unique() -> Self {
@@ -69,14 +70,22 @@ impl Entry {
             return Self::streamed(file, expected);
         }
         let content = file.read()?;
-        let mut entry = Self::bare(Key::new(content.blob(), file.path()), file.path());
-        let Some(text) = content.text() else { return Ok(entry.into_binary()) };
+        Ok(Self::of_content(file.path(), &content, parse))
+    }
+
+    pub(super) fn of_content(
+        path: &BStr,
+        content: &Content,
+        parse: impl FnOnce(Key, &str) -> Facts,
+    ) -> Self {
+        let mut entry = Self::bare(Key::new(content.blob(), path), path);
+        let Some(text) = content.text() else { return entry.into_binary() };
         let mut trigrams = Trigrams::new();
         trigrams.feed(text.as_str().as_bytes());
         entry.trigrams = trigrams.finish();
         if text.as_str().len() > MAX_PARSED {
             let Facts { language, generated, line_count, .. } =
-                Extractor::for_path(file.path()).unparsed(text.as_str());
+                Extractor::for_path(path).unparsed(text.as_str());
             entry.summary = Summary { language, generated, lines: line_count, ..entry.summary };
             let tokens = terms::tokens(text.as_str().as_bytes());
             entry.terms.extend(tokens.map(|token| (Term::hashed(Field::Token, token), 0)));
@@ -86,7 +95,7 @@ impl Entry {
         } else {
             entry.describe(&parse(entry.key, text.as_str()), text.as_str());
         }
-        Ok(entry)
+        entry
     }
 
     /// About how many bytes it takes in a segment.

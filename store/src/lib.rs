@@ -12,6 +12,8 @@ mod memory;
 mod part;
 mod patience;
 mod records;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::path::{Path, PathBuf};

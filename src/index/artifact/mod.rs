@@ -3,6 +3,8 @@
 mod export;
 mod file;
 mod import;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use export::Exported;
 pub(crate) use import::Imported;

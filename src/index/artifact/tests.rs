@@ -1,0 +1,107 @@
+//! Whatever bytes an artifact holds, reading it ends in a refusal or in values, never in a panic.
+
+use std::io::Cursor;
+use std::sync::{Arc, LazyLock};
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+
+use super::file::{Artifact, Item, Packed, Writer};
+use super::import::check;
+use crate::facts::{Extractor, Facts};
+use crate::index::entry::Entry;
+use crate::index::segment::{self, Effort, Segment};
+use crate::index::terms::{Field, Term};
+use crate::source::Content;
+
+static SEGMENT: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let entry = |number: usize| {
+        let text = match number {
+            3 => "\0\0\0\u{1}".to_owned(),
+            _ => format!(
+                "class Cart{number}:\n    '''Items.'''\n    def total(self): pay({number})\n"
+            ),
+        };
+        let (path, extractor) = ("a.py".into(), Extractor::for_path("a.py".into()));
+        Entry::of_content(path, &Content::from_bytes(path, text.into()), |_, text| {
+            extractor.extract(text)
+        })
+    };
+    segment::from_entries(&(0..11).map(entry).collect::<Vec<_>>())
+});
+
+fn artifact_of(segment: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes).unwrap();
+    writer.push(&Packed::segment(segment)).unwrap();
+    writer.push(&Packed::derived(b"ranks", b"1 2 3").unwrap()).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+fn everything(segment: &Segment) -> Vec<(usize, u32)> {
+    let has_summary = |entry: &u32| segment.rows().unwrap().summary(*entry).is_some();
+    (0..segment.entries()).filter(has_summary).map(|entry| (0, entry)).collect()
+}
+
+#[test]
+fn segments_split_and_merged_in_any_order_give_the_same_canonical_bytes() {
+    let open = |bytes| Segment::of_bytes(Arc::new(bytes)).unwrap();
+    let whole = open(SEGMENT.clone());
+    let part = |odd| {
+        let picks: Vec<_> =
+            everything(&whole).into_iter().filter(|pick| pick.1 % 2 == odd).rev().collect();
+        open(segment::rewrite(&[&whole], &picks, Effort::Quick).unwrap())
+    };
+    let parts = [&part(0), &part(1)];
+    let find =
+        |key| (0..2).find_map(|place| Some((place, parts[place].keys().unwrap().find(key)?)));
+    let picks: Vec<_> = whole.keys().unwrap().iter().map(|key| find(key).unwrap()).collect();
+    assert_eq!(
+        segment::rewrite(&parts, &picks, Effort::Canonical),
+        segment::rewrite(&[&whole], &everything(&whole), Effort::Canonical)
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_change_to_the_file_is_refused(place: Index, mask in 1..=255u8, change in 0..3) {
+        let mut bytes = artifact_of(&SEGMENT);
+        let place = place.index(bytes.len());
+        match change {
+            0 => bytes[place] ^= mask,
+            1 => bytes.truncate(place),
+            _ => bytes.insert(place + 1, mask),
+        }
+        prop_assert!(Artifact::open(Cursor::new(bytes)).is_err());
+    }
+
+    #[test]
+    fn a_lie_under_a_true_checksum_is_refused_or_fully_usable(
+        edits in prop::collection::vec((any::<Index>(), any::<u8>(), any::<bool>()), 1..4)
+    ) {
+        let mut bytes = SEGMENT.clone();
+        for (place, byte, in_tables) in edits {
+            let place = place.index(if in_tables { 700 } else { bytes.len() });
+            bytes[place] = byte;
+        }
+        let artifact = Artifact::open(Cursor::new(artifact_of(&bytes))).unwrap();
+        if check(&artifact, &Default::default()).is_ok() {
+            let Ok(Item::Segment(_, segment)) = artifact.item(0) else { panic!("it was checked") };
+            for (key, entry) in segment.keys().unwrap().iter().zip(0..) {
+                prop_assert!(segment.keys().unwrap().find(key).is_some());
+                Facts::decode(&segment.facts(entry).unwrap());
+            }
+            for term in [Term::BINARY, Term::trigram(*b"pay"), Term::hashed(Field::Name, b"total")] {
+                prop_assert!(segment.bitmap(term).unwrap().iter().all(|it| it < segment.entries()));
+            }
+            let again = segment::rewrite(&[&segment], &everything(&segment), Effort::Quick).unwrap();
+            prop_assert_eq!(Segment::of_bytes(Arc::new(again)).unwrap().check(), Ok(()));
+        }
+    }
+}
