@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{Key, Summary};
 use super::mapping::Mapping;
+use super::names::Holders;
 use super::segment::Segment;
 use super::shelf::Shelf;
 use super::terms::{self, Field, Term};
@@ -28,6 +29,7 @@ pub(crate) struct Catalog<'a> {
     pub(super) changed: Mutex<FxHashMap<FileId, Key>>,
     facts: Mutex<FxHashMap<FileId, (Key, Arc<Facts>)>>,
     documents: Mutex<FxHashMap<FileId, Arc<Document>>>,
+    pub(super) holders: Mutex<Holders>,
 }
 
 /// A shelf, and the snapshot's place on it.
@@ -44,8 +46,19 @@ impl<'a> Catalog<'a> {
         snapshot: Arc<Snapshot>,
         monitor: &'a Monitor,
     ) -> Self {
-        let (shelf, mapped, changed, facts, documents) = Default::default();
-        Self { index, workspace, monitor, snapshot, shelf, mapped, changed, facts, documents }
+        let (shelf, mapped, changed, facts, documents, holders) = Default::default();
+        Self {
+            index,
+            workspace,
+            monitor,
+            snapshot,
+            shelf,
+            mapped,
+            changed,
+            facts,
+            documents,
+            holders,
+        }
     }
 
     pub(crate) fn snapshot(&self) -> &Arc<Snapshot> {
@@ -141,7 +154,7 @@ impl<'a> Catalog<'a> {
         lock(&self.facts).entry(file).or_insert(found).1.clone()
     }
 
-    fn keyed_facts(&self, id: FileId) -> Result<Option<(Key, Arc<Facts>)>> {
+    pub(super) fn keyed_facts(&self, id: FileId) -> Result<Option<(Key, Arc<Facts>)>> {
         self.monitor.check()?;
         if let Some(kept) = lock(&self.facts).get(&id) {
             return Ok(Some(kept.clone()));

@@ -1,10 +1,14 @@
 //! Finds the files that define or use a name: by postings where there are any, else by a scan.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Required;
 use super::catalog::{Catalog, Mapped};
+use super::entry::Key;
+use super::lock;
 use super::segment::Segment;
 use super::terms::{self, Field, Needle, Term};
 use crate::error::{ErrorKind, Result};
@@ -15,22 +19,53 @@ use crate::source::{FileId, MAX_WHOLE_FILE};
 /// With more names than this, one pass over a text's tokens beats one search for each.
 const MAX_SEARCHES: usize = 24;
 
+/// The files that hold each name that a request has asked for, in no order.
+pub(super) type Holders = FxHashMap<String, Vec<Holder>>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Holder {
+    file: FileId,
+    defines: bool,
+}
+
+/// A name's place in `Wanted::names`, and a file that holds it.
+type Hit = (usize, Holder);
+
 impl Catalog<'_> {
     /// Exactly the files whose facts define (in any `Form`) one of these names. Files without postings
-    /// are scanned for the text, all names in one pass, and parsed only if they hold it.
+    /// are scanned for the text, all names in one pass, and parsed only if they hold it. Asking
+    /// about a name again, here or of `files_naming`, is free.
     pub(crate) fn files_defining(&self, names: &[&str]) -> Result<Vec<FileId>> {
-        self.files_with(&Wanted::new(names, true))
+        self.files_with(names, true)
     }
 
     /// Exactly the files whose `Facts::names` hold one of these names, found in the same way.
     pub(crate) fn files_naming(&self, names: &[&str]) -> Result<Vec<FileId>> {
-        self.files_with(&Wanted::new(names, false))
+        self.files_with(names, false)
     }
 
-    fn files_with(&self, wanted: &Wanted<'_>) -> Result<Vec<FileId>> {
-        if wanted.names.is_empty() {
-            return Ok(Vec::new());
+    fn files_with(&self, names: &[&str], only_defined: bool) -> Result<Vec<FileId>> {
+        let mut unknown = names.to_vec();
+        unknown.retain(|name| !lock(&self.holders).contains_key(*name));
+        unknown.sort_unstable();
+        unknown.dedup();
+        if !unknown.is_empty() {
+            let mut found = vec![Vec::new(); unknown.len()];
+            for (name, holder) in self.hits(&Wanted::new(&unknown, only_defined))? {
+                found[name].push(holder);
+            }
+            lock(&self.holders).extend(unknown.into_iter().map(str::to_owned).zip(found));
         }
+        let known = lock(&self.holders);
+        let holders = names.iter().filter_map(|name| known.get(*name)).flatten();
+        let mut files: Vec<_> =
+            holders.filter(|it| it.defines || !only_defined).map(|it| it.file).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    fn hits(&self, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
         let mut leads = Leads::default();
         if self.shelf().segments.is_empty() {
             leads.to_scan.extend(self.snapshot().ids());
@@ -40,59 +75,74 @@ impl Catalog<'_> {
             let unread = self.consult(&mapped, "names", read);
             leads.to_scan.extend(unread.iter().chain(&mapped.mapping.missing));
         }
-        let Leads { mut found, to_parse, mut to_scan } = leads;
+        let Leads { mut hits, to_parse, mut to_scan } = leads;
         to_scan.sort_unstable();
         to_scan.dedup();
         self.monitor.detail(|| format!("scanning {} files without postings", to_scan.len()));
-
-        let parsed = to_parse.into_par_iter().map(|(file, names)| {
-            let holds = |facts: &Facts| names.iter().any(|name| wanted.is_in(facts, name));
-            Ok(self.facts(file)?.is_some_and(|facts| holds(&facts)).then_some(file))
-        });
-        let scanned =
-            to_scan.into_par_iter().map(|file| Ok(self.scan(file, wanted)?.then_some(file)));
-        let outcomes: Vec<Result<FileId>> =
-            parsed.chain(scanned).filter_map(Result::transpose).collect();
+        if to_parse.is_empty() && to_scan.is_empty() {
+            return Ok(hits);
+        }
+        let parse = |(file, names): (_, Vec<_>)| {
+            Ok(self.confirm(file, self.keyed_facts(file)?, &names, wanted))
+        };
+        let parsed = to_parse.into_par_iter().map(parse);
+        let scanned = to_scan.into_par_iter().map(|file| self.scan(file, wanted));
+        let outcomes =
+            parsed.chain(scanned).filter(|outcome| !outcome.as_ref().is_ok_and(Vec::is_empty));
         let mut failures = Vec::new();
-        for outcome in outcomes {
+        for outcome in outcomes.collect::<Vec<_>>() {
             match outcome {
-                Ok(file) => found.push(file),
+                Ok(found) => hits.extend(found),
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
                 Err(error) => failures.push(error),
             }
         }
-        if let Some(first) = failures.first() {
-            notice(format!(
-                "passed over {} that could not be read, such as: {first}",
-                failures.len()
-            ));
+        match &failures[..] {
+            [] => {}
+            [only] => notice(only),
+            [first, more @ ..] => notice(format!("{first} (and {} more like it)", more.len())),
         }
-        found.sort_unstable();
-        found.dedup();
-        Ok(found)
+        Ok(hits)
     }
 
-    fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<bool> {
+    fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
         self.monitor.check()?;
         let file = self.snapshot().file(id);
         if file.size()? > MAX_WHOLE_FILE {
-            return Ok(false);
+            return Ok(Vec::new());
         }
         let content = file.read()?;
         let names =
             content.text().map_or(Vec::new(), |text| wanted.present(text.as_str().as_bytes()));
-        if names.is_empty() {
-            return Ok(false);
+        let facts = if names.is_empty() { None } else { self.facts_of(id, &content) };
+        Ok(self.confirm(id, facts, &names, wanted))
+    }
+
+    /// Which of these names the facts have. Keeps them if the caller is about to hear of the file.
+    fn confirm(
+        &self,
+        file: FileId,
+        found: Option<(Key, Arc<Facts>)>,
+        names: &[usize],
+        wanted: &Wanted<'_>,
+    ) -> Vec<Hit> {
+        let Some((key, facts)) = found else { return Vec::new() };
+        let hit = |place: &usize| {
+            let id = facts.names.find(wanted.names[*place].0)?;
+            let defines = facts.definitions.iter().any(|definition| definition.name == id);
+            Some((*place, Holder { file, defines }))
+        };
+        let hits: Vec<_> = names.iter().filter_map(hit).collect();
+        if hits.iter().any(|(_, holder)| holder.defines || !wanted.only_defined) {
+            self.keep(file, (key, facts));
         }
-        let holds = |facts: &Facts| names.iter().any(|name| wanted.is_in(facts, name));
-        let found = self.facts_of(id, &content).filter(|(_, facts)| holds(facts));
-        Ok(found.map(|found| self.keep(id, found)).is_some())
+        hits
     }
 }
 
 struct Wanted<'a> {
     names: Vec<(&'a str, Needle<'a>)>,
-    by_token: FxHashMap<&'a [u8], Vec<&'a str>>,
+    by_token: FxHashMap<&'a [u8], Vec<usize>>,
     only_defined: bool,
 }
 
@@ -100,68 +150,64 @@ impl<'a> Wanted<'a> {
     fn new(names: &[&'a str], only_defined: bool) -> Self {
         let names: Vec<_> = names.iter().map(|name| (*name, Needle::of(name))).collect();
         let mut by_token = FxHashMap::<_, Vec<_>>::default();
-        for (name, needle) in &names {
+        for (place, (_, needle)) in names.iter().enumerate() {
             if let Needle::Token(token) = needle {
-                by_token.entry(*token).or_default().push(*name);
+                by_token.entry(*token).or_default().push(place);
             }
         }
         Self { names, by_token, only_defined }
     }
 
-    /// The names whose needles the text holds.
-    fn present(&self, text: &[u8]) -> Vec<&'a str> {
+    /// The places of the names whose needles the text holds.
+    fn present(&self, text: &[u8]) -> Vec<usize> {
         let is_many = self.by_token.len() > MAX_SEARCHES;
-        let searched = self.names.iter().filter(|(_, needle)| {
+        let is_found = |needle: Needle<'_>| {
             !(is_many && matches!(needle, Needle::Token(_))) && needle.is_in(text)
-        });
-        let mut names: Vec<_> = searched.map(|(name, _)| *name).collect();
+        };
+        let mut places: Vec<_> =
+            (0..self.names.len()).filter(|place| is_found(self.names[*place].1)).collect();
         if is_many {
-            names
+            places
                 .extend(terms::tokens(text).filter_map(|token| self.by_token.get(token)).flatten());
-            names.sort_unstable();
-            names.dedup();
+            places.sort_unstable();
+            places.dedup();
         }
-        names
-    }
-
-    fn is_in(&self, facts: &Facts, name: &str) -> bool {
-        facts.names.find(name).is_some_and(|id| {
-            !self.only_defined || facts.definitions.iter().any(|definition| definition.name == id)
-        })
+        places
     }
 }
 
 /// What the postings say.
 #[derive(Default)]
-struct Leads<'a> {
-    found: Vec<FileId>,
+struct Leads {
+    hits: Vec<Hit>,
     /// Files too large to have been parsed, with the names whose tokens they hold.
-    to_parse: FxHashMap<FileId, Vec<&'a str>>,
+    to_parse: FxHashMap<FileId, Vec<usize>>,
     to_scan: Vec<FileId>,
 }
 
-impl<'a> Leads<'a> {
+impl Leads {
     fn gather(
         &mut self,
-        wanted: &Wanted<'a>,
+        wanted: &Wanted<'_>,
         mapped: &Mapped,
         place: usize,
         segment: &Segment,
     ) -> speedread_store::Result<()> {
         let files = |entry| mapped.mapping.files(place, entry);
         let unparsed = segment.bitmap(Term::UNPARSED)?;
-        for (name, needle) in &wanted.names {
-            let postings = segment.postings(Term::hashed(Field::Name, name.as_bytes()))?;
-            let holders =
-                postings.iter().filter(|posting| posting.payload == 1 || !wanted.only_defined);
-            self.found.extend(holders.flat_map(|posting| files(posting.entry)));
+        for (number, (name, needle)) in wanted.names.iter().enumerate() {
+            for posting in segment.postings(Term::hashed(Field::Name, name.as_bytes()))? {
+                let defines = posting.payload == 1;
+                self.hits
+                    .extend(files(posting.entry).map(|file| (number, Holder { file, defines })));
+            }
             match needle {
                 _ if unparsed.is_empty() => {}
                 Needle::Token(token) => {
                     for file in
                         segment.bitmap(Term::hashed(Field::Token, token))?.iter().flat_map(files)
                     {
-                        self.to_parse.entry(file).or_default().push(name);
+                        self.to_parse.entry(file).or_default().push(number);
                     }
                 }
                 Needle::Text(text) => {
