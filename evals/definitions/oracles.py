@@ -17,6 +17,7 @@ class Sources:
     folder: Path
     paths: list[str]
     _lines: dict[str, list[str]] = field(default_factory=dict)
+    _code: dict[str, list[str]] = field(default_factory=dict)
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -25,6 +26,25 @@ class Sources:
             )
             self._lines[path] = text.replace("\r\n", "\n").split("\n")
         return self._lines[path]
+
+    def code(self, path: str) -> list[str]:
+        """Its lines with block comments, long strings and a component's markup left blank."""
+        if path not in self._code:
+            self._code[path] = _code(path, "\n".join(self.lines(path))).split("\n")
+        return self._code[path]
+
+    def end_by_layout(self, path: str, number: int) -> int | None:
+        """Where a block that this line opens is closed, as formatters lay blocks out."""
+        lines = self.code(path)
+        head = lines[number - 1]
+        if not head.endswith(("{", " do")) or head.count("(") != head.count(")"):
+            return None
+        indent = len(head) - len(head.lstrip())
+        for later in range(number, len(lines)):
+            text = lines[later].lstrip()
+            if text and len(lines[later]) - len(text) <= indent:
+                return later + 1 if text in ("}", "};", "},", "end") else None
+        return None
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number])
@@ -65,11 +85,15 @@ class Ctags:
         ]
 
     def _output(self, sources: Sources) -> str:
+        # Given several languages, Ctags goes by each file's extension.
+        many = "," in self.language
         command = [
             program("ctags"),
             "--options=NONE",
-            f"--language-force={self.language}",
-            f"--kinds-{self.language}=*",
+            f"--languages={self.language}"
+            if many
+            else f"--language-force={self.language}",
+            *(f"--kinds-{name}=*" for name in self.language.split(",")),
             "--extras=-{anonymous}{subparser}",
             "--fields=NFKne",
             "--output-format=json",
@@ -104,11 +128,7 @@ class Ctags:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A regular expression tried on each line; the last group that matched is the name.
-
-    Block comments and strings of several lines are blanked first. Where the line ends in `{`, the
-    definition ends on the next line that is a `}` at the same indentation, as formatters have it.
-    """
+    """A regular expression tried on each line; the last group that matched is the name."""
 
     regex: str
     name = "pattern"
@@ -117,12 +137,9 @@ class Pattern:
         found = []
         regex = re.compile(self.regex)
         for path in sources.paths:
-            lines = _code(path, "\n".join(sources.lines(path))).split("\n")
-            for at, line in enumerate(lines):
+            for at, line in enumerate(sources.code(path)):
                 if (match := regex.match(line)) and match.lastindex:
-                    found.append(
-                        Tag(path, match[match.lastindex], at + 1, _end(lines, at), True)
-                    )
+                    found.append(Tag(path, match[match.lastindex], at + 1, None, True))
         return found
 
 
@@ -132,15 +149,4 @@ def _code(path: str, text: str) -> str:
 
     if path.endswith((".vue", ".svelte")):
         text = re.sub(r"(?sm)(\A|</script>).*?(^<script\b[^>]*>|\Z)", blank, text)
-    return re.sub(r"(?sm)^[ \t]*/\*.*?\*/|\"\"\".*?\"\"\"|'''.*?'''", blank, text)
-
-
-def _end(lines: list[str], at: int) -> int | None:
-    if not lines[at].endswith("{"):
-        return None
-    indent = len(lines[at]) - len(lines[at].lstrip())
-    for later in range(at + 1, len(lines)):
-        text = lines[later].lstrip()
-        if text and len(lines[later]) - len(text) <= indent:
-            return later + 1 if text in ("}", "};") else None
-    return None
+    return re.sub(r"(?sm)^[ \t]*/\*(?!\)).*?\*/|\"\"\".*?\"\"\"|'''.*?'''", blank, text)

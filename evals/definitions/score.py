@@ -17,6 +17,7 @@ SCORED_KINDS = {
     "trait",
     "type",
 }
+MACRO = r"([A-Z_][A-Z0-9_]+)"
 
 
 @dataclass(frozen=True)
@@ -62,23 +63,38 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
     for symbol in ours:
         symbols[symbol.path, _plain(symbol.name)].append(symbol)
     confirmed = set()
+    ends: dict[Symbol, tuple[int | None, str]] = {}
     for tag in subject.oracle.tags(sources):
         around = [it for it in symbols[tag.path, _plain(tag.name)] if _holds(it, tag)]
+        text = sources.line(tag.path, tag.line)
+        if not around and tag.wanted and (head := re.match(rf"{MACRO}\((.*)", text)):
+            # Ctags calls `TEST(Suite, Name) {…}` by its macro, and we by one of the arguments.
+            names = re.findall(r"\w+", head[2] + sources.line(tag.path, tag.line + 1))[
+                :2
+            ]
+            named = (it for name in names for it in symbols[tag.path, name])
+            around = [it for it in named if head[1] == tag.name and _holds(it, tag)]
         confirmed.update(around)
         if not tag.wanted:
             continue
-        text = sources.line(tag.path, tag.line)
         place = f"{tag.path}:{tag.line} {tag.name} | {text.strip()}"
-        if not around and _fits(subject.wrong, tag.name, text):
+        is_prose = subject.reads_prose and not sources.code(tag.path)[tag.line - 1]
+        if not around and (is_prose or _fits(subject.wrong, tag.name, text)):
             result.set_aside.append(place)
             continue
         result.theirs += 1
+        end = (tag.end if subject.has_ends else None) or sources.end_by_layout(
+            tag.path, tag.line
+        )
         if not around:
             result.missed.append(place)
-        elif tag.end is not None and subject.has_ends:
-            result.ends += 1
-            if all(it.end != tag.end for it in around):
-                result.other_ends.append(f"{around[-1].end} for {tag.end} in {place}")
+        else:
+            # Of a function in several clauses, the last one's end counts.
+            ends[max(around, key=lambda it: (it.end == end, it.start))] = (end, place)
+    for symbol, (end, place) in ends.items():
+        result.ends += end is not None
+        if end not in (None, symbol.end):
+            result.other_ends.append(f"{symbol.end} for {end} in {place}")
     for symbol in ours:
         if symbol.kind not in SCORED_KINDS:
             continue
@@ -89,11 +105,15 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
         if any(_fits(subject.overlooked, symbol.name, line) for line in lines):
             result.by_pattern += 1
         else:
-            text = next((line.strip() for line in lines if symbol.name in line), "")
+            text = next((line.strip() for line in lines if _mentions(line, symbol)), "")
             result.unconfirmed.append(
                 f"{symbol.path}:{symbol.start} {symbol.kind} {symbol.name} | {text}"
             )
     return result
+
+
+def _mentions(line: str, symbol: Symbol) -> bool:
+    return symbol.name in line and not line.lstrip().startswith(("//", "*", "/*", "--"))
 
 
 def _holds(symbol: Symbol, tag: Tag) -> bool:
@@ -107,8 +127,10 @@ def _fits(pattern: str, name: str, line: str) -> bool:
 
 def _plain(name: str) -> str:
     """A name without the qualifiers, quotes and spaces on which tools differ."""
-    name = re.sub(r"[\s`\"]|^\(|\)$", "", name)
-    return re.split(r"(?<=\w)(?:\.|::)(?=[\w~])", name)[-1]
+    name = re.sub(r"[\s`\"]|^[($@]|\)$", "", name)
+    name = re.split(r"(?<=\w)(?:\.|::)(?=[\w~])", name)[-1]
+    # Of an Objective-C selector, the first part.
+    return re.sub(r"^(\w+):(\w*:)*$", r"\1", name)
 
 
 def _share(part: int, whole: int) -> str:

@@ -22,18 +22,25 @@ class Subject:
     overlooked: str = ""
     # False where the other tool's end lines are not those of the definition.
     has_ends: bool = True
+    # Whether the other tool takes the examples in doc strings for code.
+    reads_prose: bool = False
 
 
 def projects() -> dict[str, Repository]:
     return repositories() | repositories(Path(__file__).with_name("projects.tsv"))
 
 
-C = Ctags("C", "function struct union enum typedef")
+C = Ctags("C,C++", "function class struct union enum typedef")
 PYTHON = Ctags("Python", "class function member")
 SCRIPT = Pattern(
     r"\s*(?:export )?(?:(?:async )?function\*? ([\w$]+)|(?:class|interface|enum) (\w+)"
     r"|type (\w+)(?:<.*>)? =|(?:const|let) ([\w$]+)(?:: [^=]+)? = (?:async )?"
     r"(?:function\b|(?:\([^()]*\)(?:: [^=]+)?|\w+) =>))"
+)
+# Functions inside functions, arguments and object literals.
+NESTED_SCRIPT = (
+    r"\bfunction\*? NAME\b|(?<![\w$])NAME['\"]?(: .*)?(:| =) (async )?(function\b|.*=>|[(<].*[(<{,]$|[(<]$)"
+    r"|^\s*(async |get |set |static )*\*?NAME\(.*\{(\},?)?$|\b(class|interface|type) NAME\b"
 )
 SWIFT = Pattern(
     r"\s*(?:(?:@\w+(?:\(.*?\))?|[a-z]+) )*?(?:func ([^\s(<]+)|(init)[?!]?[(<]|(deinit) \{"
@@ -45,12 +52,14 @@ SCALA = Pattern(
 )
 ZIG = Pattern(
     r"\s*(?:(?:pub|export|extern|inline|noinline|\"\w+\") )*"
-    r"(?:fn (\w+)|const (\w+) = (?:(?:extern|packed) )?(?:struct|enum|union|opaque|error)\b)"
+    r"(?:fn (@\"\w+\"|\w+)|const (\w+) = (?:(?:extern|packed) )?(?:struct|enum|union|opaque|error)\b)"
+    r"|test \"(.* .*)\" \{|(test) (?:\S+ )?\{"
 )
 DART = Pattern(
     r"(?:[a-z]+ )*(?:class|mixin|enum|typedef) ([A-Z_]\w*)(?=[ <])(?! \w+\()"
-    r"|\s*(?:(?:static|external) )?(?:void|bool|int|double|num|dynamic|_?[A-Z]\w*(?:<.*>)?)\?? "
-    r"(?:get (\w+)|(?:set )?(?!Function)(\w+)(?:<.*>)?\(|operator ?([^\w\s(]+)\()"
+    r"|\s*(?:(?:static|external) )?(?:void|bool|int|double|num|dynamic|_?[A-Z]\w*(?:<[^=]*>)?)\?? "
+    r"(?:get (\w+)|(?:set )?(?!Function)([\w$]+)(?:<.*>)?\(|operator ?([^\w\s(]+)\()"
+    r"|  (?:const |factory )(?:_?[A-Z]\w*\.)?(\w+)\("
 )
 
 SUBJECTS = [
@@ -67,6 +76,8 @@ SUBJECTS = [
         "serilog",
         ("*.cs",),
         Ctags("C#", "class enum interface method struct typedef"),
+        # `using` and `lock` statements.
+        wrong=r"^\s*(using|lock)\b",
     ),
     Subject(
         "C++",
@@ -74,12 +85,22 @@ SUBJECTS = [
         ("*.cc", "*.h"),
         Ctags("C++", "function class struct union enum typedef"),
     ),
-    Subject("Dart", "shelf", ("*.dart",), DART),
+    Subject(
+        "Dart",
+        "shelf",
+        ("*.dart",),
+        DART,
+        # Constructors, which a pattern alone cannot tell from calls.
+        overlooked=r"^  (_?[A-Z]\w*\.NAME|(?=_?[A-Z])NAME)\(",
+    ),
     Subject(
         "Elixir",
         "plug",
         ("*.ex", "*.exs"),
         Ctags("Elixir", "function macro callback delegate guard module protocol type"),
+        overlooked=r'^\s*test "NAME"',
+        has_ends=False,
+        reads_prose=True,
     ),
     Subject(
         "Go",
@@ -87,26 +108,50 @@ SUBJECTS = [
         ("*.go",),
         Ctags("Go", "func interface methodSpec struct type talias"),
     ),
-    Subject("Haskell", "shellcheck", ("*.hs",), Ctags("Haskell", "function type")),
+    Subject(
+        "Haskell",
+        "shellcheck",
+        ("*.hs",),
+        Ctags("Haskell", "function type"),
+        # It calls every pattern synonym `pattern`.
+        wrong=r"^NAME (?<=pattern )",
+        # Functions under `where` and `let`, methods of instances, and pattern synonyms.
+        overlooked=r"^(\s+(where |let )?|pattern )\(?NAME\)?( |$)",
+    ),
     Subject(
         "Java",
         "gson",
         ("*.java",),
         Ctags("Java", "annotation class enum interface method"),
+        # It takes some calls and `try (…)` for methods.
+        wrong=r"^\s*(}\.NAME\(|NAME ?\()",
+        # Whatever is declared inside a method.
+        overlooked=r"^\s+(\w+ )*((class|interface|enum|record) NAME\b|(?!new |return )\S.*[\w>\]] NAME\()",
     ),
     Subject(
         "JavaScript",
         "express",
         ("*.js",),
         Ctags("JavaScript", "class function generator method getter setter"),
+        overlooked=NESTED_SCRIPT,
     ),
     Subject(
         "Kotlin",
         "okio",
         ("*.kt",),
         Ctags("Kotlin", "class interface method object typealias"),
+        # Lambdas, their parameters and loop variables.
+        wrong=r"^(?!.*\b(fun|class|interface|object|typealias)\b[^=(]*NAME)",
+        overlooked=r"^\s*(\w+ )*NAME\((?<=constructor\()",
     ),
-    Subject("Lua", "penlight", ("*.lua",), Ctags("Lua", "function")),
+    Subject(
+        "Lua",
+        "penlight",
+        ("*.lua",),
+        Ctags("Lua", "function"),
+        # Any assignment on a line that holds the letters `function`.
+        wrong=r"^(?!.*(function\s+[\w.:]*NAME\b|NAME\W*=\s*function\s*\())",
+    ),
     Subject(
         "Objective-C",
         "afnetworking",
@@ -115,12 +160,20 @@ SUBJECTS = [
             "ObjectiveC",
             "class method function interface implementation protocol typedef",
         ),
+        # It names a block's type after its last parameter.
+        # It also reports categories, forward declarations and the last constant of an NS_ENUM.
+        wrong=r"^typedef .*\(\^(?!NAME\))|^@(interface|implementation) \w+ ?\(|^@protocol NAME;|^};",
+        overlooked=r"^typedef (.*\(\^|NS_ENUM\(\w+, )NAME\)",
     ),
     Subject(
         "OCaml",
         "alcotest",
         ("*.ml", "*.mli"),
         Ctags("OCaml", "class function method type"),
+        # `let () = …`, `let open`, `let*` and the constraint `with type t = …`.
+        wrong=r"^\s*let(\*| \(| open)|with type ('a )?NAME\b",
+        # Local functions, most of those in modules, and whatever follows a construct it cannot read.
+        overlooked=r"\b(let|rec|and|val|external|method) (\( )?NAME( |$)|\b(type|exception) (.* )?NAME( |$)",
     ),
     Subject(
         "PHP", "monolog", ("*.php",), Ctags("PHP", "class function interface trait")
@@ -137,14 +190,15 @@ SUBJECTS = [
         Ctags("Rust", "function method enum interface struct typedef"),
     ),
     Subject("Scala", "os-lib", ("*.scala",), SCALA),
-    Subject("Svelte", "svelte-ux", ("*.svelte",), SCRIPT),
+    Subject("Svelte", "svelte-ux", ("*.svelte",), SCRIPT, overlooked=NESTED_SCRIPT),
     Subject("Swift", "alamofire", ("*.swift",), SWIFT),
     Subject(
         "TypeScript",
         "hono",
         ("*.ts", "*.tsx"),
         Ctags("TypeScript", "alias class enum function generator interface method"),
+        overlooked=NESTED_SCRIPT,
     ),
-    Subject("Vue", "vitepress", ("*.vue",), SCRIPT),
+    Subject("Vue", "vitepress", ("*.vue",), SCRIPT, overlooked=NESTED_SCRIPT),
     Subject("Zig", "http.zig", ("*.zig",), ZIG),
 ]

@@ -37,7 +37,7 @@ languages! {
     lua: LUA;
     markdown: MARKDOWN;
     objc: OBJC;
-    ocaml: OCAML;
+    ocaml: OCAML, INTERFACE;
     php: PHP;
     python: PYTHON, NOTEBOOK;
     ruby: RUBY;

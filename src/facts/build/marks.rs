@@ -297,7 +297,7 @@ fn owner_name(text: &str) -> String {
 pub(super) fn unquoted(text: &str) -> &str {
     let text = text.trim();
     if let Some(word) = text.strip_prefix(':').or_else(|| text.strip_suffix(':'))
-        && word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && word.starts_with(|c: char| c.is_alphabetic() || "_<[".contains(c))
     {
         return word;
     }

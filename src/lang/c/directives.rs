@@ -5,8 +5,9 @@
 
 use super::tokens::{Sort, Token};
 
-/// The tokens that the parser will see, without the directives.
-pub(super) fn settle(source: &mut [u8], tokens: &[Token]) -> Vec<Token> {
+/// The tokens that the parser will see, without the directives. Without `keeps_any`, no
+/// conditional stays.
+pub(super) fn settle(source: &mut [u8], tokens: &[Token], keeps_any: bool) -> Vec<Token> {
     let mut walk = Walk {
         source,
         kept: Vec::with_capacity(tokens.len()),
@@ -15,7 +16,8 @@ pub(super) fn settle(source: &mut [u8], tokens: &[Token]) -> Vec<Token> {
     };
     for (at, &token) in tokens.iter().enumerate() {
         if token.sort == Sort::Directive {
-            walk.directive(token, tokens.get(at + 1));
+            let splits_if = tokens.get(at + 1).is_some_and(|it| &walk.source[it.range()] == b"else");
+            walk.directive(token, keeps_any && !splits_if);
         } else if walk.is_dropping() {
             walk.source[token.range()].fill(b' ');
         } else {
@@ -57,12 +59,11 @@ enum Branch {
 }
 
 impl Walk<'_> {
-    fn directive(&mut self, token: Token, next: Option<&Token>) {
+    fn directive(&mut self, token: Token, may_stay: bool) {
         let line = self.source[token.range()][1..].trim_ascii_start();
         let (name, rest) = line.split_at(line.iter().take_while(|it| it.is_ascii_alphabetic()).count());
-        let splits_if = next.is_some_and(|next| &self.source[next.range()] == b"else");
         let is_odd = memchr::memmem::find(rest, b"__has_").is_some() && name != b"define";
-        let is_tidy = self.is_between_statements() && !splits_if && !is_odd;
+        let is_tidy = may_stay && self.is_between_statements() && !is_odd;
         match name {
             b"if" | b"ifdef" | b"ifndef" => {
                 let branch = match rest.trim_ascii() {
@@ -81,7 +82,10 @@ impl Walk<'_> {
                 }
             }
             b"define" | b"include" | b"import"
-                if !self.is_dropping() && self.lists.last() != Some(&true) => {}
+                if !self.is_dropping() && self.lists.last() != Some(&true) =>
+            {
+                blank_named_rest(&mut self.source[token.range()]);
+            }
             _ => self.source[token.range()].fill(b' '),
         }
     }
@@ -92,10 +96,11 @@ impl Walk<'_> {
         let tokens = &self.kept[group.from..];
         let is_fragment = tokens.last().is_some_and(|last| last.sort != Sort::Mark(b','))
             && !tokens.iter().any(|token| matches!(token.sort, Sort::Mark(b';' | b'}')));
+        let is_body = tokens.first().is_some_and(|first| matches!(first.sort, Sort::Mark(b'{' | b'=' | b';')));
         group.lines.push(line);
         group.is_tidy &= is_tidy && is_balanced;
         group.branch = match group.branch {
-            Branch::Kept | Branch::Dead if is_balanced && !is_fragment => Branch::Kept,
+            Branch::Kept | Branch::Dead if is_balanced && !is_fragment && !is_body => Branch::Kept,
             _ => Branch::Dropped,
         };
     }
@@ -132,5 +137,15 @@ impl Walk<'_> {
     fn is_between_statements(&self) -> bool {
         self.lists.last() != Some(&true)
             && self.kept.last().is_none_or(|last| matches!(last.sort, Sort::Mark(b';' | b'{' | b'}')))
+    }
+}
+
+/// The grammars know `#define F(...)`, but not `#define F(rest...)`.
+fn blank_named_rest(line: &mut [u8]) {
+    let Some(close) = memchr::memchr(b')', line) else { return };
+    if let [.., last, b'.', b'.', b'.'] = line[..close]
+        && (last.is_ascii_alphanumeric() || last == b'_')
+    {
+        line[close - 3..close].fill(b' ');
     }
 }

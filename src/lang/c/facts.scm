@@ -7,13 +7,14 @@
 (declaration type: (_) @type declarator: {pointer_declarator|attributed_declarator}
   (function_declarator declarator: (identifier) @name parameters: (_) @parameters)) @def.function @declaration
 (declaration type: (_) @type declarator: [
-  (init_declarator declarator: {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (identifier) @name)
+  (init_declarator declarator: {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (identifier) @name
+    value: (_) @value)
   {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (identifier) @name]) @def.variable
 (type_definition type: (struct_specifier|union_specifier !name body: (_) @body) declarator: (type_identifier) @name) @def.struct
 (type_definition type: (enum_specifier !name body: (_) @body) declarator: (type_identifier) @name) @def.enum
 (type_definition type: (_) @type
   declarator: {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (type_identifier|primitive_type) @name) @def.type
-(struct_specifier|union_specifier name: (_) @name body: (_) @body) @def.struct
+(struct_specifier|union_specifier name: (type_identifier) @name body: (_) @body) @def.struct
 (enum_specifier name: (_) @name body: (_) @body) @def.enum
 (enumerator name: (_) @name) @def.constant
 (field_declaration type: (_) @type
@@ -25,6 +26,7 @@
 
 ; Locals
 (compound_statement|for_statement) @scope
+(type_identifier = "typeof" "__typeof" "__typeof__") @skip
 (parameter_declaration type: (_) @type
   declarator: {pointer_declarator|array_declarator|function_declarator|parenthesized_declarator} (identifier) @local)
 (parameter_declaration = "void") @uncounted

@@ -26,6 +26,10 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
     let is_macro = code.is_like_macro(at);
     let is_followed = code.word(after).is_some() || code.text(after).starts_with('@');
     let is_alone = code.starts_line(after) && (is_followed || code.is(after, b"}.") || code.sort(after).is_none());
+    let heads_loop = code.is(after, b"{")
+        || is_alone
+        || (is_followed && !is_macro)
+        || (code.starts_line(after) && code.is(after, b"+*("));
     match place {
         Place::Initializers if is_alone && !code.is(after, b"}") => drop(code.append(after - 1, b',')),
         Place::File | Place::Members | Place::Statements
@@ -34,7 +38,7 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
             return Mended::Declaration;
         }
         // A loop such as `list_for_each(…)`, whose body becomes the next statement.
-        Place::Statements if code.is(after, b"{") || is_alone || (is_followed && !is_macro) => {
+        Place::Statements if heads_loop => {
             code.append(after - 1, b';');
         }
         Place::File | Place::Members if name.ends_with("_ENUM") || name.ends_with("_OPTIONS") => {
@@ -46,11 +50,11 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
             }
         }
         Place::File if code.is(after, b"{") && is_shouted(name) => return function(code, at, after),
-        Place::File | Place::Members | Place::Statements if is_macro && is_type(code, after) => {
+        Place::File | Place::Members | Place::Statements if (is_macro || start < at) && is_type(code, after) => {
             code.blank(at + 1..after);
             return Mended::Type;
         }
-        Place::Members if !is_macro && code.is_cpp => return Mended::Unchanged,
+        Place::Members if code.is_cpp && !(is_macro && name.contains('_')) => return Mended::Unchanged,
         Place::Members if code.is_cpp && code.is(after, b"{:") => return Mended::Unchanged,
         Place::Members if code.is(after, b";") => {
             code.blank(start..after + 1);
@@ -136,7 +140,13 @@ fn function(code: &mut Code<'_>, at: usize, after: usize) -> Mended {
 
 /// Makes an expression of a type that is passed to a macro, as in `container_of(p, struct s, m)`.
 /// Gives the place from which to go on.
-pub(super) fn type_argument(code: &mut Code<'_>, start: usize) -> usize {
+pub(super) fn argument(code: &mut Code<'_>, start: usize) -> usize {
+    // An operator, as in `ASSERT(a, ==, b)`.
+    let marks = (start..start + 3).take_while(|&at| code.is(at, b"=!<>+-|")).count();
+    if marks > 0 && code.is(start + marks, b",") {
+        code.blank(start..start + marks);
+        code.replace(start, "0");
+    }
     let (mut at, mut name, mut is_type) = (start, None, false);
     loop {
         match code.word(at) {

@@ -1,6 +1,7 @@
 //! C, and what C++ and Objective-C share with it: rules, headers and the taming of macros.
 
 mod code;
+mod declarations;
 mod directives;
 mod invocations;
 mod prepare;
@@ -11,7 +12,7 @@ use super::cpp::CPP;
 use super::modules::{Candidate, ImportSite, join};
 use super::objc::OBJC;
 use super::{Language, NameRules};
-pub(super) use prepare::prepare_cpp;
+pub(super) use prepare::{blank_directives, prepare_cpp};
 
 pub(super) static C: Language = Language { name: "c", extensions: &["c"], ..SHARED };
 

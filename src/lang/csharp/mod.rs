@@ -8,6 +8,7 @@ pub(super) static CSHARP: Language = Language {
     extensions: &["cs", "csx"],
     grammar: Some(tree_sitter_c_sharp::LANGUAGE),
     rules: &[include_str!("facts.scm")],
+    prepare: Some(super::c::blank_directives),
     names: NameRules {
         // A namespace sees those around it, and any file may hold a `global using`.
         reach: Reach::Everywhere,

@@ -20,6 +20,8 @@
 (function name: {prefix_id} (variable|operator) @name match: (_) @body) @def.function @clause
 (function . (infix operator: {infix_id} (variable|operator) @name) match: (_) @body) @def.function @clause
 (declarations|class_declarations|instance_declarations (bind name: {prefix_id} (variable|operator) @name match: (_) @body) @def.function @clause)
+(pattern_synonym (signature synonym: (constructor) @name)) @def.function @clause
+(pattern_synonym (equation synonym: {apply} (constructor) @name)) @def.function @clause
 (foreign_import (signature name: (_) @name)) @def.function @declaration
 
 ; Imports
@@ -32,6 +34,8 @@
 
 ; Locals
 (lambda|alternative|do|let_in|list_comprehension) @scope
+(pattern_synonym) @scope
+(equation synonym: {apply} (variable) @local)
 (bind name: (variable) @local)
 (bind|generator|alternative|pattern_guard pattern: {parens|tuple|list|apply|infix|as|record|field_pattern|strict|irrefutable} (variable) @local)
 (patterns {parens|tuple|list|apply|infix|as|record|field_pattern|strict|irrefutable} (variable) @local)

@@ -1,5 +1,7 @@
 //! Kotlin.
 
+mod prepare;
+
 use super::{Imported, Language, NameRules, Node, Reach};
 
 pub(super) static KOTLIN: Language = Language {
@@ -8,6 +10,7 @@ pub(super) static KOTLIN: Language = Language {
     interpreters: &["kotlin"],
     grammar: Some(tree_sitter_kotlin_ng::LANGUAGE),
     rules: &[include_str!("facts.scm")],
+    prepare: Some(prepare::prepare),
     imports: Some(imports),
     names: NameRules {
         family: "jvm",

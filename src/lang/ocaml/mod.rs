@@ -1,15 +1,26 @@
-//! OCaml. One grammar reads implementations and interfaces alike.
+//! OCaml: implementations and interfaces.
 
 use super::modules::{Candidate, ImportSite};
 use super::{Language, NameRules, Reach};
 
 pub(super) static OCAML: Language = Language {
     name: "ocaml",
-    extensions: &["ml", "mli"],
+    extensions: &["ml"],
     interpreters: &["ocaml"],
     grammar: Some(tree_sitter_ocaml::LANGUAGE_OCAML),
+    ..SHARED
+};
+
+pub(super) static INTERFACE: Language = Language {
+    name: "ocaml-interface",
+    extensions: &["mli"],
+    grammar: Some(tree_sitter_ocaml::LANGUAGE_OCAML_INTERFACE),
+    ..SHARED
+};
+
+const SHARED: Language = Language {
     rules: &[include_str!("facts.scm")],
-    names: NameRules { reach: Reach::File, ..NameRules::PLAIN },
+    names: NameRules { family: "ocaml", reach: Reach::File, ..NameRules::PLAIN },
     locate,
     ..Language::PLAIN
 };

@@ -11,6 +11,8 @@
 (base_clause|class_interface_clause|use_declaration (name|qualified_name) @supertype)
 (method_declaration !body) @declaration
 (function_definition|method_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_)? @body) @def.function
+(assignment_expression left: (variable_name) @name
+  right: (anonymous_function|arrow_function parameters: (_) @parameters body: (_) @body)) @def.function
 (enum_case name: (_) @name) @def.constant
 (const_declaration (const_element . (name) @name)) @def.constant
 (expression_statement (function_call_expression function: (name = "define") arguments: (_ . (_ (string|encapsed_string) @name)))) @def.constant
@@ -43,6 +45,7 @@
 (relative_scope = "parent") @super
 (relative_scope|name = "self" "static") @this
 (function_call_expression function: {qualified_name} (name) @invoke arguments: (_) @arguments)
+(function_call_expression function: (variable_name) @call arguments: (_) @arguments)
 (member_call_expression|nullsafe_member_call_expression object: (_) @object name: (name) @invoke arguments: (_) @arguments)
 (scoped_call_expression scope: (_) @object name: (name) @invoke arguments: (_) @arguments)
 (object_creation_expression . {qualified_name} (name != "self" "static") @invoke (arguments)? @arguments)

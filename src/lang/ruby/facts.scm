@@ -3,7 +3,8 @@
 (module name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @def.module
 (superclass (_) @supertype)
 (body_statement (call !receiver method: (_ = "include" "extend" "prepend") @skip arguments: (_ (constant|scope_resolution) @supertype)))
-(assignment left: (constant) @name right: (call receiver: (constant = "Struct" "Data" "Class") method: (_ = "new" "define"))) @def.class
+(assignment left: (constant|identifier) @name
+  right: (call receiver: (constant = "Struct" "Data" "Class") method: (_ = "new" "define"))) @def.class
 (assignment left: (constant) right: (call receiver: (constant = "Struct" "Data") arguments: (_ (simple_symbol) @name @def.field)))
 (call method: (_ = "private") arguments: (_ (method) @private)) @wrapper
 (method|singleton_method !parameters) @property
