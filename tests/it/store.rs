@@ -154,7 +154,7 @@ fn the_cap_enforces_itself_and_spares_the_snapshot() {
     let index =
         || Run::of(repo.command(&["--json", "index"]).env("SPEEDREAD_STORE_CAP", "60K")).ok();
     for round in 0..24u64 {
-        let name = |line| xxhash_rust::xxh3::xxh3_64(&(round * 1000 + line).to_le_bytes());
+        let name = |line: u64| xxhash_rust::xxh3::xxh3_64(&(round * 1000 + line).to_le_bytes());
         repo.write(
             "churn.txt",
             (0..150).map(|line| format!("x{:x}\n", name(line))).collect::<String>(),
