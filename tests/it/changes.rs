@@ -395,10 +395,16 @@ fn untouched_callers_and_the_tests_that_reach_a_change_are_named() {
     assert_eq!(row["tests"], json!(["tests/test_near.py"]));
 }
 
+/// The numbered lines that stand in for a diff longer than the file.
+fn whole_text(answer: &str) -> Option<&str> {
+    ["which is shorter than the diff", "as the diff is longer]"]
+        .iter()
+        .find_map(|note| Some(answer.split_once(note)?.1.trim_start()))
+}
+
 /// Applies one file's part of an answer to its old text, checking every line number and old line.
 fn apply(old: &str, answer: &str) -> String {
-    if let Some((_, whole)) = answer.split_once("@@ the new text, which is shorter than the diff\n")
-    {
+    if let Some(whole) = whole_text(answer) {
         return whole
             .lines()
             .map(|line| format!("{}\n", line.split_once('\t').unwrap().1))
@@ -502,7 +508,7 @@ fn printed_hunks_turn_the_old_text_into_the_new() {
                 .unwrap_or_default();
             let applied = apply(old, part);
             // Numbered lines do not say whether the last one ends.
-            let unended = part.contains("@@ the new text") && applied == format!("{new}\n");
+            let unended = whole_text(part).is_some() && applied == format!("{new}\n");
             assert!(applied == *new || unended, "{old:?} → {new:?}\n{part}");
         }
     }

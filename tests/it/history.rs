@@ -58,7 +58,7 @@ pay [8-12]: body changed
          pay_sum += pay_item.price * pay_item.count
 -    return  1  # one
 +    return 2
-[older commits not shown: raise -n, or ask for the history of {older} ]
+[older commits not shown: raise -n, or take {older} as the target]
 "
     );
     assert_eq!(repo.ask(&["log", "a.py#pay", "-n", "1"]), expected);
@@ -78,8 +78,8 @@ pay [8-12]: body changed
             "{budget}"
         );
     }
-    let Run { code, stdout, stderr } = repo.run(&["log", "a.py#pai"]);
-    assert!(code != 0 && (stdout + &stderr).contains("a.py#pay"));
+    let Run { code, stdout, stderr } = repo.run(&["log", "a.py#abve"]);
+    assert!(code != 0 && (stdout + &stderr).contains("a.py#above"));
 }
 
 #[test]

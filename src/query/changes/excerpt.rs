@@ -29,8 +29,22 @@ impl Excerpt {
         Self::of(document, found)
     }
 
+    /// Overload signatures stand right above their definition and belong to it. A prototype
+    /// elsewhere in the file does not, nor does an assignment to a property.
     fn of(document: &Arc<Document>, mut definitions: Vec<DefId>) -> Option<Self> {
+        let facts = document.facts.as_ref()?;
+        let defines = |id: DefId| {
+            facts.definition(id).form == Form::Definition && !facts.is_assigned_field(id)
+        };
         definitions.sort_unstable();
+        if definitions.iter().any(|&id| defines(id)) {
+            let runs = definitions.chunk_by(|one, two| one.0 + 1 == two.0 && !defines(*one));
+            definitions = runs
+                .filter(|run| run.last().is_some_and(|&id| defines(id)))
+                .flatten()
+                .copied()
+                .collect();
+        }
         (!definitions.is_empty()).then(|| Self { document: Arc::clone(document), definitions })
     }
 

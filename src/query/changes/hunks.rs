@@ -107,7 +107,7 @@ impl<'a> Side<'a> {
 }
 
 /// Edits of one symbol that are at most this many lines apart share a hunk.
-const BRIDGE: u32 = 2;
+const BRIDGE: u32 = 3;
 
 /// A hunk has one line of context at each end, if that line is in its symbol and holds a word.
 pub(super) fn hunks(old: &Side<'_>, new: &Side<'_>, edits: &[Edit], context: bool) -> Vec<Hunk> {

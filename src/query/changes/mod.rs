@@ -72,6 +72,11 @@ impl Changes {
         Self { hunks: false, ..self }
     }
 
+    /// Whether the new text alone says all that the changes do, should it be shorter.
+    pub(crate) fn is_rewritable(&self) -> bool {
+        matches!(&self.files[..], [file] if file.new.is_some() && file.old_path.is_none())
+    }
+
     /// The new side when one file was asked about. Its etag is printed, so its bytes must be kept.
     pub(crate) fn document(&self) -> Option<&Arc<Document>> {
         self.document.as_ref()

@@ -37,7 +37,11 @@ impl<'a> Sought<'a> {
 
     /// In the far version of its own file: under its name, another owner or another name.
     pub(crate) fn in_own_file(&self, far: &Arc<Document>) -> Option<Excerpt> {
+        let is_callable = |excerpt: &Excerpt| {
+            Some(excerpt.document.facts.as_ref()?.definition(excerpt.main()?).kind.is_callable())
+        };
         Excerpt::exactly(far, &self.qualified)
+            .filter(|found| is_callable(found) == is_callable(self.excerpt))
             .or_else(|| self.best(far, Some(&self.excerpt.document), false).map(|best| best.1))
     }
 

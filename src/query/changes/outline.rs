@@ -104,13 +104,23 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn declaration(&self, item: usize) -> u64 {
-        let Definition { kind, signature, .. } = self.definition(item);
+        let kind = self.definition(item).kind;
         if kind.is_data() {
             return 0;
         }
-        let run = signature.start as usize..signature.end as usize;
         let holds_value = matches!(kind, Kind::Constant | Kind::Variable | Kind::Field);
-        self.passage(&[run]).declaration(holds_value)
+        self.head(item).declaration(holds_value)
+    }
+
+    /// On one line, and uncut: what changed may be at its end.
+    pub(super) fn signature(&self, item: usize) -> String {
+        let short = self.facts.signature(self.items[item].id, self.text.as_str());
+        if short.ends_with('…') { self.head(item).on_one_line() } else { short }
+    }
+
+    fn head(&self, item: usize) -> Passage {
+        let span = self.definition(item).signature;
+        self.passage(std::slice::from_ref(&(span.start as usize..span.end as usize)))
     }
 
     pub(crate) fn sketch(&self, item: Option<usize>) -> Sketch {

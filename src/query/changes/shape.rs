@@ -54,6 +54,11 @@ impl Passage {
         digest(tokens.take_while(|&token| !(without_value && token == "=")))
     }
 
+    pub(crate) fn on_one_line(&self) -> String {
+        let words: Vec<_> = self.code.split_whitespace().collect();
+        words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    }
+
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         let tokens = tokens(&self.code);
         Fingerprint::new(tokens.windows(2).map(|pair| (digest(pair.iter().copied()), 1)))

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use bstr::BString;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hunks::{Edit, surviving};
 use super::impact::Caller;
@@ -47,6 +47,8 @@ pub(crate) struct SymbolChange {
     pub(crate) moved: Option<Move>,
     /// Where in the same list the symbol is that this one was added, removed or moved with.
     pub(crate) within: Option<usize>,
+    /// It was added or removed beside another definition of its name.
+    pub(crate) overload: bool,
     pub(crate) callers: Vec<Caller>,
     /// The test files that reach it, each with the number of calls between.
     pub(crate) tests: Vec<(u8, BString)>,
@@ -83,7 +85,16 @@ pub(crate) struct Place {
 impl SymbolChange {
     pub(super) fn new(change: Change, symbol: Option<Symbol>) -> Self {
         let (callers, tests) = Default::default();
-        Self { change, symbol, was: None, moved: None, within: None, callers, tests }
+        Self {
+            change,
+            symbol,
+            was: None,
+            moved: None,
+            within: None,
+            overload: false,
+            callers,
+            tests,
+        }
     }
 }
 
@@ -96,7 +107,7 @@ impl Symbol {
             kind: definition.kind,
             lines: definition.lines,
             private: facts.lineage(id).any(|id| facts.definition(id).private),
-            signature: facts.signature(id, outline.text.as_str()),
+            signature: outline.signature(item),
             name: facts.name(definition.name).to_owned(),
             id,
             sketch: outline.sketch(Some(item)),
@@ -162,10 +173,10 @@ pub(super) fn compare(
     }
     if let Some(new) = new {
         let added = (0..partners.len()).filter(|&item| partners[item].is_none());
-        one_sided(new, added, Change::Added, &mut changes);
+        one_sided(new, old, added, Change::Added, &mut changes);
     }
     if let Some(old) = old {
-        one_sided(old, unpaired(old, partners).into_iter(), Change::Removed, &mut changes);
+        one_sided(old, new, unpaired(old, partners).into_iter(), Change::Removed, &mut changes);
     }
     changes
 }
@@ -193,16 +204,21 @@ fn edited(
 
 fn one_sided(
     outline: &Outline<'_>,
+    other: Option<&Outline<'_>>,
     items: impl Iterator<Item = usize>,
     change: Change,
     changes: &mut Vec<SymbolChange>,
 ) {
+    let namesakes: FxHashSet<_> =
+        other.iter().flat_map(|other| &other.items).map(|item| &item.key).collect();
     let mut listed = FxHashMap::default();
     for item in items {
         let within = outline.items[item].parent.and_then(|parent| listed.get(&parent).copied());
         listed.insert(item, changes.len());
         let symbol = Some(Symbol::of(outline, item));
-        changes.push(SymbolChange { within, ..SymbolChange::new(change, symbol) });
+        let overload = outline.definition(item).kind.is_callable()
+            && namesakes.contains(&outline.items[item].key);
+        changes.push(SymbolChange { within, overload, ..SymbolChange::new(change, symbol) });
     }
 }
 

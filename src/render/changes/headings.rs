@@ -74,12 +74,15 @@ fn summary(file: &FileChange, sides: &Sides) -> String {
     parts.extend(
         file.old_path.iter().map(|old| format!("renamed from {}", display_path(old.as_ref()))),
     );
-    parts.extend(line_counts(file.added, file.removed));
+    let unshown = file.status == Status::Removed && file.removed > 0 && file.hunks.is_empty();
+    parts.extend(match sides.old.prefix().filter(|_| unshown) {
+        Some(prefix) => {
+            let lines = counted(file.removed as usize, "line");
+            Some(format!("{prefix}{} had {lines}", display_path(file.path.as_ref())))
+        }
+        None => line_counts(file.added, file.removed),
+    });
     parts.extend(file.remark.iter().map(|remark| harmless(remark).into_owned()));
-    if file.status == Status::Removed && file.removed > 0 && file.hunks.is_empty() {
-        let path = display_path(file.path.as_ref());
-        parts.extend(sides.old.prefix().map(|prefix| format!("was {prefix}{path} ")));
-    }
     parts.join(", ")
 }
 

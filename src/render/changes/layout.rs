@@ -223,7 +223,7 @@ impl<'a> Layout<'a> {
                 if folder.is_empty() { "*".into() } else { display_path(folder.as_bstr()) };
             let _ = writeln!(
                 out,
-                "[not shown in {folder}@{range} : {}]",
+                "[{folder}@{range} not shown: {}]",
                 headings::totals(files.iter().copied())
             );
         }
@@ -252,16 +252,11 @@ fn rank<'a, T, K: Ord>(
 impl<'a> Block<'a> {
     fn new(file: &'a FileChange, changes: &Changes, tokenizer: Tokenizer) -> Self {
         let alone = !matches!(changes.subject, Subject::Paths(_));
-        let mut symbols = symbols::of(file);
+        let symbols = symbols::of(file);
         let mut pieces = if changes.hunks { pieces::of(file, changes) } else { Vec::new() };
-        if file.new.is_some() && !pieces.is_empty() {
-            let listed = symbols.iter().filter(|_| alone).map(|symbol| symbol.detailed.as_str());
-            let diff: String =
-                listed.chain(pieces.iter().map(|piece| piece.text.as_str())).collect();
-            if let Some(whole) = pieces::whole_file(file, changes, &diff, tokenizer) {
-                pieces = vec![whole];
-                symbols.retain(|_| !alone);
-            }
+        // For a file alone, `read` has better views to put in place of a long diff.
+        if !alone && let Some(whole) = pieces::whole_file(file, changes, &pieces, tokenizer) {
+            pieces = vec![whole];
         }
         let (heading, target) = match alone {
             true => Default::default(),

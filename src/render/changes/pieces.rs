@@ -42,15 +42,18 @@ pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
     file.hunks.iter().map(piece).collect()
 }
 
-/// The new text, if it costs less than `diff` does.
+/// The new text, if it costs less than these hunks do.
 pub(super) fn whole_file(
     file: &FileChange,
     changes: &Changes,
-    diff: &str,
+    hunks: &[Piece],
     tokenizer: Tokenizer,
 ) -> Option<Piece> {
-    let text =
-        file.new.as_ref()?.content.text().filter(|text| text.as_str().len() < diff.len() * 2)?;
+    let text = file.new.as_ref()?.content.text()?;
+    let diff: String = hunks.iter().map(|hunk| hunk.text.as_str()).collect();
+    if text.as_str().len() >= diff.len() * 2 {
+        return None;
+    }
     let mut shown = "@@ the new text, which is shorter than the diff\n".to_owned();
     for line in 1..=text.line_count() {
         // A cut line would hide what changed in it.
@@ -60,7 +63,7 @@ pub(super) fn whole_file(
         push_line(&mut shown, line, text.line(line));
     }
     let target = format!("{}{}", changes.sides.new.prefix()?, display_path(file.path.as_ref()));
-    let cheaper = tokenizer.count(&shown).0 + ALLOWANCE < tokenizer.count(diff).0;
+    let cheaper = tokenizer.count(&shown).0 + ALLOWANCE < tokenizer.count(&diff).0;
     cheaper.then_some(Piece { text: shown, target, change: Change::Body, private: false })
 }
 

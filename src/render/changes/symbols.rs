@@ -102,6 +102,7 @@ pub(super) fn phrase(change: Change) -> &'static str {
 
 fn what(file: &FileChange, change: &SymbolChange) -> String {
     let (direction, place) = match &change.moved {
+        None if change.overload => return format!("overload {}", phrase(change.change)),
         None => return phrase(change.change).to_owned(),
         Some(Move::Reordered(line)) => ("from", format!("line {line}")),
         Some(moved @ (Move::From(place) | Move::To(place))) => {
@@ -142,9 +143,9 @@ fn callers(change: &SymbolChange, named: bool) -> String {
     for (index, caller) in change.callers.iter().take(MOST_CALLERS).enumerate() {
         let (comma, doubt) =
             (if index == 0 { "" } else { "," }, if caller.certain { "" } else { " ?" });
-        let within = caller.symbol.as_ref().map(|symbol| format!(" {}", window(symbol, 0, 120)));
+        let within = window(caller.symbol.as_deref().unwrap_or("(top level)"), 0, 120);
         let path = display_path(caller.path.as_ref());
-        let _ = write!(out, "{comma} {path}:{}{}{doubt}", caller.line, within.unwrap_or_default());
+        let _ = write!(out, "{comma} {path}:{} {within}{doubt}", caller.line);
     }
     if change.callers.len() > MOST_CALLERS {
         let _ = write!(out, ", {} more (diff --json)", change.callers.len() - MOST_CALLERS);

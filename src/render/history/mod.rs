@@ -121,7 +121,7 @@ impl History {
         let note = |end: &End| match end {
             End::Limit => {
                 let last = self.entries.iter().rev().find_map(older_text);
-                let resume = last.map(|target| format!(", or ask for the history of {target} "));
+                let resume = last.map(|target| format!(", or take {target} as the target"));
                 format!("older commits not shown: raise -n{}", resume.unwrap_or_default())
             }
             End::Shallow(commit) => {

@@ -1,0 +1,1 @@
+"""Checks `log` against extracting a function at every commit that touched its file."""
