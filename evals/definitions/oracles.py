@@ -37,6 +37,9 @@ class Sources:
         """Where a block that this line opens is closed, as formatters lay blocks out."""
         lines = self.code(path)
         head = lines[number - 1]
+        # Haskell's braces hold records, after which a definition may go on.
+        if path.endswith(".hs"):
+            return None
         if not head.endswith(("{", " do")) or head.count("(") != head.count(")"):
             return None
         indent = len(head) - len(head.lstrip())

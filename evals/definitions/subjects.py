@@ -133,6 +133,8 @@ SUBJECTS = [
         "express",
         ("*.js",),
         Ctags("JavaScript", "class function generator method getter setter"),
+        # It reports `app` as a class wherever a method is assigned to it.
+        wrong=r"^\s*NAME[.\[]",
         overlooked=NESTED_SCRIPT,
     ),
     Subject(

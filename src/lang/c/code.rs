@@ -14,6 +14,8 @@ pub(super) struct Code<'a> {
     tokens: Vec<Token>,
     /// For a `(` that is closed, the place of its `)`; else zero.
     partners: Vec<u32>,
+    /// The tokens that were last turned into a comment.
+    hidden: Range<usize>,
     pub(super) is_cpp: bool,
 }
 
@@ -27,7 +29,7 @@ impl<'a> Code<'a> {
                 _ => {}
             }
         }
-        Self { text, source, tokens, partners, is_cpp }
+        Self { text, source, tokens, partners, hidden: 0..0, is_cpp }
     }
 
     pub(super) fn sort(&self, at: usize) -> Option<Sort> {
@@ -118,10 +120,14 @@ impl<'a> Code<'a> {
     /// declaration after it and joins that to its doc comment.
     pub(super) fn hide(&mut self, tokens: Range<usize>) {
         self.blank(tokens.clone());
+        let joins = tokens.start == self.hidden.end && self.hidden.len() < MAX_ARGUMENT_TOKENS && !self.tokens[tokens.start].starts_line;
+        let tokens = if joins { self.hidden.start..tokens.end } else { tokens };
         let (first, last) = (self.tokens[tokens.start], self.tokens[tokens.end - 1]);
         let bytes = &mut self.source[first.start as usize..last.end as usize];
-        if first.starts_line && bytes.len() >= 4 && bytes.iter().all(u8::is_ascii_whitespace) {
+        if first.starts_line && bytes.len() >= 4 && (joins || bytes.iter().all(u8::is_ascii_whitespace)) {
             let end = bytes.len() - 2;
+            bytes.fill(b' ');
+            self.hidden = tokens;
             bytes[..2].copy_from_slice(b"/*");
             bytes[end..].copy_from_slice(b"*/");
         }

@@ -85,6 +85,9 @@ impl Walk<'_> {
                 if !self.is_dropping() && self.lists.last() != Some(&true) =>
             {
                 blank_named_rest(&mut self.source[token.range()]);
+                // After a blank, the grammars look for a macro's value on the next line.
+                let next = self.source.get_mut(token.end as usize);
+                next.into_iter().filter(|it| it.is_ascii_whitespace()).for_each(|it| *it = b'\n');
             }
             _ => self.source[token.range()].fill(b' '),
         }

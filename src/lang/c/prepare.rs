@@ -31,7 +31,7 @@ fn prepare(text: &str, source: &mut [u8], is_cpp: bool) {
     let all = tokens(source);
     let kept = directives::settle(source, &all, true);
     let code = Code::new(text, source, kept, is_cpp);
-    let mut walk = Walk { code, places: Vec::new(), next_brace: None };
+    let mut walk = Walk { code, places: Vec::new(), next_brace: None, loops: Vec::new() };
     let mut at = 0;
     while let Some(sort) = walk.code.sort(at) {
         at = walk.step(at, sort).max(at + 1);
@@ -59,6 +59,8 @@ pub(super) struct Walk<'a> {
     places: Vec<Place>,
     /// What the next `{` opens, when a keyword has told.
     pub(super) next_brace: Option<Place>,
+    /// How many brackets were open around each `do {` that is not yet closed.
+    loops: Vec<usize>,
 }
 
 impl Walk<'_> {
@@ -80,6 +82,11 @@ impl Walk<'_> {
             Sort::Mark(b'{') => self.open_brace(at),
             Sort::Mark(b')' | b']' | b'}') => {
                 let closed = self.places.pop();
+                // A macro may stand for its `while (…)`.
+                let ends_loop = self.loops.pop_if(|depth| *depth == self.places.len()).is_some();
+                if ends_loop && code.word(at + 1) == Some(Word::Name) && code.is(at + 2, b"(") {
+                    code.replace(at + 1, "while");
+                }
                 if matches!(closed, Some(Place::Parentheses | Place::Square)) && self.declares() {
                     return self.after_declarator(at + 1);
                 }
@@ -127,6 +134,7 @@ impl Walk<'_> {
             _ if self.code.text(before).starts_with("\"C") => Place::File,
             place => place.unwrap_or(Place::Statements),
         };
+        self.loops.extend((self.code.text(before) == "do").then_some(self.places.len()));
         self.places.push(place);
     }
 

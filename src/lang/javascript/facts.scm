@@ -45,9 +45,11 @@
     (_ = "exports" "module.exports" "window" "globalThis")
     (member_expression object: (identifier) @owner property: (_ = "prototype"))])
   right: (arrow_function|function_expression|generator_function name: (_)? @skip parameters: (_)? @parameters body: (_) @body)) @def.function
-(program (expression_statement {assignment_expression} (assignment_expression
-  left: (member_expression object: (identifier != "exports" "module" "window" "globalThis") @owner property: (_) @name)
-  right: (arrow_function|function_expression name: (_)? @skip parameters: (_)? @parameters body: (_) @body)) @def.function))
+(assignment_expression
+  left: (member_expression property: (_) @name object: [
+    (identifier != "exports" "module" "window" "globalThis") @owner
+    (member_expression !~ "this.*" "*(*" "*[*" "*.prototype" "module.exports") @owner])
+  right: (arrow_function|function_expression name: (_)? @skip parameters: (_)? @parameters body: (_) @body)) @def.function
 (assignment_expression left: (member_expression object: (_ = "exports" "module.exports") property: (_) @name)
   right: (_ !~ "function*") @value) @def.variable
 (assignment_expression left: (member_expression object: (this) @object property: (_) @name) right: (_) @value) @def.field
