@@ -39,8 +39,10 @@ pub(super) fn admit(entries: &mut Vec<Entry>, mode: Mode, room: usize) -> Vec<St
             if request.priority == Priority::Listed && size > MAX_WHOLE_FILE {
                 continue;
             }
+            // Unfolded, the file that crosses the limit is cut, which beats leaving room unused.
+            let may_cross = admitted.is_empty() || mode == Mode::Full && spent < room - room / 5;
             spent += HEADER + least(request, size, mode, allowance);
-            if is_needed || admitted.is_empty() || spent <= room {
+            if is_needed || may_cross || spent <= room {
                 admitted.insert(at);
             }
         }

@@ -92,7 +92,7 @@ pub(crate) fn read(
     let misses = requests::Misses::default();
     let mut entries = requests::resolve(reader, targets, mode, &misses)?;
     let mut unread = admit::admit(&mut entries, mode, room);
-    let mut items = piece::load(reader, entries, room, &misses, &mut unread)?;
+    let mut items = piece::load(reader, entries, mode, room, &misses, &mut unread)?;
     overlap::settle(&mut items, mode);
     Ok(Reading { mode, items, unread })
 }

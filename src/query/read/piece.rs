@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::requests::{Entry, Misses, Request};
-use super::{Item, Sheet, Source};
+use super::{Item, Mode, Sheet, Source};
 use crate::error::{Error, Result};
 use crate::facts::{DefId, Facts, Form};
 use crate::query::Reader;
@@ -63,6 +63,7 @@ pub(crate) enum Priority {
 pub(super) fn load(
     reader: &Reader<'_>,
     entries: Vec<Entry>,
+    mode: Mode,
     room: usize,
     misses: &Misses,
     unread: &mut Vec<String>,
@@ -85,7 +86,7 @@ pub(super) fn load(
             Entry::Done(item) => items.push(item),
             Entry::Request(request) => {
                 let sheet = sheets[&key(&request)].clone();
-                match sheet.and_then(|sheet| pieces(reader, &request, sheet, misses)) {
+                match sheet.and_then(|sheet| pieces(reader, &request, sheet, mode, misses)) {
                     Ok(mut pieces) => {
                         // A lockfile has thousands of keys of one name.
                         let shown = pieces.len().min(1 + room / LEAST_PIECE);
@@ -110,6 +111,7 @@ fn pieces(
     reader: &Reader<'_>,
     request: &Request,
     sheet: Arc<Sheet>,
+    mode: Mode,
     misses: &Misses,
 ) -> Result<Vec<Piece>> {
     let base = || Piece {
@@ -135,7 +137,7 @@ fn pieces(
                 let offers = || target::no_such_name_in(&reader, sheet.path.as_ref(), facts, name);
                 return Err(misses.explain(plain, offers));
             }
-            Ok(ids.into_iter().map(|id| base().definition(facts, id)).collect())
+            Ok(ids.into_iter().flat_map(|id| with_methods(base, facts, id, mode)).collect())
         }
         _ if count == 0 => Ok(vec![base()]),
         Part::Whole => Ok(vec![base()]),
@@ -204,9 +206,9 @@ impl Piece {
             let line = text.line_at(start.min(text.as_str().len()));
             (line, start.saturating_sub(text.line_start(line)))
         });
-        let note = self.note.clone().or_else(|| members_elsewhere(&self.sheet.label, facts, id));
+
         let suffix = target::spelled_out(facts, id);
-        Self { ask: Ask::Definition, lines: definition.lines, suffix, focus, note, ..self }
+        Self { ask: Ask::Definition, lines: definition.lines, suffix, focus, ..self }
     }
 
     pub(crate) fn target(&self) -> String {
@@ -214,17 +216,41 @@ impl Piece {
     }
 }
 
-/// Where a type's methods are, in languages that put them outside it.
-fn members_elsewhere(label: &str, facts: &Facts, id: DefId) -> Option<String> {
+/// A definition, and its methods in languages that put them outside their type: views that fold show
+/// them, and the others say where they are.
+fn with_methods(base: impl Fn() -> Piece, facts: &Facts, id: DefId, mode: Mode) -> Vec<Piece> {
+    let mut piece = base().definition(facts, id);
+    let runs = method_runs(facts, id);
+    if matches!(mode, Mode::Skeleton | Mode::Outline) {
+        let methods =
+            runs.into_iter().map(|lines| Piece { ask: Ask::Definition, ..base().range(lines) });
+        return [piece].into_iter().chain(methods).collect();
+    }
+    if let (None, Some(first), Some(last)) = (&piece.note, runs.first(), runs.last()) {
+        let lines = Lines::new(first.start, last.end);
+        piece.note =
+            Some(format!("methods in {}", target::lines_target(&piece.sheet.label, lines)));
+    }
+    vec![piece]
+}
+
+/// The runs of definitions beside a type that add methods to it.
+fn method_runs(facts: &Facts, id: DefId) -> Vec<Lines> {
     let own = facts.definition(id);
     if !own.kind.is_type() {
-        return None;
+        return Vec::new();
     }
-    let adds_to_it = facts.definitions.iter().filter(|other| {
+    let siblings = facts.definitions.iter().filter(|other| other.parent == own.parent);
+    let mut runs: Vec<Lines> = Vec::new();
+    let mut continues = false;
+    for other in siblings {
         let extends = other.form == Form::Extension && other.name == own.name;
-        (extends || other.owner == Some(own.name)) && !own.lines.encloses(other.lines)
-    });
-    let hull =
-        adds_to_it.map(|other| other.lines).reduce(|a, b| Lines::new(a.start, a.end.max(b.end)))?;
-    Some(format!("methods in {}", target::lines_target(label, hull)))
+        let adds = other.lines != own.lines && (extends || other.owner == Some(own.name));
+        match runs.last_mut() {
+            Some(run) if adds && continues => run.end = other.lines.end,
+            _ => runs.extend(adds.then_some(other.lines)),
+        }
+        continues = adds;
+    }
+    runs
 }

@@ -188,7 +188,12 @@ impl Resolver<'_, '_> {
     }
 
     /// The best definitions are what was asked for; the others are shown if there is room.
-    fn symbols(&self, name: &str, found: Vec<Symbol>) -> Result<Vec<Entry>> {
+    fn symbols(&self, name: &str, mut found: Vec<Symbol>) -> Result<Vec<Entry>> {
+        // A constructor comes with its class.
+        let types = found.iter().filter(|symbol| symbol.definition().kind.is_type());
+        let types: rustc_hash::FxHashSet<_> =
+            types.map(|symbol| (symbol.file, symbol.id)).collect();
+        found.retain(|it| it.definition().parent.is_none_or(|id| !types.contains(&(it.file, id))));
         let snapshot = self.reader.catalog()?.snapshot();
         let Some(best) = found.first().map(|symbol| symbol.standing(snapshot)) else {
             let plain = Error::not_found(format!("no definition of `{name}`"));

@@ -46,16 +46,18 @@ impl Folds {
         folds.sort_by_key(|(lines, _)| (lines.start, u32::MAX - lines.end));
 
         let mut keys: Vec<(u8, u32)> = Vec::with_capacity(folds.len());
+        let mut depths = Vec::with_capacity(folds.len());
         let mut around: Vec<usize> = Vec::new();
         for (at, &(lines, stage)) in folds.iter().enumerate() {
             while around.pop_if(|outer| !folds[*outer].0.encloses(lines)).is_some() {}
             let own = (stage.unwrap_or(u8::MAX), lines.count());
             keys.push(around.last().map_or(own, |&outer| own.max(keys[outer])));
+            depths.push(around.len());
             around.push(at);
         }
-        // Folds with one key are a fold and those inside it: it first, then they by size.
+        // A fold shares its key with those inside it, which follow it breadth first.
         let mut order: Vec<usize> = (0..folds.len()).collect();
-        order.sort_by_key(|&at| (keys[at], folds[at].0.count() != keys[at].1, at));
+        order.sort_by_key(|&at| (keys[at], depths[at], folds[at].0.count()));
         let mut folds: Vec<_> = folds.into_iter().map(|(lines, _)| (lines, 0)).collect();
         for (turn, at) in order.into_iter().enumerate() {
             folds[at].1 = turn;

@@ -3,9 +3,10 @@
 
 use std::fmt::Write;
 
-use crate::facts::{DefId, Facts, Form};
+use crate::facts::{DefId, Facts, FoldKind, Form};
 use crate::lang::Kind;
 use crate::render::text::window;
+use crate::source::Text;
 use crate::span::Lines;
 
 /// The most characters shown of a name or a signature.
@@ -14,43 +15,75 @@ pub(in crate::render) const SIGNATURE_LIMIT: usize = 400;
 /// Deeper nesting is not indented further.
 const DEEPEST: u8 = 12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::render) struct Entry {
-    pub(super) id: DefId,
-    depth: u8,
-    signed: bool,
-}
-
 pub(in crate::render) struct Outline {
     /// Breadth first.
     entries: Vec<Entry>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::render) struct Entry {
+    pub(super) lines: Lines,
+    /// `None` for a titled block, which its first line stands for.
+    id: Option<DefId>,
+    depth: u8,
+    signed: bool,
+}
+
+/// How deep an entry is indented, and how far down the order it comes.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: u8,
+    level: u8,
+}
+
+impl Nesting {
+    fn inside(self, levels: u8) -> Self {
+        Self { depth: DEEPEST.min(self.depth + 1), level: self.level.saturating_add(levels) }
+    }
+}
+
+/// What a function holds is its own business, and comes after the members of types.
+const LOCAL: u8 = 2;
+
 impl Outline {
-    pub(in crate::render) fn new(facts: &Facts, within: Lines) -> Self {
-        // How deep each definition's members are, and how far down the order they start.
-        let mut below: Vec<(u8, u8)> = Vec::with_capacity(facts.definitions.len());
-        let mut entries = Vec::new();
+    pub(in crate::render) fn new(facts: &Facts, text: &Text, within: Lines) -> Self {
+        let blocks = titled_blocks(facts, text, within);
+        let mut entries: Vec<_> = blocks
+            .iter()
+            .map(|&(lines, at)| {
+                (
+                    (at.level, false, false),
+                    Entry { lines, id: None, depth: at.depth, signed: false },
+                )
+            })
+            .collect();
+        let in_block = |lines: Lines| {
+            let started = &blocks[..blocks.partition_point(|(block, _)| block.start < lines.start)];
+            started.iter().rfind(|(block, _)| block.encloses(lines)).map(|(_, at)| at.inside(LOCAL))
+        };
+        let mut members: Vec<Nesting> = Vec::with_capacity(facts.definitions.len());
         for id in facts.definition_ids() {
             let definition = facts.definition(id);
-            if !within.encloses(definition.lines) || facts.is_assigned_field(id) {
-                below.push((0, 0));
+            let lines = definition.lines;
+            if !within.encloses(lines) || facts.is_assigned_field(id) {
+                members.push(Nesting::default());
                 continue;
             }
-            let above = definition.parent.and_then(|parent| below.get(parent.0 as usize));
-            let (depth, level) = above.copied().unwrap_or((0, 0));
+            let parent = definition.parent.and_then(|parent| members.get(parent.0 as usize));
+            let mut at = parent.copied().or_else(|| in_block(lines)).unwrap_or_default();
             // A method is a member wherever it is declared.
-            let level = level.saturating_add(u8::from(definition.owner.is_some()));
-            let step = match definition.form {
+            at.level = at.level.saturating_add(u8::from(definition.owner.is_some()));
+            members.push(at.inside(match definition.form {
                 Form::Namespace => 0,
-                // What a function holds is its own business.
-                _ if definition.kind.is_callable() => 2,
+                _ if definition.kind.is_callable() => LOCAL,
                 _ => 1,
+            }));
+            let is_minor = match definition.kind {
+                Kind::Macro => lines.count() < 3,
+                kind => matches!(kind, Kind::Field | Kind::Variable | Kind::Constant),
             };
-            below.push((DEEPEST.min(depth + 1), level.saturating_add(step)));
-            let is_minor = matches!(definition.kind, Kind::Field | Kind::Variable | Kind::Constant);
-            let order = (level, definition.test, is_minor);
-            entries.push((order, Entry { id, depth, signed: false }));
+            let entry = Entry { lines, id: Some(id), depth: at.depth, signed: false };
+            entries.push(((at.level, definition.test, is_minor), entry));
         }
         entries.sort_by_key(|(order, _)| *order);
         Self { entries: entries.into_iter().map(|(_, entry)| entry).collect() }
@@ -66,7 +99,7 @@ impl Outline {
     }
 
     /// The entries after so many steps, in no order.
-    pub(in crate::render) fn after(&self, steps: usize) -> impl Iterator<Item = Entry> + '_ {
+    pub(super) fn after(&self, steps: usize) -> impl Iterator<Item = Entry> + '_ {
         let signed = steps.saturating_sub(self.len());
         let entries = self.entries.iter().take(steps).enumerate();
         entries.map(move |(at, entry)| Entry { signed: at < signed, ..*entry })
@@ -75,25 +108,65 @@ impl Outline {
     /// The same, in source order.
     pub(in crate::render) fn in_order(&self, steps: usize) -> Vec<Entry> {
         let mut entries: Vec<_> = self.after(steps).collect();
-        entries.sort_unstable_by_key(|entry| entry.id);
+        entries.sort_unstable_by_key(|entry| (entry.lines.start, entry.id));
         entries
     }
 }
 
-/// Appends `START-END<tab>signature`, indented by depth.
-pub(in crate::render) fn push(out: &mut String, facts: &Facts, text: &str, entry: Entry) {
-    let definition = facts.definition(entry.id);
-    let name = facts.name(definition.name);
-    let is_bare = !definition.kind.is_type() && definition.form != Form::Extension;
-    let shown = match (entry.signed || !is_bare).then(|| facts.signature(entry.id, text)) {
-        Some(signature) if !signature.is_empty() => signature,
-        _ => {
+/// Bodies outside any definition that open with a string, such as `describe('cart', () => {`. They
+/// define no name, but they are all the structure that many files of tests and routes have.
+fn titled_blocks(facts: &Facts, text: &Text, within: Lines) -> Vec<(Lines, Nesting)> {
+    let mut blocks = Vec::new();
+    let mut open: Vec<(Lines, Nesting)> = Vec::new();
+    for fold in facts.folds.iter().filter(|fold| fold.kind == FoldKind::Body) {
+        let lines = Lines::new(fold.lines.start.saturating_sub(1), fold.lines.end);
+        let is_titled = || text.line(lines.start).contains(['"', '\'', '`']);
+        if within.encloses(lines) && is_titled() && facts.enclosing(lines.start).is_none() {
+            while open.pop_if(|(outer, _)| !outer.encloses(lines)).is_some() {}
+            let block = (lines, open.last().map(|(_, at)| at.inside(1)).unwrap_or_default());
+            open.push(block);
+            blocks.push(block);
+        }
+    }
+    blocks
+}
+
+impl Entry {
+    /// The last line of what it shows.
+    pub(super) fn signature_end(self, facts: &Facts, text: &Text) -> u32 {
+        self.id.map_or(self.lines.start, |id| {
+            text.line_at(facts.definition(id).signature.end as usize)
+        })
+    }
+
+    /// Appends `START-END<tab>signature`, indented by depth.
+    pub(in crate::render) fn push(self, out: &mut String, facts: &Facts, text: &Text) {
+        let shown = match self.id {
+            Some(id) => self.describe(facts, id, text),
+            None => {
+                let line = text.line(self.lines.start).trim();
+                let title = line.rfind(['"', '\'', '`']).map_or(line, |quote| &line[..=quote]);
+                format!("{title}{}", if title.contains('(') { ")" } else { "" })
+            }
+        };
+        let indent = 2 * usize::from(self.depth);
+        let _ =
+            writeln!(out, "{}\t{:indent$}{}", self.lines, "", window(&shown, 0, SIGNATURE_LIMIT));
+    }
+
+    fn describe(self, facts: &Facts, id: DefId, text: &Text) -> String {
+        let definition = facts.definition(id);
+        let name = facts.name(definition.name);
+        // A type's signature is short and says what it is; an array's index says nothing.
+        let needs_signature = definition.kind.is_type()
+            || definition.form == Form::Extension
+            || name.bytes().all(|byte| byte.is_ascii_digit());
+        let signature =
+            (self.signed || needs_signature).then(|| facts.signature(id, text.as_str()));
+        signature.filter(|signature| !signature.is_empty()).unwrap_or_else(|| {
             let owner =
                 definition.owner.map_or(String::new(), |owner| format!("{}.", facts.name(owner)));
             format!("{owner}{name}{}", if definition.kind.is_callable() { "()" } else { "" })
-        }
-    };
-    let indent = 2 * usize::from(entry.depth);
-    let _ =
-        writeln!(out, "{}\t{:indent$}{}", definition.lines, "", window(&shown, 0, SIGNATURE_LIMIT));
+        })
+    }
 }

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::meter::Meter;
-use super::outline::{self, Entry};
+use super::outline::Entry;
 use crate::query::read::{LONG_LINE, Piece, Source};
 use crate::query::target::lines_target;
 use crate::render::text::{counted, window};
@@ -70,7 +70,7 @@ impl<'a> Printer<'a> {
             Row::Elsewhere(lines) => writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end),
             Row::Rest(lines) => writeln!(out, "⋯ not shown: {}", lines_target(&sheet.label, lines)),
             Row::Entry(entry) => {
-                outline::push(out, sheet.facts()?, sheet.text()?.as_str(), entry);
+                entry.push(out, sheet.facts()?, sheet.text()?);
                 Ok(())
             }
         }

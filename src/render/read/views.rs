@@ -6,9 +6,9 @@ use super::Section;
 use super::folding::Folds;
 use super::header::Header;
 use super::meter::{Meter, largest};
-use super::outline::{Entry, Outline};
+use super::outline::Outline;
 use super::rows::{Printer, Row, walk};
-use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Source, TAIL_LINES};
+use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Priority, Source, TAIL_LINES};
 use crate::span::Lines;
 
 /// How many lines of text with no outline stand for one.
@@ -51,7 +51,10 @@ impl<'a> Views<'a> {
         let code = facts.filter(|facts| facts.language.is_code() && facts.limit.is_none());
         let skeleton = code.map(|facts| Folds::skeleton(facts, piece.lines)).unwrap_or_default();
         let compact = code.map(|facts| Folds::compact(facts, piece.lines)).unwrap_or_default();
-        let outline = facts.map(|facts| Outline::new(facts, piece.lines)).filter(|o| o.len() > 0);
+        let outline = facts
+            .zip(piece.sheet.text())
+            .map(|(facts, text)| Outline::new(facts, text, piece.lines))
+            .filter(|o| o.len() > 0);
         let wants_skeleton = mode == Mode::Skeleton && code.is_some();
         let rungs = [
             (View::Full, mode == Mode::Auto || !may_fold),
@@ -113,7 +116,7 @@ impl<'a> Views<'a> {
             _ if rung == 0 => self.rows(view),
             View::Skeleton => self.unfolded(&self.skeleton, room),
             View::Compact => self.unfolded(&self.compact, room),
-            _ => self.outline_with_head(room),
+            _ => return self.outline_with_head(share),
         };
         self.section(self.name(view), self.tag(view), rows, rung == 0)
     }
@@ -166,38 +169,37 @@ impl<'a> Views<'a> {
     }
 
     /// The first lines as a compact skeleton, and the outline of the rest.
-    fn outline_with_head(&self, room: usize) -> Rows<'_> {
+    fn outline_with_head(&self, share: usize) -> Section {
+        const TAG: &str = "head, then outline";
+        let room = self.room(share, TAG);
+        let plain = || self.section("outline", "outline", self.rows(View::Outline), false);
         let sheet = &self.piece.sheet;
         let (Some(outline), Some(facts), Some(text)) = (&self.outline, sheet.facts(), sheet.text())
         else {
-            return self.rows(View::Outline);
+            return plain();
         };
         // A line or two from the top would say nothing.
         if self.printer.cost(self.rows(View::Outline), room - room / 16).is_none() {
-            return self.rows(View::Outline);
+            return plain();
         }
         let Lines { start, end } = self.piece.lines;
         let entries = outline.in_order(outline.steps());
         let rows = |head: usize| -> Rows<'_> {
             // A signature that the head would cut short is left to the outline.
             let next = start + head as u32;
-            let is_in_head = |entry: &Entry| {
-                text.line_at(facts.definition(entry.id).signature.end as usize) < next
-            };
-            let rest = &entries[entries.iter().take_while(|entry| is_in_head(entry)).count()..];
-            let resumes =
-                rest.first().map_or(end + 1, |entry| facts.definition(entry.id).lines.start);
+            let in_head =
+                entries.iter().take_while(|entry| entry.signature_end(facts, text) < next);
+            let rest = &entries[in_head.count()..];
+            let resumes = rest.first().map_or(end + 1, |entry| entry.lines.start);
             let mut folded = self.compact.shut(0, 0);
             folded.insert(folded.partition_point(|fold| fold.start < next), Lines::new(next, end));
             let head = Lines::new(start, if head == 0 { 0 } else { resumes - 1 });
             Box::new(self.lines(head, folded).chain(rest.iter().map(|&entry| Row::Entry(entry))))
         };
-        Box::new(
-            self.most(self.piece.lines.count() as usize, room, rows)
-                .1
-                .collect::<Vec<_>>()
-                .into_iter(),
-        )
+        match self.most(self.piece.lines.count() as usize, room, rows) {
+            (0, _) => plain(),
+            (_, rows) => self.section("outline", TAG, rows, false),
+        }
     }
 
     /// What there is room for when no whole view fits.
@@ -244,8 +246,11 @@ impl<'a> Views<'a> {
 
     fn partial_outline(&self, outline: &Outline, share: usize) -> Option<Section> {
         let all = outline.len();
+        // Among many files, reading one by its name is the plain way to see more of it.
+        let next =
+            if self.piece.priority < Priority::Listed { "; more with a larger budget" } else { "" };
         let tag = |steps: usize| match steps < all {
-            true => format!("outline, {steps} of {all} definitions"),
+            true => format!("outline, {steps} of {all} definitions{next}"),
             false => "outline".to_owned(),
         };
         let room = self.room(share, &tag(all - 1));

@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::read::left_out::LeftOut;
-use super::read::outline::{self, Outline, SIGNATURE_LIMIT};
+use super::read::outline::{Outline, SIGNATURE_LIMIT};
 use super::text::{counted, harmless, window};
 use super::{Answer, Budget, Fitted, Outcome, Page, Rows};
 use crate::facts::{DefId, Facts, Form};
 use crate::index::Document;
 use crate::query::symbols::{Found, Listing, Match};
 use crate::query::target::{shortest, spelled_out};
-use crate::source::display_path;
+use crate::source::{Text, display_path};
 use crate::span::Lines;
 
 /// The part of the budget for definitions, when some must be left out and named.
@@ -102,20 +102,20 @@ impl Listing {
 /// As much of a file's outline as fits.
 fn partial(file: &(String, std::sync::Arc<Document>), budget: Budget) -> Option<String> {
     let (facts, _) = parts(&file.1)?;
-    let most = (2 * facts.definitions.len()).min(budget.tokens.0);
+    let most = (2 * (facts.definitions.len() + facts.folds.len())).min(budget.tokens.0);
     let (steps, text) = budget.largest(most, |steps| section(file, steps))?;
     (steps > 0).then_some(text)
 }
 
 fn section((label, document): &(String, std::sync::Arc<Document>), steps: usize) -> String {
     let Some((facts, text)) = parts(document) else { return String::new() };
-    let outline = Outline::new(facts, Lines::new(1, u32::MAX));
+    let outline = Outline::new(facts, text, Lines::new(1, u32::MAX));
     let mut out = match outline.len() {
         all if steps < all => format!("==> {label} [{steps} of {all} definitions]\n"),
         _ => format!("==> {label}\n"),
     };
     for entry in outline.in_order(steps) {
-        outline::push(&mut out, facts, text, entry);
+        entry.push(&mut out, facts, text);
     }
     out
 }
@@ -170,7 +170,7 @@ impl Answer for Found {
 fn line(Match { document, id }: &Match) -> String {
     let Some((facts, text)) = parts(document) else { return String::new() };
     let (path, suffix) = (display_path(document.path.as_ref()), spelled_out(facts, *id));
-    let signature = facts.signature(*id, text);
+    let signature = facts.signature(*id, text.as_str());
     format!(
         "{path}{suffix} [{}] {}\n",
         facts.definition(*id).lines,
@@ -178,8 +178,8 @@ fn line(Match { document, id }: &Match) -> String {
     )
 }
 
-fn parts(document: &Document) -> Option<(&Facts, &str)> {
-    Some((document.facts.as_deref()?, document.content.text()?.as_str()))
+fn parts(document: &Document) -> Option<(&Facts, &Text)> {
+    Some((document.facts.as_deref()?, document.content.text()?))
 }
 
 /// A definition in JSON.
@@ -205,7 +205,7 @@ impl<'a> Row<'a> {
             kind: definition.kind.name(),
             start: definition.lines.start,
             end: definition.lines.end,
-            signature: facts.signature(id, text),
+            signature: facts.signature(id, text.as_str()),
         })
     }
 }

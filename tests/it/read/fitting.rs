@@ -69,7 +69,14 @@ fn every_line_of_a_folded_view_is_shown_or_in_a_named_fold() {
 fn an_outline_names_the_top_level_before_any_member() {
     let text: String = ["A", "B", "C"].map(|name| service(name, 30)).concat();
     let answer = read(&Repo::plain(&[("a.py", &text)]), &["a.py", "--budget", "120"]);
-    assert!(answer.contains("of 93 definitions]") && answer.contains("\tclass C\n"), "{answer}");
+    assert!(answer.contains("of 93 definitions") && answer.contains("\tclass C\n"), "{answer}");
+}
+
+#[test]
+fn titled_blocks_outline_a_file_that_defines_nothing() {
+    let text = "describe('cart', () => {\n  it('adds', () => {\n    a();\n    b();\n  });\n});\n";
+    let answer = read(&Repo::plain(&[("a.test.js", text)]), &["a.test.js", "--mode", "outline"]);
+    assert!(answer.contains("\tdescribe('cart')\n2-5\t  it('adds')\n"), "{answer}");
 }
 
 #[test]

@@ -94,6 +94,13 @@ fn a_type_says_where_its_methods_are() {
 }
 
 #[test]
+fn an_outline_of_a_type_holds_its_methods() {
+    let repo =
+        Repo::plain(&[("a.go", "package a\ntype A int\nfunc other() {}\nfunc (A) M() {}\n")]);
+    assert_eq!(lines_shown(&read(&repo, &["#A", "--mode", "outline"])), [2, 4]);
+}
+
+#[test]
 fn headings_and_keys() {
     let repo = shop();
     for target in ["README.md#Getting started", "README.md#getting-started"] {
