@@ -15,6 +15,9 @@ const WORTHWHILE: usize = 20;
 /// About what the one line costs that changes or history can shrink to.
 const ONE_LINE: usize = 48;
 
+/// What it is worth to be told which symbols changed, over and above a small file's own cost.
+const SYMBOLS_WORTH: usize = 48;
+
 /// The most characters repeated of a target that failed, and shown of its error.
 const TARGET_LIMIT: usize = 200;
 const ERROR_LIMIT: usize = 1000;
@@ -103,7 +106,8 @@ impl<'a> Block<'a> {
         *self.stand_in.get_or_init(|| {
             let file = views.costs(self.meter.0.tokens.0).next().flatten()?;
             // Changes that step down to fit may look cheap, so they are given room to spare.
-            (self.meter.cost(&changes.text(self.meter.budget(4 * file + 256))) > file)
+            (self.meter.cost(&changes.text(self.meter.budget(4 * file + 256)))
+                > file + SYMBOLS_WORTH)
                 .then_some(file)
         })
     }

@@ -15,6 +15,8 @@ pub(in crate::render) const SIGNATURE_LIMIT: usize = 400;
 /// Deeper nesting is not indented further.
 const DEEPEST: u8 = 12;
 
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
 pub(in crate::render) struct Outline {
     /// Breadth first.
     entries: Vec<Entry>,
@@ -120,8 +122,9 @@ fn titled_blocks(facts: &Facts, text: &Text, within: Lines) -> Vec<(Lines, Nesti
     let mut open: Vec<(Lines, Nesting)> = Vec::new();
     for fold in facts.folds.iter().filter(|fold| fold.kind == FoldKind::Body) {
         let lines = Lines::new(fold.lines.start.saturating_sub(1), fold.lines.end);
-        let is_titled = || text.line(lines.start).contains(['"', '\'', '`']);
-        if within.encloses(lines) && is_titled() && facts.enclosing(lines.start).is_none() {
+        let opening = text.line(lines.start).trim_end_matches([' ', '{']);
+        let is_titled = opening.contains(QUOTES) && !opening.ends_with([',', '(', '[', '=']);
+        if within.encloses(lines) && is_titled && facts.enclosing(lines.start).is_none() {
             while open.pop_if(|(outer, _)| !outer.encloses(lines)).is_some() {}
             let block = (lines, open.last().map(|(_, at)| at.inside(1)).unwrap_or_default());
             open.push(block);
@@ -145,7 +148,7 @@ impl Entry {
             Some(id) => self.describe(facts, id, text),
             None => {
                 let line = text.line(self.lines.start).trim();
-                let title = line.rfind(['"', '\'', '`']).map_or(line, |quote| &line[..=quote]);
+                let title = line.rfind(QUOTES).map_or(line, |quote| &line[..=quote]);
                 format!("{title}{}", if title.contains('(') { ")" } else { "" })
             }
         };
@@ -157,10 +160,13 @@ impl Entry {
     fn describe(self, facts: &Facts, id: DefId, text: &Text) -> String {
         let definition = facts.definition(id);
         let name = facts.name(definition.name);
-        // A type's signature is short and says what it is; an array's index says nothing.
-        let needs_signature = definition.kind.is_type()
-            || definition.form == Form::Extension
-            || name.bytes().all(|byte| byte.is_ascii_digit());
+        // An array's index says nothing, but the first key of its element usually names it.
+        let first = facts.definitions.get(id.0 as usize + 1).filter(|next| next.parent == Some(id));
+        if first.is_some() && name.bytes().all(|byte| byte.is_ascii_digit()) {
+            return format!("{name} ({})", facts.signature(DefId(id.0 + 1), text.as_str()));
+        }
+        // A type's signature is short, and says what it is.
+        let needs_signature = definition.kind.is_type() || definition.form == Form::Extension;
         let signature =
             (self.signed || needs_signature).then(|| facts.signature(id, text.as_str()));
         signature.filter(|signature| !signature.is_empty()).unwrap_or_else(|| {
