@@ -75,10 +75,12 @@ impl Repository {
     pub(super) fn bytes(&self, id: ObjectId, path: &BStr) -> Result<Vec<u8>> {
         self.find(path, |objects| {
             let mut bytes = Vec::new();
-            let length = objects.try_find(&id, &mut bytes)?.map(|object| object.data.len());
-            // The object is at the start of the buffer, which deltas may have used beyond it.
-            Ok(length.map(|length| {
-                bytes.truncate(length);
+            let found = objects.try_find(&id, &mut bytes)?.map(|object| object.data.as_ptr_range());
+            // The object lies somewhere in the buffer, which serves as scratch space too.
+            Ok(found.map(|object| {
+                let start = bytes.as_ptr().addr();
+                bytes.truncate(object.end.addr().saturating_sub(start));
+                bytes.drain(..object.start.addr().saturating_sub(start).min(bytes.len()));
                 bytes
             }))
         })

@@ -129,6 +129,11 @@ impl Checkout {
         self.index().is_none() && self.inputs.index.as_ref().is_some_and(|path| path.exists())
     }
 
+    pub(super) fn has_submodule(&self, path: &[u8]) -> bool {
+        let entry = self.index().and_then(|index| index.state.entry_by_path(path.as_bstr()));
+        entry.is_some_and(|entry| entry.mode == Mode::COMMIT)
+    }
+
     /// What the index has directly in a folder, by name. `prefix` is empty or ends in `/`.
     pub(super) fn tracked_in(&self, prefix: &[u8]) -> Vec<Tracked<'_>> {
         let Some(Index { state, written }) = self.index() else { return Vec::new() };

@@ -91,14 +91,14 @@ impl Selection<'_> {
                 Kind::Folder => {
                     children
                         .push(Child { name: name.into(), ignored: tracked.is_some() && ignored() });
-                    let is_empty_submodule = tracked.is_some_and(Tracked::is_submodule)
-                        && !paths::to_path(&path).join(".git").exists();
-                    Ok(is_empty_submodule.then(|| Other::absent(UNINITIALISED)))
+                    Ok(None)
                 }
                 Kind::File => directory.stat_of(name).map(|stat| {
-                    let record =
-                        (stat.kind == Kind::File).then(|| self.record(&path, name, &stat, tracked));
-                    record.map(|record| folder.push(name, record)).is_none().then(special)
+                    if stat.kind != Kind::File {
+                        return Some(special());
+                    }
+                    folder.push(name, self.record(&path, name, &stat, tracked));
+                    None
                 }),
                 Kind::Link => std::fs::read_link(paths::to_path(&path))
                     .map(|target| Some(Other::Symlink { target: paths::to_bytes(&target) })),
@@ -141,6 +141,9 @@ impl Selection<'_> {
                 folder.others.push((tracked.name.into(), Other::absent(reason)));
             }
         }
+        if tracked.is_empty() && self.scope.is_uninitialised_submodule() {
+            folder.others.push((BString::default(), Other::absent(UNINITIALISED)));
+        }
         if self.scope.own_checkout().is_some_and(|checkout| checkout.index_is_damaged()) {
             let reason = "unreadable, so every file counts as untracked";
             folder.others.push((".git/index".into(), Other::absent(reason)));
@@ -148,12 +151,19 @@ impl Selection<'_> {
     }
 }
 
-pub(super) const UNINITIALISED: &str = "submodule not checked out";
+const UNINITIALISED: &str = "submodule not checked out";
+
+const UNREADABLE: &str = "unreadable: ";
+
+/// Whether an entry could not be looked at, which may mend without a change to its folder.
+pub(super) fn is_unreadable(other: &Other) -> bool {
+    matches!(other, Other::Absent { reason } if reason.starts_with(UNREADABLE))
+}
 
 /// Why something could not be read; `None` if it is simply gone.
 pub(super) fn unreadable(error: &io::Error) -> Option<String> {
     let is_gone = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
-    (!is_gone).then(|| format!("unreadable: {}", disk::reason(error)))
+    (!is_gone).then(|| format!("{UNREADABLE}{}", disk::reason(error)))
 }
 
 fn special() -> Other {

@@ -5,6 +5,8 @@ mod checkout;
 mod listing;
 mod scope;
 mod sweep;
+#[cfg(test)]
+mod tests;
 #[cfg(target_os = "linux")]
 mod watcher;
 #[cfg(not(target_os = "linux"))]

@@ -84,6 +84,13 @@ impl Scope {
             .map_or(Vec::new(), |(checkout, top)| checkout.tracked_in(&prefix[*top..]))
     }
 
+    /// Whether git has a submodule at this folder, and the folder has no repository.
+    pub(super) fn is_uninitialised_submodule(&self) -> bool {
+        self.checkout.as_ref().is_some_and(|(checkout, top)| {
+            self.prefix[*top..].strip_suffix(b"/").is_some_and(|path| checkout.has_submodule(path))
+        })
+    }
+
     /// Whether git's rules ignore this absolute path, were it untracked.
     pub(super) fn ignores(&self, path: &[u8], is_folder: bool) -> bool {
         let case = self.checkout.as_ref().map_or(Case::Sensitive, |(checkout, _)| checkout.case);

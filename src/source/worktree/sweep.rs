@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::source::bounds::Bounds;
 use crate::source::disk::{self, Directory, Kind, Moment, Stamp, Stat};
-use crate::source::folder::{Basis, Folder, MAX_DEPTH, Other, Record};
+use crate::source::folder::{Basis, Folder, MAX_DEPTH, Record};
 use crate::source::{paths, repository};
 
 pub(super) struct Sweep<'a> {
@@ -240,8 +240,7 @@ impl<'a> Sweep<'a> {
         let (mut folder, children) = selection.apply(&directory, &entries);
         folder.basis =
             Basis { tree: None, entries: entries_stamp, rules, marks, ignored: visit.ignored };
-        // A submodule arrives, and a file becomes readable, without a change to this folder's stamp.
-        if folder.others.iter().any(|(_, other)| is_provisional(other)) {
+        if folder.others.iter().any(|(_, other)| listing::is_unreadable(other)) {
             folder.basis.entries = Stamp::UNSURE;
         }
         let same_rules = visit.previous.is_some_and(|it| {
@@ -294,10 +293,6 @@ impl<'a> Sweep<'a> {
         }
         stat.stamp(self.started)
     }
-}
-
-fn is_provisional(other: &Other) -> bool {
-    matches!(other, Other::Absent { reason } if reason == listing::UNINITIALISED || reason.starts_with("unreadable"))
 }
 
 /// The previous folder if the new one says nothing new, so that an unchanged tree keeps its identity.

@@ -182,10 +182,6 @@ impl Watcher {
             if event.events().contains(ReadFlags::ISDIR) {
                 note(&mut changes, &[prefix.as_slice(), name, b"/"].concat(), Change::Throughout);
             }
-            // The parent names a submodule that is not checked out.
-            if let Some(parent) = parent(prefix).filter(|_| name == b".git") {
-                note(&mut changes, parent, Change::Here);
-            }
         }
         None
     }
