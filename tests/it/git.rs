@@ -126,7 +126,7 @@ fn no_program_that_the_repository_names_is_run() {
     {
         let repo = two_commits(init);
         let witness = repo.base.join("witness");
-        let program = format!("touch {}; cat", witness.display());
+        let program = format!("touch {}; true", witness.display());
         repo.write(".gitattributes", "* filter=x diff=x\n");
         repo.write("shop/pay.py", PAY.replace("old", "dirty"));
         let keys = "core.fsmonitor core.pager filter.x.clean filter.x.smudge diff.x.textconv diff.external";
