@@ -77,6 +77,21 @@ pub(crate) struct NameRules {
     /// A macro's use is marked, as in `name!`, so it shares no name with functions. Rules tell the
     /// two apart by capturing no `@arguments` for a macro.
     pub(crate) marked_macros: bool,
+    /// A type's members may stand in other files than the type does.
+    pub(crate) declares_outside: bool,
+    /// A module can be named without importing it.
+    pub(crate) bare_modules: bool,
+    /// A file with no imports may use what any other defines.
+    pub(crate) scripts_share_names: bool,
+    /// What joins a module to one inside it; empty where modules do not nest.
+    pub(crate) separator: &'static str,
+    /// The extensions of files that others include, private definitions and all.
+    pub(crate) headers: &'static [&'static str],
+    /// The exports that a module stands for when it is imported whole.
+    pub(crate) default_exports: &'static [&'static str],
+    /// Names of several words that libraries' members have, between blanks. A call of any other such
+    /// name is taken for the snapshot's own member, if it has just one.
+    pub(crate) library_members: &'static str,
     /// The methods that run when a type is called, besides one named as the type is.
     pub(crate) constructors: &'static [&'static str],
     /// Library generics that have their argument's members.
@@ -110,11 +125,24 @@ impl NameRules {
         dynamic: false,
         module_paths: None,
         marked_macros: false,
+        declares_outside: true,
+        bare_modules: false,
+        scripts_share_names: false,
+        separator: "",
+        headers: &[],
+        default_exports: &[],
+        library_members: "",
         constructors: &[],
         pointers: &[],
         unwrapping: &[],
         preserving: &[],
     };
+
+    /// How the module `inner` inside `module` is spelled.
+    pub(crate) fn submodule(&self, module: &str, inner: &str) -> Option<String> {
+        let separator = if module.ends_with(self.separator) { "" } else { self.separator };
+        (!self.separator.is_empty()).then(|| format!("{module}{separator}{inner}"))
+    }
 }
 
 impl Language {

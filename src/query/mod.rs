@@ -8,6 +8,7 @@ pub(crate) mod modules;
 pub(crate) mod rank;
 pub(crate) mod read;
 mod reader;
+pub(crate) mod resolve;
 pub(crate) mod search;
 pub(crate) mod stats;
 pub(crate) mod symbols;

@@ -1,49 +1,96 @@
-//! The `trace` tool.
+//! The `trace` tool, and its short forms `callers` and `callees`.
 
+use super::search::Output;
 use super::{Delivery, Reply, Tool};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::query::Reader;
+pub(crate) use crate::query::trace::Direction;
+use crate::query::trace::{chains, trace};
+use crate::render::trace::Traced;
+use crate::source::PathFilter;
+
+const MAX_SYMBOLS: usize = 500;
+const MAX_DEPTH: u8 = 3;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Trace {
+    /// name, #name, Type.member, path#name or path:line
+    #[arg(required = true, value_name = "SYMBOL")]
     pub(crate) symbols: Vec<String>,
+    /// What to follow
     #[arg(long, value_enum, default_value_t)]
     pub(crate) direction: Direction,
-    #[arg(long)]
+    /// Levels of the tree, from 1 (the default) to 3
+    #[arg(long, value_name = "N")]
     pub(crate) depth: Option<u8>,
-    #[arg(long)]
+    /// Give the shortest call chains to this symbol instead
+    #[arg(long, value_name = "SYMBOL")]
     pub(crate) to: Option<String>,
-    #[arg(long = "in")]
+    /// A folder, glob or !glob that results must lie in
+    #[arg(long = "in", value_name = "PATH")]
     pub(crate) within: Vec<String>,
+    /// The sites, the source of the definitions around them, or counts by file
     #[arg(long, value_enum, default_value_t)]
-    pub(crate) output: super::search::Output,
+    pub(crate) output: Output,
 }
 
 impl Tool for Trace {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        self.follow(self.direction, reader, delivery)
+    }
+}
+
+impl Trace {
+    fn follow(
+        &self,
+        direction: Direction,
+        reader: &Reader<'_>,
+        delivery: Delivery,
+    ) -> Result<Reply> {
+        let depth = self.depth.unwrap_or(1);
+        if !(1..=MAX_DEPTH).contains(&depth) {
+            return Err(Error::new(format!("a depth of {depth} is out of range"))
+                .hint("give 1 to 3, or --to SYMBOL for a chain of any length"));
+        }
+        if !(1..=MAX_SYMBOLS).contains(&self.symbols.len()) {
+            return Err(Error::new(format!("{} symbols were given", self.symbols.len()))
+                .hint(format!("give 1 to {MAX_SYMBOLS}")));
+        }
+        let within = PathFilter::new(reader.workspace, &self.within)?;
+        if let Some(to) = &self.to {
+            return Ok(delivery.reply(&chains(reader, &self.symbols, to, &within)?));
+        }
+        let mut found = trace(reader, &self.symbols, direction, depth, &within)?;
+        if !delivery.json && self.output != Output::Files {
+            // No definition is shown with its text in under a dozen tokens.
+            found.read_text(reader, delivery.budget.tokens.0 / 12)?;
+        }
+        Ok(delivery.reply(&Traced { trace: &found, output: self.output }))
     }
 }
 
 #[derive(Debug, Default, clap::Args)]
+#[command(mut_arg("direction", |it| it.hide(true)))]
 pub(crate) struct Callers {
+    #[command(flatten)]
+    trace: Trace,
 }
 
 impl Tool for Callers {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        self.trace.run(reader, delivery)
     }
 }
 
 #[derive(Debug, Default, clap::Args)]
+#[command(mut_arg("direction", |it| it.hide(true)))]
 pub(crate) struct Callees {
+    #[command(flatten)]
+    trace: Trace,
 }
 
 impl Tool for Callees {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        self.trace.follow(Direction::Callees, reader, delivery)
     }
 }
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Direction { #[default] Callers, Callees, Refs, Impls }

@@ -42,7 +42,6 @@ pub(crate) fn digest(facts: &Facts) -> u64 {
             Value::Of(outer, inner) => put(&[6, outer.0, inner.0]),
             Value::Element(of) => put(&[7, of.0]),
             Value::Either(left, right) => put(&[8, left.0, right.0]),
-            Value::Instance(of) => put(&[9, of.0]),
         }
     }
     for it in &facts.imports {

@@ -20,7 +20,12 @@ pub(super) struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(text: &'a str, source: &'a mut [u8], tokens: Vec<Token>, is_cpp: bool) -> Self {
+    pub(super) fn new(
+        text: &'a str,
+        source: &'a mut [u8],
+        tokens: Vec<Token>,
+        is_cpp: bool,
+    ) -> Self {
         let (mut partners, mut open) = (vec![0; tokens.len()], Vec::new());
         for (at, token) in tokens.iter().enumerate() {
             match token.sort {
@@ -120,11 +125,16 @@ impl<'a> Code<'a> {
     /// declaration after it and joins that to its doc comment.
     pub(super) fn hide(&mut self, tokens: Range<usize>) {
         self.blank(tokens.clone());
-        let joins = tokens.start == self.hidden.end && self.hidden.len() < MAX_ARGUMENT_TOKENS && !self.tokens[tokens.start].starts_line;
+        let joins = tokens.start == self.hidden.end
+            && self.hidden.len() < MAX_ARGUMENT_TOKENS
+            && !self.tokens[tokens.start].starts_line;
         let tokens = if joins { self.hidden.start..tokens.end } else { tokens };
         let (first, last) = (self.tokens[tokens.start], self.tokens[tokens.end - 1]);
         let bytes = &mut self.source[first.start as usize..last.end as usize];
-        if first.starts_line && bytes.len() >= 4 && (joins || bytes.iter().all(u8::is_ascii_whitespace)) {
+        if first.starts_line
+            && bytes.len() >= 4
+            && (joins || bytes.iter().all(u8::is_ascii_whitespace))
+        {
             let end = bytes.len() - 2;
             bytes.fill(b' ');
             self.hidden = tokens;
@@ -136,7 +146,10 @@ impl<'a> Code<'a> {
     /// Puts other text in a token's place, as far as it fits.
     pub(super) fn replace(&mut self, at: usize, with: &str) {
         let bytes = with.bytes().chain(std::iter::repeat(b' '));
-        self.source[self.tokens[at].range()].iter_mut().zip(bytes).for_each(|(old, new)| *old = new);
+        self.source[self.tokens[at].range()]
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(old, new)| *old = new);
     }
 
     /// Writes a mark in the blank after a token, if there is one.

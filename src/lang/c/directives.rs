@@ -16,7 +16,8 @@ pub(super) fn settle(source: &mut [u8], tokens: &[Token], keeps_any: bool) -> Ve
     };
     for (at, &token) in tokens.iter().enumerate() {
         if token.sort == Sort::Directive {
-            let splits_if = tokens.get(at + 1).is_some_and(|it| &walk.source[it.range()] == b"else");
+            let splits_if =
+                tokens.get(at + 1).is_some_and(|it| &walk.source[it.range()] == b"else");
             walk.directive(token, keeps_any && !splits_if);
         } else if walk.is_dropping() {
             walk.source[token.range()].fill(b' ');
@@ -61,7 +62,8 @@ enum Branch {
 impl Walk<'_> {
     fn directive(&mut self, token: Token, may_stay: bool) {
         let line = self.source[token.range()][1..].trim_ascii_start();
-        let (name, rest) = line.split_at(line.iter().take_while(|it| it.is_ascii_alphabetic()).count());
+        let (name, rest) =
+            line.split_at(line.iter().take_while(|it| it.is_ascii_alphabetic()).count());
         let is_odd = memchr::memmem::find(rest, b"__has_").is_some() && name != b"define";
         let is_tidy = may_stay && self.is_between_statements() && !is_odd;
         match name {
@@ -99,7 +101,9 @@ impl Walk<'_> {
         let tokens = &self.kept[group.from..];
         let is_fragment = tokens.last().is_some_and(|last| last.sort != Sort::Mark(b','))
             && !tokens.iter().any(|token| matches!(token.sort, Sort::Mark(b';' | b'}')));
-        let is_body = tokens.first().is_some_and(|first| matches!(first.sort, Sort::Mark(b'{' | b'=' | b';')));
+        let is_body = tokens
+            .first()
+            .is_some_and(|first| matches!(first.sort, Sort::Mark(b'{' | b'=' | b';')));
         group.lines.push(line);
         group.is_tidy &= is_tidy && is_balanced;
         group.branch = match group.branch {
@@ -139,7 +143,10 @@ impl Walk<'_> {
 
     fn is_between_statements(&self) -> bool {
         self.lists.last() != Some(&true)
-            && self.kept.last().is_none_or(|last| matches!(last.sort, Sort::Mark(b';' | b'{' | b'}')))
+            && self
+                .kept
+                .last()
+                .is_none_or(|last| matches!(last.sort, Sort::Mark(b';' | b'{' | b'}')))
     }
 }
 

@@ -25,13 +25,16 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
     let name = code.text(at);
     let is_macro = code.is_like_macro(at);
     let is_followed = code.word(after).is_some() || code.text(after).starts_with('@');
-    let is_alone = code.starts_line(after) && (is_followed || code.is(after, b"}.") || code.sort(after).is_none());
+    let is_alone = code.starts_line(after)
+        && (is_followed || code.is(after, b"}.") || code.sort(after).is_none());
     let heads_loop = code.is(after, b"{")
         || is_alone
         || (is_followed && !is_macro)
         || (code.starts_line(after) && code.is(after, b"+*("));
     match place {
-        Place::Initializers if is_alone && !code.is(after, b"}") => drop(code.append(after - 1, b',')),
+        Place::Initializers if is_alone && !code.is(after, b"}") => {
+            drop(code.append(after - 1, b','))
+        }
         Place::File | Place::Members | Place::Statements
             if code.is(after, b";=") && is_macro && variable(code, at, after) =>
         {
@@ -49,12 +52,18 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
                 return Mended::Enum;
             }
         }
-        Place::File if code.is(after, b"{") && is_shouted(name) => return function(code, at, after),
-        Place::File | Place::Members | Place::Statements if (is_macro || start < at) && is_type(code, after) => {
+        Place::File if code.is(after, b"{") && is_shouted(name) => {
+            return function(code, at, after);
+        }
+        Place::File | Place::Members | Place::Statements
+            if (is_macro || start < at) && is_type(code, after) =>
+        {
             code.blank(at + 1..after);
             return Mended::Type;
         }
-        Place::Members if code.is_cpp && !(is_macro && name.contains('_')) => return Mended::Unchanged,
+        Place::Members if code.is_cpp && !(is_macro && name.contains('_')) => {
+            return Mended::Unchanged;
+        }
         Place::Members if code.is_cpp && code.is(after, b"{:") => return Mended::Unchanged,
         Place::Members if code.is(after, b";") => {
             code.blank(start..after + 1);
@@ -114,7 +123,8 @@ fn variable(code: &mut Code<'_>, at: usize, after: usize) -> bool {
 /// `SYSCALL_DEFINE2(kill, pid_t, pid, int, sig)` becomes `SYSCALL_DEFINE2 kill(pid_t pid, int sig)`.
 fn function(code: &mut Code<'_>, at: usize, after: usize) -> Mended {
     let commas = code.commas(at + 1);
-    let has_pairs = code.text(at).ends_with(|c: char| c.is_ascii_digit()) && commas.len().is_multiple_of(2);
+    let has_pairs =
+        code.text(at).ends_with(|c: char| c.is_ascii_digit()) && commas.len().is_multiple_of(2);
     // The rules of C++ read `TEST(Suite, Name)` as it stands.
     let is_test = code.is_cpp && commas.len() == 1 && code.is(at + 5, b")");
     if is_test || code.word(at + 2) != Some(Word::Name) || !code.is(at + 3, b",)") {
@@ -130,7 +140,8 @@ fn function(code: &mut Code<'_>, at: usize, after: usize) -> Mended {
     code.replace(at + 3, "(");
     if has_pairs {
         commas.iter().skip(1).step_by(2).for_each(|&comma| code.blank(comma..comma + 1));
-        let annotations: Vec<_> = (at + 4..after).filter(|&it| code.word(it) == Some(Word::Annotation)).collect();
+        let annotations: Vec<_> =
+            (at + 4..after).filter(|&it| code.word(it) == Some(Word::Annotation)).collect();
         annotations.into_iter().for_each(|it| code.blank(it..it + 1));
     } else {
         code.blank(at + 4..after - 1);
@@ -150,7 +161,12 @@ pub(super) fn argument(code: &mut Code<'_>, start: usize) -> usize {
     let (mut at, mut name, mut is_type) = (start, None, false);
     loop {
         match code.word(at) {
-            Some(Word::Name) if name.is_none() && (at == start || code.word(at - 1).is_some_and(|it| it != Word::Builtin)) => name = Some(at),
+            Some(Word::Name)
+                if name.is_none()
+                    && (at == start || code.word(at - 1).is_some_and(|it| it != Word::Builtin)) =>
+            {
+                name = Some(at)
+            }
             Some(Word::Builtin | Word::Tag | Word::Qualifier | Word::Annotation) => is_type = true,
             None if at > start && code.is(at, b"*") => is_type = true,
             _ => break,
@@ -171,7 +187,9 @@ pub(super) fn argument(code: &mut Code<'_>, start: usize) -> usize {
 
 /// Blanks the macros at the end of a method's or property's declaration, as `NS_SWIFT_NAME(…)`.
 pub(super) fn objective_c_member(code: &mut Code<'_>, start: usize) {
-    let is_method = code.sort(start) != Some(Sort::Literal) && code.starts_line(start) && code.is(start + 1, b"(");
+    let is_method = code.sort(start) != Some(Sort::Literal)
+        && code.starts_line(start)
+        && code.is(start + 1, b"(");
     if !is_method && code.text(start) != "@property" {
         return;
     }

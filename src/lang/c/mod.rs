@@ -27,7 +27,8 @@ pub(super) static HEADER: Language = Language {
 
 pub(super) const RULES: &str = include_str!("facts.scm");
 
-pub(super) const NAMES: NameRules = NameRules { family: "c", ..NameRules::PLAIN };
+pub(super) const NAMES: NameRules =
+    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "inl"], ..NameRules::PLAIN };
 
 pub(super) const SHARED: Language = Language {
     grammar: Some(tree_sitter_c::LANGUAGE),
@@ -48,11 +49,14 @@ fn language_of_header(text: &str) -> &'static Language {
     let tells = |line: &str| {
         let line = line.trim_ascii();
         let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        let is_code = || rest.ends_with(['{', ';', '>']) || !rest.contains(' ') || rest.contains(" : ");
+        let is_code =
+            || rest.ends_with(['{', ';', '>']) || !rest.contains(' ') || rest.contains(" : ");
         match word {
             "@interface" | "@protocol" | "@class" | "@import" | "#import" => Some(&OBJC),
             "public:" | "private:" | "protected:" => Some(&CPP),
-            "class" | "namespace" | "using" if rest.starts_with(|c: char| c.is_alphabetic() || c == '{') && is_code() => {
+            "class" | "namespace" | "using"
+                if rest.starts_with(|c: char| c.is_alphabetic() || c == '{') && is_code() =>
+            {
                 (!rest.ends_with(['.', ','])).then_some(&CPP)
             }
             "template" if rest.starts_with('<') => Some(&CPP),

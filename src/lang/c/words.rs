@@ -19,9 +19,9 @@ pub(super) enum Word {
 
 pub(super) fn classify(word: &str, is_cpp: bool) -> Word {
     match word {
-        "static" | "const" | "extern" | "inline" | "volatile" | "register" | "typedef" | "restrict"
-        | "__inline" | "__inline__" | "__restrict" | "__extension__" | "_Noreturn" | "_Atomic"
-        | "thread_local" | "__thread" | "constexpr" => Word::Qualifier,
+        "static" | "const" | "extern" | "inline" | "volatile" | "register" | "typedef"
+        | "restrict" | "__inline" | "__inline__" | "__restrict" | "__extension__" | "_Noreturn"
+        | "_Atomic" | "thread_local" | "__thread" | "constexpr" => Word::Qualifier,
         "virtual" | "explicit" | "friend" | "mutable" | "typename" | "consteval" | "constinit"
             if is_cpp =>
         {
@@ -32,9 +32,11 @@ pub(super) fn classify(word: &str, is_cpp: bool) -> Word {
         "struct" | "union" | "enum" => Word::Tag,
         "class" if is_cpp => Word::Tag,
         "typeof" | "__typeof" | "__typeof__" => Word::Typeof,
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return" | "goto"
-        | "break" | "continue" | "sizeof" | "asm" | "__asm" | "__asm__" | "__volatile__"
-        | "offsetof" | "_Generic" | "_Alignof" | "__alignof__" | "alignof" => Word::Keyword,
+        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return"
+        | "goto" | "break" | "continue" | "sizeof" | "asm" | "__asm" | "__asm__"
+        | "__volatile__" | "offsetof" | "_Generic" | "_Alignof" | "__alignof__" | "alignof" => {
+            Word::Keyword
+        }
         "new" | "delete" | "throw" | "try" | "catch" | "using" | "namespace" | "template"
         | "operator" | "public" | "private" | "protected" | "noexcept" | "override" | "final"
         | "decltype" | "requires" | "concept" | "and" | "or" | "not" | "xor" | "co_await"
@@ -43,8 +45,10 @@ pub(super) fn classify(word: &str, is_cpp: bool) -> Word {
         {
             Word::Keyword
         }
-        "asmlinkage" | "noinline" | "noinline_for_stack" | "notrace" | "noinstr" | "nokprobe_inline"
-        | "_Nullable" | "_Nonnull" | "_Null_unspecified" | "_Thread_local" => Word::Annotation,
+        "asmlinkage" | "noinline" | "noinline_for_stack" | "notrace" | "noinstr"
+        | "nokprobe_inline" | "_Nullable" | "_Nonnull" | "_Null_unspecified" | "_Thread_local" => {
+            Word::Annotation
+        }
         _ => word.strip_prefix("__").map_or(Word::Name, reserved),
     }
 }
@@ -55,14 +59,15 @@ fn reserved(word: &str) -> Word {
         "attribute__" | "attribute" | "declspec" | "aligned" | "printf" | "scanf" | "section"
         | "acquires" | "releases" | "must_hold" | "cond_acquires" | "alloc_size" | "counted_by"
         | "printflike" | "cleanup" => Word::AnnotationCall,
-        "init" | "exit" | "initdata" | "exitdata" | "initconst" | "meminit" | "meminitdata" | "ref"
-        | "refdata" | "net_init" | "net_exit" | "net_initdata" | "user" | "kernel" | "iomem" | "rcu"
-        | "percpu" | "force" | "bitwise" | "packed" | "weak" | "cold" | "pure" | "used" | "unused"
-        | "maybe_unused" | "always_unused" | "always_inline" | "must_check" | "noreturn" | "sched"
-        | "visible" | "read_mostly" | "ro_after_init" | "randomize_layout" | "nonstring" | "malloc"
-        | "deprecated" | "latent_entropy" | "attribute_const__" | "block" | "strong" | "nullable"
-        | "autoreleasing" | "unsafe_unretained" | "kindof" | "bridge" | "bridge_transfer"
-        | "bridge_retained" | "cdecl" | "stdcall" | "BEGIN_DECLS" | "END_DECLS" => Word::Annotation,
+        "init" | "exit" | "initdata" | "exitdata" | "initconst" | "meminit" | "meminitdata"
+        | "ref" | "refdata" | "net_init" | "net_exit" | "net_initdata" | "user" | "kernel"
+        | "iomem" | "rcu" | "percpu" | "force" | "bitwise" | "packed" | "weak" | "cold"
+        | "pure" | "used" | "unused" | "maybe_unused" | "always_unused" | "always_inline"
+        | "must_check" | "noreturn" | "sched" | "visible" | "read_mostly" | "ro_after_init"
+        | "randomize_layout" | "nonstring" | "malloc" | "deprecated" | "latent_entropy"
+        | "attribute_const__" | "block" | "strong" | "nullable" | "autoreleasing"
+        | "unsafe_unretained" | "kindof" | "bridge" | "bridge_transfer" | "bridge_retained"
+        | "cdecl" | "stdcall" | "BEGIN_DECLS" | "END_DECLS" => Word::Annotation,
         _ if word.trim_start_matches('_').starts_with("cacheline_") => Word::Annotation,
         _ => Word::Name,
     }

@@ -9,7 +9,12 @@ pub(super) static GO: Language = Language {
     grammar: Some(tree_sitter_go::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     is_private: |name| !name.starts_with(char::is_uppercase),
-    names: NameRules { reach: Reach::Folder, structural: true, ..NameRules::PLAIN },
+    names: NameRules {
+        reach: Reach::Folder,
+        structural: true,
+        library_members: "MarshalJSON ReadFrom ServeHTTP UnmarshalJSON WriteHeader WriteString WriteTo",
+        ..NameRules::PLAIN
+    },
     locate,
     module_files: &["go.mod"],
     ..Language::PLAIN

@@ -12,6 +12,12 @@ pub(super) static JAVA: Language = Language {
         reach: Reach::Package,
         implicit_this: true,
         overloads: true,
+        declares_outside: false,
+        separator: ".",
+        library_members: "addAll charAt compareTo containsKey doubleValue endsWith entrySet floatValue forEach \
+            getClass getKey getMessage getName getType getValue hasNext hashCode indexOf intValue isEmpty \
+            isPresent keySet longValue newInstance nextInt putAll readLine removeAll setValue startsWith toArray \
+            toList toString valueOf",
         unwrapping: &[
             "get",
             "next",

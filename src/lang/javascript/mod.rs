@@ -23,6 +23,15 @@ pub(super) const SHARED: Language = Language {
         reach: Reach::File,
         hoists: true,
         dynamic: true,
+        declares_outside: false,
+        scripts_share_names: true,
+        default_exports: &["default", "exports"],
+        library_members: "addEventListener appendChild arrayBuffer charAt charCodeAt createElement dispatchEvent \
+            endsWith findIndex flatMap forEach formData getAll getAttribute getItem getReader getTime getWriter \
+            hasOwnProperty indexOf lastIndexOf matchAll padEnd padStart pipeThrough pipeTo preventDefault \
+            querySelector readFile releaseLock removeChild removeEventListener replaceAll setAttribute setHeader \
+            setItem setState startsWith toFixed toISOString toJSON toLowerCase toString toUpperCase valueOf \
+            waitUntil writeFile writeHead",
         constructors: &["constructor"],
         pointers: &[
             "Promise",

@@ -17,6 +17,13 @@ pub(super) static RUST: Language = Language {
         reach: Reach::File,
         module_paths: Some(["crate", "self", "super"]),
         marked_macros: true,
+        bare_modules: true,
+        separator: "::",
+        library_members: "and_then as_bytes as_mut as_os_str as_path as_ref as_slice as_str contains_key ends_with \
+            file_name file_type filter_map find_iter for_each from_str get_mut get_ref into_bytes into_inner \
+            into_iter into_owned into_path is_dir is_empty is_err is_file is_match is_none is_ok is_some \
+            is_symlink iter_mut map_err push_str read_line read_to_end set_color sort_by starts_with \
+            strip_prefix to_owned to_str to_string to_vec unwrap_or write_all write_fmt write_str",
         pointers: &[
             "Box",
             "Arc",

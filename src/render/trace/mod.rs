@@ -1,1 +1,226 @@
-//! Lays out trace answers.
+//! Fits a trace to a budget: totals always, then definitions by priority, then their lines' text.
+
+mod chains;
+mod lines;
+mod rows;
+
+use std::collections::BTreeMap;
+
+use super::search::{Count, Output, blocks_then_counts, counts, definitions_source, total};
+use super::text::{counted, harmless};
+use super::{Answer, Budget, Outcome, Rows};
+use crate::query::search::Hits;
+use crate::query::trace::{Direction, Group, Node, Trace};
+use crate::source::FileId;
+use lines::Detail;
+
+/// More doubtful sites than this are summed by receiver instead of listed.
+const MANY_DOUBTS: usize = 25;
+
+/// The share of the budget that is kept for counts when not every definition can be shown.
+const COUNTS_PERCENT: u8 = 15;
+
+pub(crate) struct Traced<'a> {
+    pub(crate) trace: &'a Trace,
+    pub(crate) output: Output,
+}
+
+impl Answer for Traced<'_> {
+    fn text(&self, budget: Budget) -> String {
+        let laid_out = match self.output {
+            Output::Matches => self.trees(budget),
+            Output::Symbols | Output::Files => self.by_file(budget),
+        };
+        laid_out.unwrap_or_else(|| self.counts_only())
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        rows::of(self.trace)
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self.trace.groups.iter().any(has_results) {
+            _ if self
+                .trace
+                .failures
+                .iter()
+                .any(|(_, it)| it.kind != crate::error::ErrorKind::NotFound) =>
+            {
+                Outcome::Failed
+            }
+            true if !self.trace.failures.is_empty() => Outcome::Failed,
+            true => Outcome::Answered,
+            false => Outcome::NothingFound,
+        }
+    }
+}
+
+fn has_results(group: &Group) -> bool {
+    !group.nodes.is_empty() || !group.external.is_empty() || group.filtered > 0
+}
+
+impl Traced<'_> {
+    fn trees(&self, budget: Budget) -> Option<String> {
+        let groups = &self.trace.groups;
+        let sums: Vec<bool> = groups.iter().map(sums_doubts).collect();
+        let mut order = self.trace.by_priority();
+        order.retain(|&(group, node)| !(sums[group] && groups[group].nodes[node].is_doubt()));
+        // The first steps each add a definition, and the rest each add one's text.
+        let layout = |headed: usize, steps: usize| {
+            let mut details: Vec<_> =
+                groups.iter().map(|it| vec![Detail::Hidden; it.nodes.len()]).collect();
+            let detailed = steps.saturating_sub(order.len());
+            for (place, &(group, node)) in order.iter().enumerate().take(steps) {
+                details[group][node] = if place < detailed { Detail::Full } else { Detail::Brief };
+            }
+            let mut text = self.opening();
+            let mut hidden = Vec::new();
+            for (place, (index, group)) in
+                groups.iter().enumerate().filter(|(_, it)| has_results(it)).enumerate()
+            {
+                let is_hidden = |(node, detail): &(&Node, &Detail)| {
+                    place >= headed
+                        || (**detail == Detail::Hidden && !(sums[index] && node.is_doubt()))
+                };
+                hidden.extend(
+                    group.nodes.iter().zip(&details[index]).filter(is_hidden).map(|(node, _)| node),
+                );
+                if place < headed {
+                    lines::push_group(&mut text, self.trace, group, &details[index], sums[index]);
+                }
+            }
+            (text + &self.closing(), hidden)
+        };
+        let note = |hidden: &[&Node]| match hidden {
+            [] => String::new(),
+            _ => format!(
+                "not shown: {}; narrow with --in or raise the budget\n",
+                total(&self.files(hidden.iter().copied()), "site")
+            ),
+        };
+        let noted = |headed, steps| {
+            let (text, hidden) = layout(headed, steps);
+            text + &note(&hidden)
+        };
+        // No definition costs under four tokens, so more than this need not be tried.
+        let could_all_fit = order.len() <= budget.tokens.0 / 4;
+        if could_all_fit && budget.holds(&noted(usize::MAX, order.len())) {
+            return Some(
+                budget.largest(order.len(), |more| noted(usize::MAX, order.len() + more))?.1,
+            );
+        }
+        let room = budget.share(100 - COUNTS_PERCENT);
+        let (mut headed, _) =
+            room.share(50).largest(groups.len(), |headed| noted(headed, 0)).unwrap_or_default();
+        headed = headed.max(1);
+        let (steps, _) =
+            room.largest(order.len().min(budget.tokens.0 / 4), |steps| noted(headed, steps))?;
+        let (text, hidden) = layout(headed, steps);
+        let text = text + &note(&hidden);
+        let rest = counts(&self.files(hidden.into_iter()), budget.less(&text));
+        Some(text + &rest)
+    }
+
+    fn by_file(&self, budget: Budget) -> Option<String> {
+        let groups = || self.trace.groups.iter().filter(|it| has_results(it));
+        let mut head = self.opening();
+        head.extend(groups().map(|group| lines::totals(self.trace, group)));
+        head += &self.closing();
+        let room = budget.holds(&head).then(|| budget.less(&head))?;
+        let nodes = || groups().flat_map(|group| &group.nodes);
+        let files = self.files(nodes());
+        if self.output == Output::Files {
+            return Some(head + &counts(&files, room));
+        }
+        let block = |place: usize, room| {
+            let file = self.trace.snapshot.find(files[place].0)?;
+            let own = groups().flat_map(|group| {
+                group.nodes.iter().filter(|it| it.file == file).map(move |node| (group, node))
+            });
+            let mut lines: Vec<u32> =
+                own.flat_map(|(group, node)| lines::own_lines(group, node)).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            definitions_source(&Hits::at(self.trace.documents.get(&file)?.clone(), lines), room)
+        };
+        Some(head + &blocks_then_counts(&files, "site", room, block).0)
+    }
+
+    /// The nodes' files in the order in which they come, source first, with their counts.
+    fn files<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Vec<Count<'_>> {
+        let mut files: BTreeMap<FileId, ((bool, usize), usize)> = BTreeMap::new();
+        for (place, node) in nodes.enumerate() {
+            files.entry(node.file).or_insert(((node.is_test, place), 0)).1 += node.hits.len();
+        }
+        let mut files: Vec<_> = files.into_iter().collect();
+        files.sort_by_key(|(_, (order, _))| *order);
+        files
+            .into_iter()
+            .map(|(file, (_, count))| (self.trace.snapshot.path(file), count))
+            .collect()
+    }
+
+    /// Totals over all groups, when there are several.
+    fn opening(&self) -> String {
+        let found: Vec<_> = self.trace.groups.iter().filter(|it| has_results(it)).collect();
+        if found.len() < 2 {
+            return String::new();
+        }
+        format!(
+            "{}: {}\n",
+            counted(found.len(), "definition"),
+            lines::tally(found.iter().flat_map(|it| &it.nodes))
+        )
+    }
+
+    /// The definitions without results, and the symbols that failed.
+    fn closing(&self) -> String {
+        let idle: Vec<_> = self.trace.groups.iter().filter(|it| !has_results(it)).collect();
+        let mut text = String::new();
+        if let Some(first) = idle.first() {
+            let targets: Vec<_> = idle
+                .iter()
+                .take(8)
+                .map(|it| lines::target(&self.trace.snapshot, &it.subject))
+                .collect();
+            let more = Some(idle.len() - targets.len()).filter(|more| *more > 0);
+            let more = more.map_or(String::new(), |more| format!(" and {more} more"));
+            text = format!("no {} of {}{more}\n", lines::noun(first.direction), targets.join(", "));
+        }
+        text.extend(
+            self.trace
+                .failures
+                .iter()
+                .map(|(_, error)| format!("{}\n", harmless(&error.to_string()))),
+        );
+        text
+    }
+
+    fn counts_only(&self) -> String {
+        let Trace { groups, failures, .. } = self.trace;
+        match &failures[..] {
+            [_] if groups.is_empty() => self.closing(),
+            _ => {
+                let failed = if failures.is_empty() {
+                    String::new()
+                } else {
+                    format!(", {} failed", failures.len())
+                };
+                let tally = lines::tally(groups.iter().flat_map(|it| &it.nodes));
+                format!(
+                    "{}{failed}: {tally}; not shown, raise the budget\n",
+                    counted(groups.len(), "definition")
+                )
+            }
+        }
+    }
+}
+
+fn sums_doubts(group: &Group) -> bool {
+    let doubts = group
+        .nodes
+        .iter()
+        .flat_map(|it| &it.hits)
+        .filter(|it| it.is_doubt() && it.receiver.is_some());
+    group.direction != Direction::Callees && doubts.count() > MANY_DOUBTS
+}

@@ -1,0 +1,192 @@
+//! The shortest chains of calls from one definition to another.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{code_first, documents};
+use crate::error::Result;
+use crate::facts::Usage;
+use crate::index::Document;
+use crate::query::Reader;
+use crate::query::resolve::{Callee, Resolver};
+use crate::query::target::{Symbol, definitions};
+use crate::source::{FileId, PathFilter, Role, Snapshot};
+
+/// How many of the shortest chains are given.
+const MAX_CHAINS: usize = 3;
+
+/// How many definitions a search visits before it gives up.
+const MAX_VISITS: usize = 30_000;
+
+/// A call that may be of more definitions than this says nothing about any of them.
+const MAX_RIVALS: usize = 8;
+
+pub(crate) struct Chains {
+    pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) from: String,
+    pub(crate) to: String,
+    pub(crate) chains: Vec<Vec<Hop>>,
+    /// How many shortest chains there are.
+    pub(crate) total: u64,
+    pub(crate) visited: usize,
+    pub(crate) gave_up: bool,
+    pub(crate) documents: FxHashMap<FileId, Arc<Document>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Hop {
+    pub(crate) from: Symbol,
+    /// Of the call in `from`.
+    pub(crate) line: u32,
+    pub(crate) to: Symbol,
+    pub(crate) certain: bool,
+}
+
+/// How a definition was reached, at the least depth.
+struct Reached {
+    depth: usize,
+    hops: Vec<Hop>,
+    chains: u64,
+}
+
+/// A chain of sure calls is preferred to a shorter one that needs a guess.
+pub(crate) fn chains(
+    reader: &Reader<'_>,
+    from: &[String],
+    to: &str,
+    within: &PathFilter,
+) -> Result<Chains> {
+    let catalog = reader.catalog()?;
+    let resolver = Resolver::new(catalog);
+    let find =
+        |typed: &str| Ok(resolver.subjects(code_first(definitions(reader, typed)?))?.concat());
+    let starts = from.iter().map(|typed| find(typed)).collect::<Result<Vec<_>>>()?.concat();
+    let ends = find(to)?;
+    let search = Search { reader, resolver, snapshot: catalog.snapshot(), within, starts, ends };
+    let mut found = search.run(false)?;
+    if found.chains.is_empty() {
+        found = search.run(true)?;
+    }
+    (found.from, found.to) = (from.join(", "), to.to_owned());
+    found.documents = documents(reader, found.chains.iter().flatten().map(|hop| hop.from.file))?;
+    Ok(found)
+}
+
+struct Search<'a, 'r> {
+    reader: &'a Reader<'r>,
+    resolver: Resolver<'a>,
+    snapshot: &'a Arc<Snapshot>,
+    within: &'a PathFilter,
+    starts: Vec<Symbol>,
+    ends: Vec<Symbol>,
+}
+
+impl Search<'_, '_> {
+    fn run(&self, guessing: bool) -> Result<Chains> {
+        // An end that is also a start is reached afresh, which finds recursion.
+        let starts = self.starts.iter().filter(|it| !self.ends.contains(it));
+        let mut reached: BTreeMap<_, _> = starts
+            .map(|it| (it.clone(), Reached { depth: 0, hops: Vec::new(), chains: 1 }))
+            .collect();
+        let (mut level, mut depth) = (self.starts.clone(), 0);
+        while !level.is_empty()
+            && reached.len() < MAX_VISITS
+            && !self.ends.iter().any(|it| reached.contains_key(it))
+        {
+            self.reader.monitor.check()?;
+            depth += 1;
+            for hop in self.hops(&std::mem::take(&mut level), guessing)? {
+                let chains = reached.get(&hop.from).filter(|_| depth > 1).map_or(1, |it| it.chains);
+                let it = match reached.entry(hop.to.clone()) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        level.push(hop.to.clone());
+                        new.insert(Reached { depth, hops: Vec::new(), chains: 0 })
+                    }
+                };
+                if it.depth == depth && it.hops.last().is_none_or(|last| last.from != hop.from) {
+                    it.chains = it.chains.saturating_add(chains);
+                    it.hops.push(hop);
+                }
+            }
+        }
+        let ends: Vec<_> = self.ends.iter().filter_map(|it| reached.get(it)).collect();
+        let mut chains: Vec<Vec<Hop>> =
+            ends.iter().flat_map(|it| &it.hops).map(|hop| vec![hop.clone()]).collect();
+        for _ in 1..if chains.is_empty() { 0 } else { depth } {
+            chains.sort_by_key(|chain| chain.iter().filter(|hop| !hop.certain).count());
+            chains.truncate(MAX_CHAINS);
+            let longer = |chain: &Vec<Hop>| {
+                reached[&chain[0].from]
+                    .hops
+                    .iter()
+                    .map(|hop| [std::slice::from_ref(hop), chain].concat())
+                    .collect::<Vec<_>>()
+            };
+            chains = chains.iter().flat_map(longer).collect();
+        }
+        chains.truncate(MAX_CHAINS);
+        Ok(Chains {
+            snapshot: self.snapshot.clone(),
+            from: String::new(),
+            to: String::new(),
+            gave_up: chains.is_empty() && !level.is_empty(),
+            chains,
+            total: ends.iter().fold(0, |sum: u64, it| sum.saturating_add(it.chains)),
+            visited: reached.len(),
+            documents: FxHashMap::default(),
+        })
+    }
+
+    /// Every step out of these definitions, in their order, sure ones first.
+    fn hops(&self, level: &[Symbol], guessing: bool) -> Result<Vec<Hop>> {
+        let mut hops = Vec::new();
+        for (from, calls) in level.iter().zip(self.resolver.callees(level, guessing)?) {
+            for call in calls {
+                let (symbols, certain) = match call.callee {
+                    Callee::Certain(symbols) => (symbols, call.usage == Usage::Call),
+                    Callee::Possible(symbols) if symbols.len() <= MAX_RIVALS => (symbols, false),
+                    _ => continue,
+                };
+                hops.extend(symbols.into_iter().map(|to| Hop {
+                    from: from.clone(),
+                    line: call.line,
+                    to,
+                    certain,
+                }));
+            }
+        }
+        hops.retain(|hop| hop.certain || guessing);
+        let mut members: Vec<_> = hops
+            .iter()
+            .map(|hop| hop.to.clone())
+            .filter(|it| guessing || it.definition().kind.is_type())
+            .collect();
+        members.sort();
+        members.dedup();
+        let instead = self.resolver.dispatched(&members)?;
+        let mut all = Vec::new();
+        for hop in hops {
+            let is_type = hop.to.definition().kind.is_type();
+            let others = members.binary_search(&hop.to).map_or(&[][..], |place| &instead[place]);
+            all.extend(others.iter().map(|to| Hop {
+                to: to.clone(),
+                certain: hop.certain && is_type,
+                ..hop.clone()
+            }));
+            // Calling a type runs its constructor, not all of its methods.
+            all.extend((!is_type || self.ends.contains(&hop.to)).then_some(hop));
+        }
+        let is_test = |it: &Symbol| it.role(self.snapshot) == Role::Test;
+        let is_open = |hop: &Hop| {
+            self.within.admits(self.snapshot.path(hop.to.file))
+                && (hop.certain || is_test(&hop.from) || !is_test(&hop.to))
+        };
+        all.retain(|hop| self.ends.contains(&hop.to) || is_open(hop));
+        all.sort_by_key(|hop| (hop.from.clone(), !hop.certain));
+        Ok(all)
+    }
+}
