@@ -85,7 +85,7 @@ pub(super) fn outline<'a>(
         Outline { definitions: Vec::new(), sources: Vec::new(), nest: Nest::default(), scopes };
     let mut assigned: FxHashMap<(Option<DefId>, &str), DefId> = FxHashMap::default();
     for (extent, mut it) in clauses::join(found) {
-        let last_part = marks.name_span(it.name);
+        let last_part = Span { end: it.name_end, ..marks.name_span(it.name) };
         let name = one_line(last_part.of(layout.text));
         if let Some(end) = last_part.start.checked_sub(1).filter(|end| *end > it.name.span().start)
         {

@@ -25,6 +25,8 @@ pub(super) struct Defined<'a> {
     pub(super) node: Node<'a>,
     pub(super) kind: Kind,
     pub(super) name: Node<'a>,
+    /// Where the name ends, which may be in a later node.
+    pub(super) name_end: u32,
     pub(super) owner: Option<String>,
     pub(super) body: Option<Node<'a>>,
     /// Without a body, the last node of its signature.
@@ -198,6 +200,7 @@ impl<'a> Marks<'a> {
             node,
             kind,
             name,
+            name_end: found.all(Capture::Name).fold(0, |end, part| end.max(part.span().end)),
             owner: (!owners.is_empty()).then(|| owners.join(".")),
             body: found.get(Capture::Body),
             header: found.get(Capture::Header),

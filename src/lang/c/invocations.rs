@@ -43,6 +43,9 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
         // A loop such as `list_for_each(…)`, whose body becomes the next statement.
         Place::Statements if heads_loop => {
             code.append(after - 1, b';');
+            if name.contains("CATCH") {
+                code.blank(at + 2..after - 1);
+            }
         }
         Place::File | Place::Members if name.ends_with("_ENUM") || name.ends_with("_OPTIONS") => {
             if let ([comma], true) = (&code.commas(at + 1)[..], code.is(after, b"{")) {

@@ -31,7 +31,7 @@ fn prepare(text: &str, source: &mut [u8], is_cpp: bool) {
     let all = tokens(source);
     let kept = directives::settle(source, &all, true);
     let code = Code::new(text, source, kept, is_cpp);
-    let mut walk = Walk { code, places: Vec::new(), next_brace: None, loops: Vec::new() };
+    let mut walk = Walk { code, places: Vec::new(), next_brace: None, types: Vec::new(), loops: Vec::new() };
     let mut at = 0;
     while let Some(sort) = walk.code.sort(at) {
         at = walk.step(at, sort).max(at + 1);
@@ -59,6 +59,8 @@ pub(super) struct Walk<'a> {
     places: Vec<Place>,
     /// What the next `{` opens, when a keyword has told.
     pub(super) next_brace: Option<Place>,
+    /// The names of the types that have been defined so far.
+    pub(super) types: Vec<&'a str>,
     /// How many brackets were open around each `do {` that is not yet closed.
     loops: Vec<usize>,
 }

@@ -26,8 +26,8 @@
       (qualified_identifier scope: (_) @owner name: {qualified_identifier|template_function} (identifier|operator_name|destructor_name) @name)])
   ])) @def.function
 (function_definition body: (_)? @body declarator: [
-  (operator_cast "operator" @name)
-  (qualified_identifier scope: (_) @owner name: (operator_cast "operator" @name))]) @def.function
+  (operator_cast "operator" @name type: (_) @name)
+  (qualified_identifier scope: (_) @owner name: (operator_cast "operator" @name type: (_) @name))]) @def.function
 (destructor_name (identifier) @skip)
 (friend_declaration (declaration declarator: (_) @skip))
 ; In a function, `Lock guard(mutex);` is a variable, though it reads like a prototype.
@@ -36,7 +36,7 @@
 (field_declaration|declaration type: (_)? @type declarator: {pointer_declarator|reference_declarator|attributed_declarator}
   (function_declarator parameters: (_) @parameters
     declarator: {template_function|template_method} (identifier|field_identifier|operator_name|destructor_name) @name)) @def.function @declaration
-(declaration declarator: (operator_cast "operator" @name)) @def.function @declaration
+(declaration declarator: (operator_cast "operator" @name type: (_) @name)) @def.function @declaration
 (field_declaration|declaration (type_qualifier = "constexpr")) @constant
 (field_declaration type: (_) @type declarator: (reference_declarator {pointer_declarator} (field_identifier) @name)) @def.field
 (declaration type: (_) @type declarator: (init_declarator value: (_) @value

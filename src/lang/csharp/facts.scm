@@ -24,7 +24,7 @@
 (constructor_declaration|destructor_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.method
 (local_function_statement type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.function
 (operator_declaration type: (_) @type operator: _ @name body: (_)? @body) @def.method
-(conversion_operator_declaration "operator" @name type: (_) @type body: (_)? @body) @def.method
+(conversion_operator_declaration "operator" @name type: (_) @name @type body: (_)? @body) @def.method
 (indexer_declaration type: (_) @type "this" @name (accessor_list|arrow_expression_clause) @body) @def.method
 (property_declaration|event_declaration type: (_) @type name: (_) @name) @def.field
 (field_declaration (modifier = "const")) @constant

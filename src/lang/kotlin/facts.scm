@@ -8,6 +8,12 @@
 (class_declaration "interface" name: (_) @name (class_body)? @body) @def.interface
 (class_declaration (modifiers (class_modifier = "enum")) name: (_) @name (enum_class_body|class_body)? @body) @def.enum
 (class_declaration|object_declaration name: (_) @name (class_body|enum_class_body)? @body) @def.class
+; After an annotation, the grammar may read `enum class State {…}` as an infix call with a lambda.
+(annotated_expression {annotated_expression} (infix_expression . (_) . (identifier = "class" "object" "interface"))) @wrapper
+(infix_expression . (_ = "enum") @skip . (identifier = "class") @skip
+  . (call_expression . (identifier) @name (annotated_lambda (_) @body))) @def.enum
+(infix_expression . (identifier) @skip . (identifier = "class" "object" "interface") @skip
+  . [(identifier) @name (call_expression . (identifier) @name (annotated_lambda (_) @body))]) @def.class
 (companion_object name: (_) @skip)
 (object_literal (delegation_specifiers . (_ {constructor_invocation} (user_type . (identifier) @name))) (class_body) @body) @def.class @extension
 (delegation_specifier {constructor_invocation|explicit_delegation} (user_type) @supertype)

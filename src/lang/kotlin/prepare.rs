@@ -1,41 +1,55 @@
 //! Rewrites the everyday forms at which the grammar loses the rest of a class.
 
-const MODIFIERS: [&str; 14] = [
-    "by", "final", "open", "inner", "actual", "expect", "override", "operator", "external", "internal",
+const SOFT_KEYWORDS: [&str; 16] = [
+    "by", "get", "set", "final", "open", "inner", "actual", "expect", "override", "operator", "external", "internal",
     "abstract", "sealed", "inline", "suspend",
 ];
+const DECLARING: [&str; 7] = ["class", "object", "interface", "constructor", "fun", "val", "var"];
 
 pub(super) fn prepare(text: &str, source: &mut [u8]) {
-    join_lines(text, source);
-    // A modifier that is used as a name becomes an ordinary word.
-    for (at, word) in MODIFIERS.iter().flat_map(|word| text.match_indices(word)) {
-        let (before, after) = (&text[..at], &text[at + word.len()..]);
-        let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-        if is_whole && (after.starts_with(['.', ')', ',', '[', '?', '!']) || after.starts_with(" =")) {
-            source[at] = source[at].to_ascii_uppercase();
+    part_declarations(text, source);
+    // A name that the grammar would take for a keyword becomes an ordinary word.
+    let mut at = 0;
+    for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
+        let is_name = match (word, &text.as_bytes()[at + word.len()..]) {
+            ([b'i', b'n', b'0'..=b'9' | b'_', ..], _) | (b"open", [b'(', ..]) => true,
+            (_, [b'.' | b')' | b',' | b'[' | b'?' | b'!', ..] | [b' ', b'=', ..]) => {
+                SOFT_KEYWORDS.iter().any(|it| it.as_bytes() == word)
+            }
+            _ => false,
+        };
+        if is_name {
+            source[at].make_ascii_uppercase();
         }
+        at += word.len() + 1;
     }
 }
 
-/// Blanks what parts a class from its primary constructor, or a property from its accessor.
-fn join_lines(text: &str, source: &mut [u8]) {
-    // Where the last line of code ended, and whether it was the bare head of a class.
-    let (mut start, mut code_end, mut is_class) = (0, 0, false);
+/// Joins a class to its constructor and a property to its accessor, and parts other declarations
+/// with a semicolon where the grammar would read on, as through an infix call.
+fn part_declarations(text: &str, source: &mut [u8]) {
+    // The last line of code that is no lone annotation, and where it ends.
+    let (mut start, mut last, mut last_end) = (0, "", 0);
     for line in text.split('\n') {
         let code = line.trim_ascii();
-        let has_word = |wanted| code.split([' ', '(']).take(6).any(|word| word == wanted);
-        let is_annotation = code.starts_with('@') && !has_word("class") && !has_word("constructor");
-        let is_lone = is_annotation && !has_word("val") && !has_word("var");
+        let is_lone = code.starts_with('@') && !has_word(code, &DECLARING);
         if !code.is_empty() && !code.starts_with(['/', '*']) && !is_lone {
+            let is_bare_class = has_word(last, &["class", "object"]) && !last.contains(['{', '(']);
+            let is_annotated = text[last_end..start].contains('@');
             let is_accessor = code.starts_with("get()") || code.starts_with("set(");
-            if is_class && has_word("constructor") {
-                source[code_end..start].fill(b' ');
-            } else if is_accessor && text[code_end..start].trim_ascii_start().starts_with('@') {
-                source[code_end + 1..start].fill(b' ');
+            let is_whole = !last.contains("//") && last.ends_with(|c: char| c.is_alphanumeric() || c == ')');
+            let starts_anew = has_word(code, &DECLARING) && (is_annotated || is_bare_class || has_word(code, &["companion"]));
+            if (is_bare_class && has_word(code, &["constructor"])) || (is_accessor && is_annotated && last_end > 0) {
+                source[last_end..start].fill(b' ');
+            } else if is_whole && starts_anew && (is_bare_class || last.contains(" = ")) {
+                source[last_end] = b';';
             }
-            code_end = start + line.len();
-            is_class = has_word("class") && !code.contains(['{', '(', '/']);
+            (last, last_end) = (code, start + line.len());
         }
         start += line.len() + 1;
     }
+}
+
+fn has_word(code: &str, wanted: &[&str]) -> bool {
+    code.split([' ', '(']).take(6).any(|word| wanted.contains(&word))
 }
