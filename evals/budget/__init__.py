@@ -1,0 +1,1 @@
+"""Counts answers with tokenizers that are independent of the product."""

@@ -1,0 +1,1 @@
+"""Compares search with ripgrep and git grep."""
