@@ -1,4 +1,4 @@
-//! Lays out the token vocabulary and the Unicode classes that counting needs, so that a run maps
+//! Lays out the token vocabularies and the Unicode classes that counting needs, so that a run maps
 //! them from the binary instead of loading them. `layout.rs` describes the bytes.
 
 #[path = "src/render/tokens/layout.rs"]
@@ -18,6 +18,8 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=src/render/tokens/layout.rs");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     write_vocabulary(&out, "o200k", &tiktoken_rs::o200k_base()?)?;
+    write_vocabulary(&out, "cl100k", &tiktoken_rs::cl100k_base()?)?;
+    write_vocabulary(&out, "p50k", &tiktoken_rs::p50k_base()?)?;
     write_classes(&out)
 }
 

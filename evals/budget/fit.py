@@ -164,7 +164,7 @@ def main() -> None:
         weight = base + sum(a * b for a, b in zip(row, weights, strict=True)) / 100
         ratios.setdefault(group, []).append((weight + MARGIN * math.sqrt(weight)) / truth)
     for group, values in ratios.items():
-        print(f"// {group}: {len(values)} samples, median {statistics.median(values):.2f}× true")
+        print(f"// {group}: {len(values)} samples, median ratio {statistics.median(values):.2f}")
 
 
 if __name__ == "__main__":

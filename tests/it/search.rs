@@ -38,7 +38,8 @@ fn search(repo: &Repo, args: &[&str]) -> String {
 /// Each row as `path:line`.
 fn places(repo: &Repo, args: &[&str]) -> String {
     let rows = repo.rows(&[&["search"], args].concat());
-    let place = |row: &serde_json::Value| format!("{}:{}", row["path"].as_str().unwrap(), row["line"]);
+    let place =
+        |row: &serde_json::Value| format!("{}:{}", row["path"].as_str().unwrap(), row["line"]);
     rows.iter().map(place).collect::<Vec<_>>().join(" ")
 }
 
@@ -149,13 +150,17 @@ fn bad_input_names_the_next_step() {
     ];
     for (args, code, expected) in cases {
         let run = repo.run(&[&["search"], *args].concat());
-        assert!(run.code == *code && (run.stdout.clone() + &run.stderr).contains(expected), "{run:?}");
+        assert!(
+            run.code == *code && (run.stdout.clone() + &run.stderr).contains(expected),
+            "{run:?}"
+        );
     }
 }
 
 #[test]
 fn text_is_searched_however_it_is_stored() {
-    let repo = Repo::plain(&[("crlf.c", "int a;\r\nint needle;\r\n"), ("nul.ts", "let needle = '\0';\n")]);
+    let repo =
+        Repo::plain(&[("crlf.c", "int a;\r\nint needle;\r\n"), ("nul.ts", "let needle = '\0';\n")]);
     let utf16 = "\u{feff}let a;\nlet needle;\n".encode_utf16().flat_map(u16::to_le_bytes);
     repo.write("wide.js", utf16.collect::<Vec<_>>());
     assert_eq!(places(&repo, &["needle.*;$"]), "crlf.c:2 nul.ts:1 wide.js:2");
@@ -189,10 +194,14 @@ fn over_budget_every_match_is_still_accounted_for() {
     let repo = Repo::plain(&[("z/home.py", "def levy():\n    pass\n")]);
     for n in 0..120 {
         let body = "    levy()\n".repeat(1 + n % 20);
-        repo.write(format!("pkg{}/part{}/file{n}.py", n % 3, n % 4), format!("def f{n}():\n{body}"));
+        repo.write(
+            format!("pkg{}/part{}/file{n}.py", n % 3, n % 4),
+            format!("def f{n}():\n{body}"),
+        );
     }
     let tokenizer = tiktoken_rs::o200k_base_singleton();
-    for (output, budget) in [("matches", 300), ("matches", 2000), ("symbols", 900), ("files", 200)] {
+    for (output, budget) in [("matches", 300), ("matches", 2000), ("symbols", 900), ("files", 200)]
+    {
         let answer = search(&repo, &["levy", "--output", output, "--budget", &budget.to_string()]);
         let cost = tokenizer.count_ordinary(&answer);
         assert!(budget * 8 / 10 < cost && cost <= budget, "{cost}\n{answer}");
@@ -200,10 +209,11 @@ fn over_budget_every_match_is_still_accounted_for() {
         assert_eq!(lines.next(), Some("1261 matches in 121 files"));
         assert!(lines.next().unwrap().contains("z/home.py"), "{answer}");
         let accounted = |line: &str| -> Option<usize> {
-            let Some(inside) = line.strip_suffix(')')?.rsplit_once(" (").map(|it| it.1) else {
+            let Some((_, inside)) = line.strip_suffix(')')?.rsplit_once(" (") else {
                 return line.ends_with("levy()").then_some(1);
             };
-            let numbers: Vec<usize> = inside.split(' ').filter_map(|word| word.parse().ok()).collect();
+            let numbers: Vec<usize> =
+                inside.split(' ').filter_map(|word| word.parse().ok()).collect();
             Some(if inside.contains(" of ") { numbers[1] - numbers[0] } else { numbers[0] })
         };
         let defined = answer.matches("def levy").count();
@@ -229,7 +239,8 @@ fn only_the_files_shown_are_parsed() {
 fn postings_rule_files_out_and_never_change_the_answer() {
     const WORD: &str = "(kit|KIT|\u{212a}it|mass|maſs|MASS|été|ÉTÉ|σας|ΣΑΣ|straße|語彙|a_b|42)";
     let runner = &mut TestRunner::deterministic();
-    let mut sample = |strategy: &BoxedStrategy<String>| strategy.new_tree(runner).unwrap().current();
+    let mut sample =
+        |strategy: &BoxedStrategy<String>| strategy.new_tree(runner).unwrap().current();
     let of = |regex: &str| prop::string::string_regex(regex).unwrap().boxed();
     let texts = of(&format!("({WORD}( |\n|\r\n|-|)){{1,6}}"));
     let atoms = of(&format!(r"{WORD}|{WORD}|{WORD}|\[kKm\]|\[\^a\]|\\s|\\w|\\b|\^|\$|\.| |\\n"));
@@ -253,7 +264,11 @@ fn postings_rule_files_out_and_never_change_the_answer() {
     let mut found = 0;
     for _ in 0..150 {
         let (regex, flags) = (sample(&regexes), sample(&flags));
-        let flags = if regex.contains(r"\n") || regex.contains(r"\s") { flags } else { flags.replace('U', "n") };
+        let flags = if regex.contains(r"\n") || regex.contains(r"\s") {
+            flags
+        } else {
+            flags.replace('U', "n")
+        };
         let indexed = repo.run(&["--json", "search", &flags, "-e", &regex]);
         let scanned = repo.run(&["--json", "--no-store", "search", &flags, "-e", &regex]);
         assert_eq!(indexed, scanned, "{flags} {regex}");

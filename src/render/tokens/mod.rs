@@ -40,7 +40,8 @@ impl Tokenizer {
 
     /// The count of a text whose pieces weigh this much.
     fn tokens(self, weight: usize, text: &str) -> Tokens {
-        let tokens = self.scaled(weight.div_ceil(100));
+        let unscaled = if self == Self::Openai { weight / 100 } else { legacy::tokens(weight) };
+        let tokens = self.scaled(unscaled);
         if tokens > self.scaled(text.len()) { self.ceiling(text).unwrap_or(tokens) } else { tokens }
     }
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tiktoken_rs::o200k_base_singleton;
+use tiktoken_rs::{cl100k_base_singleton, o200k_base_singleton};
 
 use super::{Tally, Tokenizer, Tokens};
 
@@ -57,6 +57,17 @@ fn source_and_long_pieces_count_as_in_o200k() {
 #[test]
 fn one_huge_piece_is_not_quadratic() {
     assert_eq!(Tokenizer::Openai.count(&"a".repeat(200_000)), Tokens(25_000));
+}
+
+#[test]
+fn legacy_bounds_both_public_encodings_and_stays_near_them() {
+    let prose = "토큰을 세는 방법. 计算词元的方法。 Как считать токены? 😀\n".repeat(40);
+    for text in [include_str!("vocabulary.rs"), include_str!("../../../Cargo.lock"), &prose] {
+        let dearest = reference(text).0.max(cl100k_base_singleton().count_ordinary(text));
+        let legacy = Tokenizer::Legacy.count(text).0;
+        assert!((dearest..dearest * 7 / 4).contains(&legacy), "{legacy} for {dearest}");
+        assert_eq!(Tokenizer::Claude.count(text).0, (legacy * 14).div_ceil(10));
+    }
 }
 
 #[test]

@@ -22,6 +22,8 @@ macro_rules! vocabulary {
 }
 
 pub(super) static O200K: Vocabulary = vocabulary!("o200k");
+pub(super) static CL100K: Vocabulary = vocabulary!("cl100k");
+pub(super) static P50K: Vocabulary = vocabulary!("p50k");
 
 /// Up to this length, rescanning a piece after each merge is quicker than keeping a heap.
 const SHORT_PIECE: usize = 48;
