@@ -161,9 +161,9 @@ fn bad_input_names_the_next_step() {
 fn text_is_searched_however_it_is_stored() {
     let repo =
         Repo::plain(&[("crlf.c", "int a;\r\nint needle;\r\n"), ("nul.ts", "let needle = '\0';\n")]);
-    let utf16 = "\u{feff}let a;\nlet needle;\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let utf16 = "\u{feff}let a;\nlet needle = 1;\n".encode_utf16().flat_map(u16::to_le_bytes);
     repo.write("wide.js", utf16.collect::<Vec<_>>());
-    assert_eq!(places(&repo, &["needle.*;$"]), "crlf.c:2 nul.ts:1 wide.js:2");
+    assert_eq!(places(&repo, &["needle.*;$"]), "nul.ts:1 wide.js:2 crlf.c:2");
     let answer = search(&repo, &["needle"]);
     assert!(answer.contains("==> wide.js [UTF-16LE]") && answer.contains("'␀'"), "{answer}");
     assert!(!answer.contains('\r'));
@@ -177,6 +177,15 @@ fn binary_files_are_named() {
     assert_eq!(repo.run(&["search", "absent"]).stdout, "no matches\n");
     assert!(repo.run(&["search", "absent", "logo.png"]).stdout.contains("logo.png (100 bytes)"));
     assert_eq!(places(&repo, &["-a", "needle"]), "logo.png:3");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_cannot_be_read_is_named_and_passed_over() {
+    let repo = Repo::plain(&[("a.txt", "needle\n")]);
+    assert!(repo.program("mkfifo").arg("pipe").status().unwrap().success());
+    let answer = search(&repo, &["needle"]);
+    assert!(answer.contains("1\tneedle\nnot searched: pipe: "), "{answer}");
 }
 
 #[test]

@@ -87,7 +87,10 @@ impl<'a> Selection<'a> {
                 }
             }
         }
-        if scope.paths.len() == excluded.len() {
+        // The root's files keep their relative paths when a folder above it is named.
+        let holds_root =
+            |folder: &BString| reader.workspace.root().starts_with(folder.to_path_lossy());
+        if scope.paths.len() == excluded.len() || folders.iter().any(holds_root) {
             folders.push(BString::default());
         }
         let filter = |globs: Vec<String>| {
