@@ -3,16 +3,27 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::query::Reader;
+use crate::query::context::context;
+use crate::render::Tokens;
+use crate::source::PathFilter;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Context {
+    /// A question, a bug report or a stack trace; - reads stdin
+    #[arg(required = true)]
     pub(crate) question: Vec<String>,
-    #[arg(long = "in")]
+    /// A folder, glob or !glob that results must lie in; repeatable
+    #[arg(long = "in", value_name = "PATH")]
     pub(crate) within: Vec<String>,
 }
 
 impl Tool for Context {
+    fn default_budget(&self) -> Tokens {
+        Tokens(6000)
+    }
+
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let within = PathFilter::new(reader.workspace, &self.within)?;
+        Ok(delivery.reply(&context(reader, &self.question.join(" "), &within)?))
     }
 }

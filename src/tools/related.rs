@@ -3,18 +3,25 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::query::Reader;
+use crate::query::map::related;
+use crate::source::PathFilter;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Related {
+    /// Rank the files that use these files, or that they use
+    #[arg(value_name = "FILE")]
     pub(crate) files: Vec<String>,
-    #[arg(long)]
+    /// Rank by a question, a bug report or a stack trace; - reads stdin
+    #[arg(long, value_name = "WORDS")]
     pub(crate) query: Option<String>,
-    #[arg(long = "in")]
+    /// A folder, glob or !glob that results must lie in; repeatable
+    #[arg(long = "in", value_name = "PATH")]
     pub(crate) within: Vec<String>,
 }
 
 impl Tool for Related {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
-        todo!()
+        let within = PathFilter::new(reader.workspace, &self.within)?;
+        Ok(delivery.reply(&related(reader, &self.files, self.query.as_deref(), &within)?))
     }
 }

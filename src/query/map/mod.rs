@@ -1,1 +1,84 @@
-//! The map query.
+//! Answers to "what is here": the folder tree, ranked definitions and ranked files.
+
+mod landmarks;
+mod related;
+mod tree;
+
+pub(crate) use landmarks::{Interest, Landmark, Landmarks, landmarks};
+pub(crate) use related::{Related, related};
+pub(crate) use tree::{Detail, Entry, Tree, What, measure};
+
+use bstr::BString;
+
+use super::rank::text::Matches;
+use super::{Reader, target};
+use crate::error::Result;
+use crate::index::Coverage;
+use crate::source::{FileId, Located};
+
+/// The part of the snapshot that a map is of.
+pub(crate) struct Scope {
+    /// Empty for the root.
+    folder: BString,
+    /// Ascending.
+    files: Vec<FileId>,
+    /// False when a file or a glob picked `files` out of the folder.
+    is_folder: bool,
+}
+
+impl Scope {
+    pub(crate) fn of(reader: &Reader<'_>, path: Option<&str>) -> Result<Self> {
+        let snapshot = reader.catalog()?.snapshot();
+        let Some(path) = path else {
+            return Ok(Self {
+                folder: "".into(),
+                files: snapshot.ids().collect(),
+                is_folder: true,
+            });
+        };
+        if let Ok(Located::Folder(folder)) = reader.workspace.locate(reader.revision, path) {
+            let files: Vec<_> = snapshot.under(folder.as_ref()).collect();
+            if !files.is_empty() || folder.is_empty() {
+                return Ok(Self { folder, files, is_folder: true });
+            }
+        }
+        Ok(Self { folder: "".into(), files: target::file_ids(reader, path)?, is_folder: false })
+    }
+
+    fn holds(&self, file: FileId) -> bool {
+        self.files.binary_search(&file).is_ok()
+    }
+}
+
+/// Why a ranked answer may be less than it seems.
+#[derive(Default)]
+pub(crate) struct Caveats {
+    /// How many files are indexed, and of how many, when the answer could not wait for all.
+    pub(crate) indexed: Option<(u64, u64)>,
+    pub(crate) unreadable: usize,
+    /// Whether even the best file holds little of the question.
+    pub(crate) is_weak: bool,
+    /// Words of the question that no file holds.
+    pub(crate) unknown: Vec<String>,
+}
+
+impl Caveats {
+    pub(crate) fn of(coverage: &Coverage, matches: Option<&Matches>) -> Self {
+        let Coverage { files, pending, .. } = *coverage;
+        Self {
+            indexed: (pending > 0).then(|| (files.saturating_sub(pending), files)),
+            unreadable: matches.map_or(0, |it| it.unreadable),
+            is_weak: matches.is_some_and(|it| it.is_weak),
+            unknown: matches.map(|it| it.unknown.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+/// The files that these paths, folders or globs name, ascending.
+fn files_named(reader: &Reader<'_>, typed: &[String]) -> Result<Vec<FileId>> {
+    let named = typed.iter().map(|typed| target::file_ids(reader, typed));
+    let mut files = named.collect::<Result<Vec<_>>>()?.concat();
+    files.sort_unstable();
+    files.dedup();
+    Ok(files)
+}

@@ -184,7 +184,7 @@ fn parts(document: &Document) -> Option<(&Facts, &Text)> {
 
 /// A definition in JSON.
 #[derive(Serialize)]
-struct Row<'a> {
+pub(super) struct Row<'a> {
     path: std::borrow::Cow<'a, str>,
     name: &'a str,
     qualified: String,
@@ -195,7 +195,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new(document: &'a Document, id: DefId) -> Option<Self> {
+    pub(super) fn new(document: &'a Document, id: DefId) -> Option<Self> {
         let (facts, text) = parts(document)?;
         let definition = facts.definition(id);
         Some(Self {

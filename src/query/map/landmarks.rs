@@ -1,0 +1,172 @@
+//! Chooses the definitions of a ranked map and puts them in the order that they earn room in.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Caveats, Scope, files_named};
+use crate::error::{ErrorKind, Result};
+use crate::facts::DefId;
+use crate::index::{Catalog, Document};
+use crate::query::rank::text::{Matches, Question};
+use crate::query::rank::{Ranked, Ranker, definitions_by_key};
+use crate::query::{Reader, target};
+use crate::source::{FileId, Role};
+
+/// A file's score falls to half by this many of its definitions.
+const CROWDING: f32 = 24.0;
+/// Past its first few, a file gets at most one place in this many while others wait.
+const SPACING: usize = 3;
+/// A definition matches a query if it scores this much of the best one's score.
+const MATCHING: f32 = 0.002;
+/// Signatures are read this many at a time.
+const BATCH: usize = 64;
+
+/// What the caller cares about; by default, the code as a whole.
+pub(crate) struct Interest<'a> {
+    pub(crate) query: Option<&'a str>,
+    pub(crate) mentions: &'a [String],
+    pub(crate) focus: &'a [String],
+}
+
+pub(crate) struct Landmarks {
+    /// Best first.
+    pub(crate) best: Vec<Landmark>,
+    /// How many definitions there were to choose from.
+    pub(crate) total: usize,
+    /// Why each mention that names nothing was passed over.
+    pub(crate) misses: Vec<String>,
+    pub(crate) caveats: Caveats,
+}
+
+pub(crate) struct Landmark {
+    pub(crate) document: Arc<Document>,
+    pub(crate) id: DefId,
+}
+
+/// At least as many as `tokens` can show, if there are that many.
+pub(crate) fn landmarks(
+    reader: &Reader<'_>,
+    scope: &Scope,
+    interest: &Interest<'_>,
+    tokens: usize,
+) -> Result<Landmarks> {
+    let question = interest.query.map(Question::new).transpose()?;
+    let focus = files_named(reader, interest.focus)?;
+    let (ranker, catalog) = (Ranker::new(reader)?, reader.catalog()?);
+    let admits = |file| scope.holds(file) && focus.binary_search(&file).is_err();
+    let mut seeds: Vec<_> = focus.iter().map(|&file| (file, 1.0)).collect();
+    let (mut best, mut misses) = (Vec::new(), Vec::new());
+
+    for mention in interest.mentions {
+        let symbols = match target::definitions(reader, mention) {
+            Err(error) if error.kind == ErrorKind::NotFound => {
+                misses.push(error.to_string());
+                continue;
+            }
+            found => found?,
+        };
+        for symbol in symbols.iter().take(BATCH) {
+            seeds.push((symbol.file, 1.0 / symbols.len() as f32));
+            let document = catalog.document(symbol.file)?;
+            if scope.holds(symbol.file) && document.facts.as_ref() == Some(&symbol.facts) {
+                best.push(Landmark { document, id: symbol.id });
+            }
+        }
+    }
+    let matches = question.map(|question| ranker.matching(&question, admits)).transpose()?;
+    if let Some(matches) = &matches {
+        seeds.extend(matches.files.iter().take(10));
+        best.extend(matching(matches));
+    }
+    let mut caveats = Caveats::of(&ranker.coverage, matches.as_ref());
+    let is_asked = matches.is_some() || !interest.mentions.is_empty();
+    if is_asked && seeds.is_empty() {
+        return Ok(Landmarks { best, total: 0, misses, caveats });
+    }
+
+    let is_everything = scope.files.len() == catalog.snapshot().len();
+    let is_general = seeds.is_empty();
+    if is_general && !is_everything {
+        seeds = scope.files.iter().map(|&file| (file, 1.0)).collect();
+    }
+    let ranks = if seeds.is_empty() {
+        ranker.overall(tokens)?
+    } else {
+        ranker.seen_from(&seeds, admits, tokens)?
+    };
+    let mut ranked = spread(ranks.definitions, catalog);
+    if is_general && ranked.first().is_some_and(|it| is_source(it.file, catalog)) {
+        ranked.retain(|it| is_source(it.file, catalog));
+    }
+    caveats.unreadable +=
+        reader.monitor.time("signatures", || read(&ranked, catalog, tokens, &mut best));
+    let mut seen = FxHashSet::default();
+    best.retain(|it| seen.insert((it.document.path.clone(), it.id)));
+    Ok(Landmarks { total: ranks.total.max(best.len()), best, misses, caveats })
+}
+
+fn matching(matches: &Matches) -> impl Iterator<Item = Landmark> {
+    let floor = matches.passages.first().map_or(0.0, |(_, best)| best.score * MATCHING);
+    let good = matches.passages.iter().take_while(move |(_, passage)| passage.score >= floor);
+    good.filter_map(|(document, passage)| {
+        Some(Landmark { document: document.clone(), id: passage.definition? })
+    })
+}
+
+fn is_source(file: FileId, catalog: &Catalog<'_>) -> bool {
+    Role::of(catalog.snapshot().path(file)) == Role::Source
+        && catalog.summary(file).is_some_and(|it| !it.generated)
+}
+
+/// Reorders definitions so that source comes first and no one file takes the whole budget.
+fn spread(mut ranked: Vec<Ranked>, catalog: &Catalog<'_>) -> Vec<Ranked> {
+    let mut counts = FxHashMap::<FileId, usize>::default();
+    let mut numbered = Vec::with_capacity(ranked.len());
+    for mut it in ranked.drain(..) {
+        let earlier = counts.entry(it.file).or_default();
+        it.score /= 1.0 + *earlier as f32 / CROWDING;
+        numbered.push((*earlier, it));
+        *earlier += 1;
+    }
+    numbered.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    let aside: FxHashSet<_> =
+        counts.into_keys().filter(|&file| !is_source(file, catalog)).collect();
+    let mut placed: Vec<_> = numbered.into_iter().enumerate().collect();
+    placed.sort_by_key(|&(place, (earlier, it))| {
+        (aside.contains(&it.file), place.max(earlier.saturating_sub(2) * SPACING))
+    });
+    placed.into_iter().map(|(_, (_, it))| it).collect()
+}
+
+/// Appends definitions until their lines must outweigh `tokens`. Gives how many files were unreadable.
+fn read(
+    ranked: &[Ranked],
+    catalog: &Catalog<'_>,
+    tokens: usize,
+    best: &mut Vec<Landmark>,
+) -> usize {
+    let mut files = FxHashMap::default();
+    let mut least_cost = 0;
+    for batch in ranked.chunks(BATCH) {
+        let unread: FxHashSet<_> =
+            batch.iter().map(|it| it.file).filter(|file| !files.contains_key(file)).collect();
+        let open = |file| {
+            let document = catalog.document(file).ok()?;
+            Some((definitions_by_key(document.facts.as_ref()?), document))
+        };
+        files.par_extend(unread.into_par_iter().map(|file| (file, open(file))));
+        for it in batch {
+            let Some((keys, document)) = &files[&it.file] else { continue };
+            let (Some(&id), Some(facts)) = (keys.get(&it.key), &document.facts) else { continue };
+            let signature = facts.definition(id).signature;
+            least_cost += 3 + signature.end.saturating_sub(signature.start).min(60) as usize / 8;
+            best.push(Landmark { document: document.clone(), id });
+        }
+        if least_cost > tokens {
+            break;
+        }
+    }
+    files.values().filter(|opened| opened.is_none()).count()
+}

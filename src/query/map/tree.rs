@@ -1,0 +1,203 @@
+//! The folder tree, in the order in which a newcomer would open it. It is drawn from paths alone;
+//! files are read only once a layout has chosen them.
+
+use std::sync::Arc;
+
+use bstr::{BStr, BString, ByteSlice};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Scope;
+use crate::error::Result;
+use crate::facts::{Extractor, Facts, Form};
+use crate::query::Reader;
+use crate::source::{File, FileId, MAX_WHOLE_FILE, Other, Role, Snapshot, display_path};
+
+/// This many entries of the top folder come before anything deeper.
+const TOP_ENTRIES: usize = 24;
+
+pub(crate) struct Tree {
+    /// In the order that they are disclosed: the top folder, and each entry after its folder.
+    pub(crate) entries: Vec<Entry>,
+}
+
+pub(crate) struct Entry {
+    pub(crate) path: BString,
+    /// The place of its folder in `entries`.
+    pub(crate) folder: usize,
+    /// How many files it stands for.
+    pub(crate) files: usize,
+    pub(crate) what: What,
+}
+
+pub(crate) enum What {
+    Folder,
+    /// With no detail until it is read.
+    File(FileId, Option<Detail>),
+    Symlink(String),
+    Absent(String),
+}
+
+pub(crate) enum Detail {
+    Text { lines: u32, names: Vec<String> },
+    Binary,
+    Unreadable,
+}
+
+/// An entry before it has its place.
+struct Draft<'a> {
+    path: &'a BStr,
+    folder: usize,
+    files: usize,
+    worth: f32,
+    what: Option<What>,
+}
+
+impl Tree {
+    /// The first `most` entries. With `folders_first`, deep files wait for nearly every folder.
+    pub(crate) fn of(snapshot: &Snapshot, scope: &Scope, most: usize, folders_first: bool) -> Self {
+        let mut drafts = drafts(snapshot, scope);
+        let mut top: Vec<usize> = (1..drafts.len()).filter(|&it| drafts[it].folder == 0).collect();
+        top.sort_by(|&a, &b| drafts[b].worth.total_cmp(&drafts[a].worth));
+        top.truncate(TOP_ENTRIES);
+        let (mut urgency, mut depths) = (vec![f32::MAX], vec![0u32]);
+        for (place, draft) in drafts.iter().enumerate().skip(1) {
+            let depth = depths[draft.folder] + u32::from(draft.files != drafts[draft.folder].files);
+            let is_folder = matches!(draft.what, Some(What::Folder));
+            let worth = draft.worth * if is_folder || !folders_first { 1.0 } else { 0.05 };
+            let is_hidden = draft.path.starts_with(b".");
+            let lead = if top.contains(&place) && !is_hidden && (is_folder || !folders_first) {
+                1e6
+            } else {
+                1.0
+            };
+            urgency.push(urgency[draft.folder].min(lead * worth / depth.max(1).pow(2) as f32));
+            depths.push(depth);
+        }
+        // A folder is drafted before its entries and is at least as urgent, so it stays before them.
+        let mut order: Vec<usize> = (0..drafts.len()).collect();
+        order.sort_by(|&a, &b| urgency[b].total_cmp(&urgency[a]));
+        order.truncate(most.max(1));
+        let places: FxHashMap<usize, usize> = order.iter().copied().zip(0..).collect();
+        let entry = |&place: &usize| {
+            let Draft { path, folder, files, what, .. } = &mut drafts[place];
+            Some(Entry {
+                path: (*path).into(),
+                folder: places[folder],
+                files: *files,
+                what: what.take()?,
+            })
+        };
+        Self { entries: order.iter().filter_map(entry).collect() }
+    }
+
+    /// Keeps the first `count` entries and reads their files; with `names`, it parses them too.
+    pub(crate) fn read(&mut self, reader: &Reader<'_>, count: usize, names: bool) -> Result<()> {
+        let catalog = reader.catalog()?;
+        let snapshot: &Arc<Snapshot> = catalog.snapshot();
+        self.entries.truncate(count.max(1));
+        self.entries.par_iter_mut().try_for_each(|entry| {
+            if let What::File(file, detail) = &mut entry.what {
+                let mut found = measure(&snapshot.file(*file), |_| ());
+                if let (true, Detail::Text { names, .. }) = (names, &mut found) {
+                    let facts = catalog.facts_once(*file).ok().flatten();
+                    *names = facts.map(|facts| defined(&facts)).unwrap_or_default();
+                }
+                *detail = Some(found);
+            }
+            reader.monitor.check()
+        })
+    }
+}
+
+/// Counts a file's lines, showing its text to `each` in pieces that end at line ends.
+pub(crate) fn measure(file: &File, mut each: impl FnMut(&str)) -> Detail {
+    let mut lines = || -> Option<Option<u32>> {
+        if file.size().ok()? <= MAX_WHOLE_FILE {
+            let content = file.read().ok()?;
+            return Some(
+                content.text().inspect(|text| each(text.as_str())).map(|it| it.line_count()),
+            );
+        }
+        let Some(stream) = file.stream().ok()? else { return Some(None) };
+        let mut count = 0u32;
+        bstr::io::BufReadExt::for_byte_line_with_terminator(
+            &mut std::io::BufReader::new(stream),
+            |line| {
+                count = count.saturating_add(1);
+                each(&line.to_str_lossy());
+                Ok(true)
+            },
+        )
+        .ok()?;
+        Some(Some(count))
+    };
+    match lines() {
+        Some(Some(lines)) => Detail::Text { lines, names: Vec::new() },
+        Some(None) => Detail::Binary,
+        None => Detail::Unreadable,
+    }
+}
+
+fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
+    let folder =
+        |path, folder| Draft { path, folder, files: 0, worth: 0.0, what: Some(What::Folder) };
+    let top = scope.folder.as_bstr();
+    let skip = if top.is_empty() { 0 } else { top.len() + 1 };
+    let file = |&id: &FileId| (snapshot.path(id), worth(snapshot.path(id)), What::File(id, None));
+    let files: Vec<_> = scope.files.par_iter().map(file).collect();
+    let is_below =
+        |path: &BStr| top.is_empty() || path.starts_with(top) && path.get(top.len()) == Some(&b'/');
+    let others =
+        snapshot.others().iter().filter(|(path, _)| scope.is_folder && is_below(path.as_ref()));
+    let others = others.map(|(path, other)| {
+        let what = match other {
+            Other::Symlink { target } => What::Symlink(display_path(target.as_ref()).into_owned()),
+            Other::Absent { reason } => What::Absent(reason.clone()),
+        };
+        (path.as_bstr(), worth(path.as_ref()), what)
+    });
+    let (mut drafts, mut folders) = (vec![folder(top, 0)], FxHashMap::default());
+    for (path, worth, what) in files.into_iter().chain(others) {
+        let mut around = 0;
+        for slash in memchr::memchr_iter(b'/', path).filter(|&slash| slash > skip) {
+            (drafts[around].files, drafts[around].worth) =
+                (drafts[around].files + 1, drafts[around].worth + worth);
+            around = *folders.entry(&path[..slash]).or_insert_with(|| {
+                drafts.push(folder(&path[..slash], around));
+                drafts.len() - 1
+            });
+        }
+        (drafts[around].files, drafts[around].worth) =
+            (drafts[around].files + 1, drafts[around].worth + worth);
+        drafts.push(Draft { path, folder: around, files: 1, worth, what: Some(what) });
+    }
+    drafts
+}
+
+/// Source code and the README count most; then other code; then the rest, hidden folders last.
+fn worth(path: &BStr) -> f32 {
+    let role = match Role::of(path) {
+        _ if path.starts_with(b".") => 0.02,
+        Role::Source => 1.0,
+        Role::Test | Role::Example | Role::Benchmark => 0.1,
+        Role::Vendored | Role::Generated => 0.02,
+    };
+    let is_read = Extractor::for_path(path).language().is_code() || path.starts_with(b"README");
+    role * if is_read { 1.0 } else { 0.05 }
+}
+
+/// The names at a file's top level: public before private, types before functions before values.
+fn defined(facts: &Facts) -> Vec<String> {
+    let is_namespace = |id| facts.definition(id).form == Form::Namespace;
+    let mut top: Vec<_> = facts
+        .definitions
+        .iter()
+        .filter(|it| it.parent.is_none_or(is_namespace))
+        .filter(|it| matches!(it.form, Form::Definition | Form::Declaration))
+        .collect();
+    top.sort_by_key(|it| (it.test, it.private, !it.kind.is_type(), !it.kind.is_callable()));
+    let mut seen = rustc_hash::FxHashSet::default();
+    top.retain(|it| seen.insert(it.name));
+    top.iter().map(|it| facts.name(it.name).to_owned()).collect()
+}

@@ -1,0 +1,110 @@
+//! The definitions that a file offers to the graph, known by hashes of their names. Two names that
+//! share a hash are ranked as one, the same way on every machine.
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::facts::{DefId, Facts, Form};
+use crate::lang::Kind;
+
+/// A file with more macros than this is a table of registers or codes, and offers none of them.
+const MOST_MACROS: usize = 1000;
+
+/// Sorts by name, then by file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Symbol {
+    pub(super) name: u32,
+    /// Its node in the upper 24 bits, its traits in the lower 8.
+    pub(super) home: u32,
+    /// The name of the type that it is a member of, or 0.
+    pub(super) owner: u32,
+}
+
+impl Symbol {
+    pub(super) const TYPE: u32 = 1;
+    pub(super) const CALLABLE: u32 = 2;
+    pub(super) const MACRO: u32 = 4;
+    pub(super) const PRIVATE: u32 = 8;
+    pub(super) const DECLARATION: u32 = 16;
+
+    pub(super) fn node(self) -> usize {
+        (self.home >> 8) as usize
+    }
+
+    pub(super) fn moved_to(self, node: u32) -> Self {
+        Self { home: node << 8 | self.home & 0xff, ..self }
+    }
+
+    pub(super) fn is(self, traits: u32) -> bool {
+        self.home & traits != 0
+    }
+
+    pub(super) fn key(self) -> u32 {
+        self.name ^ self.owner.rotate_left(13)
+    }
+}
+
+pub(super) fn hash(name: impl AsRef<[u8]>) -> u32 {
+    (xxh3_64(name.as_ref()) as u32).max(1)
+}
+
+pub(super) fn symbols(facts: &Facts, node: u32) -> Vec<Symbol> {
+    offered(facts).into_values().map(|(symbol, _)| symbol.moved_to(node)).collect()
+}
+
+/// The definition that each of a file's keys stands for. Overloads share a key; the first has it.
+pub(crate) fn definitions_by_key(facts: &Facts) -> FxHashMap<u32, DefId> {
+    offered(facts).into_iter().map(|(key, (_, id))| (key, id)).collect()
+}
+
+fn offered(facts: &Facts) -> FxHashMap<u32, (Symbol, DefId)> {
+    let macros = facts.definitions.iter().filter(|it| it.kind == Kind::Macro).count();
+    let mut offered = FxHashMap::default();
+    for id in facts.definition_ids().filter(|&id| is_offered(facts, id)) {
+        let it = facts.definition(id);
+        let kind = match it.kind {
+            Kind::Macro if macros > MOST_MACROS => continue,
+            Kind::Macro => Symbol::MACRO,
+            kind if kind.is_type() || kind == Kind::Module => Symbol::TYPE,
+            kind if kind.is_callable() => Symbol::CALLABLE,
+            _ => 0,
+        };
+        let private = if it.private { Symbol::PRIVATE } else { 0 };
+        let declaration = if it.form == Form::Declaration { Symbol::DECLARATION } else { 0 };
+        let symbol = Symbol {
+            name: hash(facts.name(it.name)),
+            home: kind | private | declaration,
+            owner: owner(facts, id).map_or(0, hash),
+        };
+        let first: &mut (Symbol, DefId) = offered.entry(symbol.key()).or_insert((symbol, id));
+        if first.0.is(Symbol::DECLARATION) && declaration == 0 {
+            *first = (symbol, id);
+        }
+    }
+    offered
+}
+
+/// Tests, fields, variants and what functions define for themselves are no landmarks.
+fn is_offered(facts: &Facts, id: DefId) -> bool {
+    let it = facts.definition(id);
+    let mut around = facts.lineage(id).skip(1).map(|outer| facts.definition(outer));
+    !it.test
+        && matches!(it.form, Form::Definition | Form::Declaration)
+        && it.kind != Kind::Field
+        && !it.kind.is_data()
+        && (it.kind != Kind::Module || it.form == Form::Definition)
+        && around.all(|outer| {
+            (outer.kind.is_type() || outer.kind == Kind::Module || outer.form == Form::Extension)
+                && (outer.kind != Kind::Enum || it.kind != Kind::Constant)
+        })
+}
+
+/// The name of the type that a definition is a direct member of.
+pub(super) fn owner(facts: &Facts, id: DefId) -> Option<&str> {
+    let it = facts.definition(id);
+    if let Some(owner) = it.owner {
+        return facts.name(owner).rsplit('.').next();
+    }
+    let parent = facts.definition(it.parent?);
+    (parent.form != Form::Namespace && !parent.kind.is_callable()).then(|| facts.name(parent.name))
+}

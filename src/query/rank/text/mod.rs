@@ -1,0 +1,109 @@
+//! Ranks files, and the passages inside the best of them, against a question. Postings draw up a
+//! shortlist; only those files are read.
+
+mod clues;
+mod passages;
+mod question;
+mod shortlist;
+mod signals;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use passages::Passage;
+pub(crate) use question::Question;
+
+use super::Ranker;
+use crate::error::Result;
+use crate::index::Document;
+use crate::source::{FileId, display_path};
+use shortlist::Survey;
+use signals::{Signal, Signals};
+
+/// How many files are read and scored passage by passage.
+const SHORTLIST: usize = 40;
+
+pub(crate) struct Matches {
+    /// Every file that matches at all, best first. Scores are positive, and the best is 1.
+    pub(crate) files: Vec<(FileId, f32)>,
+    /// Of the shortlisted files, best first.
+    pub(crate) passages: Vec<(Arc<Document>, Passage)>,
+    /// The question's words that no file holds, as it spells them.
+    pub(crate) unknown: Vec<String>,
+    /// Whether even the best file holds little of what was asked.
+    pub(crate) is_weak: bool,
+    pub(crate) unreadable: usize,
+}
+
+impl Ranker<'_, '_> {
+    pub(crate) fn matching(
+        &self,
+        question: &Question,
+        admits: impl Fn(FileId) -> bool,
+    ) -> Result<Matches> {
+        let (catalog, monitor) = (self.reader.catalog()?, self.reader.monitor);
+        let survey = monitor.time("words", || Survey::of(catalog, question))?;
+        let mut files = survey.signals(catalog, &self.overall(0)?.files, admits);
+        sort(&mut files);
+
+        let shortlist = &files[..files.len().min(SHORTLIST)];
+        let read = |&(file, _): &(FileId, Signals)| {
+            let document = catalog.document(file).ok()?;
+            let passages = passages::of(&document, question, &survey, file);
+            Some((file, document, passages))
+        };
+        let read: Vec<_> =
+            monitor.time("passages", || shortlist.par_iter().filter_map(read).collect());
+        monitor.check()?;
+        let (listed, unreadable) = (shortlist.len(), shortlist.len() - read.len());
+        for (file, signals) in &mut files[..listed] {
+            let passages = read.iter().filter(|it| it.0 == *file).flat_map(|it| &it.2);
+            for passage in passages {
+                signals.raise(Signal::Passage, passage.evidence.words);
+                signals.raise(Signal::PassageName, passage.evidence.name);
+                signals.raise(Signal::Phrase, passage.evidence.phrase);
+            }
+        }
+        signals::normalise(&mut files[..listed], &[Signal::Passage, Signal::PassageName]);
+        sort(&mut files);
+        for (file, signals) in &files[..listed] {
+            monitor
+                .detail(|| format!("{}: {signals}", display_path(catalog.snapshot().path(*file))));
+        }
+
+        let best = files.first().map_or(0.0, |(_, signals)| signals.score());
+        let relative = |signals: &Signals| libm::expf(signals.score() - best);
+        let scores: Vec<_> =
+            files.iter().map(|(file, signals)| (*file, relative(signals))).collect();
+        let mut passages = Vec::new();
+        for (file, document, mut found) in read {
+            let score = scores.iter().find(|it| it.0 == file).map_or(0.0, |it| it.1);
+            passages::weigh(&mut found, score);
+            if scores.iter().take(12).any(|it| it.0 == file) {
+                for passage in &found {
+                    monitor.detail(|| format!("passage {} {passage:?}", document.path));
+                }
+            }
+            passages.extend(found.into_iter().map(|passage| (document.clone(), passage)));
+        }
+        passages.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+        let is_weak = files
+            .first()
+            .is_none_or(|(file, signals)| survey.share_held(*file) < 0.4 && !signals.is_named());
+        Ok(Matches {
+            files: scores,
+            passages,
+            unknown: survey.unknown(question),
+            is_weak,
+            unreadable,
+        })
+    }
+}
+
+fn sort(files: &mut [(FileId, Signals)]) {
+    // Scores are finite; this order of their bits is their order as numbers.
+    let descending =
+        |score: f32| !(score.to_bits() ^ ((score.to_bits() as i32 >> 31) as u32 | 1 << 31));
+    files.sort_by_cached_key(|(file, signals)| (descending(signals.score()), *file));
+}
