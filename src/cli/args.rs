@@ -101,7 +101,10 @@ pub(super) enum Command {
     Setup(install::setup::Setup),
     /// Serve MCP on stdio
     #[command(after_help = examples::MCP)]
-    Mcp,
+    Mcp {
+        /// Folders to serve, as with --root
+        folders: Vec<PathBuf>,
+    },
     /// Print the man page
     #[command(after_help = examples::MAN)]
     Man,

@@ -9,6 +9,7 @@ mod process;
 mod progress;
 
 use std::io::Read as _;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -80,7 +81,7 @@ fn dispatch(command: Command, options: &Options) -> Result<Outcome> {
         Command::Setup(setup) => {
             output::report(&setup.run(&options.access()?, &options.server_flags())?, options)
         }
-        Command::Mcp => serve(options),
+        Command::Mcp { folders } => serve(&folders, options),
         Command::Man => output::print(&manual::page(Cli::command())?).map(|()| Outcome::Answered),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -113,10 +114,12 @@ fn ask(tool: &dyn Tool, options: &Options) -> Result<Outcome> {
     outcome
 }
 
-fn serve(options: &Options) -> Result<Outcome> {
+fn serve(folders: &[PathBuf], options: &Options) -> Result<Outcome> {
     process::prepare_workers()?;
+    let mut access = options.access()?;
+    access.roots.extend(folders.iter().map(|folder| access.current.join(folder)));
     mcp::serve(mcp::Settings {
-        access: options.access()?,
+        access,
         place: options.place(),
         rev: options.rev.clone(),
         budget: options.budget,
