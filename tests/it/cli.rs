@@ -1,1 +1,121 @@
-//! Tests of cli.
+//! What all commands share: options, streams, exit status, colour and help.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::repo::{Repo, Run};
+
+const FILES: &[(&str, &str)] = &[
+    ("shop/cart.py", "from shop.tax import rate\n\ndef total(n):\n    return n * rate()\n"),
+    ("shop/tax.py", "def rate():\n    return 2\n"),
+];
+
+const COMMANDS: &str = "read search trace callers callees map context related diff log symbols \
+    sym stats index export import gc verify hooks setup mcp man completions";
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+#[test]
+fn alone_it_is_map() {
+    let repo = Repo::new(FILES);
+    assert_eq!(repo.ask(&[]), repo.ask(&["map"]));
+}
+
+#[test]
+fn options_go_before_or_after_the_command() {
+    let repo = Repo::new(FILES);
+    let before = repo.run(&words("-C shop -v --tokens 100 --rev main read tax.py"));
+    let after = repo.run(&words("read tax.py -C shop -v --budget 100 --rev main"));
+    assert!(before.stderr.contains("files parsed") && after.stderr.contains("files parsed"));
+    assert_eq!(before.ok(), after.ok());
+}
+
+#[test]
+fn after_search_the_short_flags_are_ripgreps() {
+    let repo = Repo::new(FILES);
+    let run = repo.run(&words("-C shop -v search -v -C 0 def tax.py"));
+    assert!(run.stderr.contains("files parsed"));
+    assert!(run.ok().contains("return 2"));
+}
+
+#[test]
+fn the_exit_status_is_greps() {
+    let repo = Repo::new(FILES);
+    for (line, code) in [
+        ("search rate", 0),
+        ("search absent", 1),
+        ("read #rate absent.py", 2),
+        ("map --rev nowhere", 2),
+        ("map --budget 63", 2),
+        ("-C absent", 2),
+    ] {
+        assert_eq!(repo.run(&words(line)).code, code, "{line}");
+    }
+    let run = Run::of(repo.command(&[]).env("SPEEDREAD_THREADS", "many"));
+    assert!(run.code == 2 && run.stderr.contains("SPEEDREAD_THREADS"), "{run:?}");
+}
+
+#[test]
+fn an_error_is_within_the_budget() {
+    let run = Repo::new(FILES).run(&["map", "--budget", "64", "--rev", &"x1-".repeat(500)]);
+    assert_eq!((run.code, run.stdout.as_str()), (2, ""));
+    assert!(tiktoken_rs::o200k_base_singleton().encode_ordinary(&run.stderr).len() <= 64);
+}
+
+#[test]
+fn a_dash_reads_stdin() {
+    let repo = Repo::new(FILES);
+    for command in ["context", "related --query", "map --query"] {
+        let mut piped = repo.command(&[words(command), vec!["-"]].concat());
+        let mut child = piped.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(b"tax rate").unwrap();
+        let answer = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert_eq!(answer, repo.ask(&[words(command), vec!["tax rate"]].concat()));
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let repo = Repo::new(FILES);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = Run::of(repo.command(&["read", "shop/"]).stdout(writer));
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn the_store_goes_where_it_is_told() {
+    let repo = Repo::new(FILES);
+    let read = |more: &[&str]| {
+        Run::of(repo.command(&["read", "shop/"]).args(more).env("SPEEDREAD_STORE", "../kept")).ok()
+    };
+    read(&["--no-store"]);
+    assert!(!repo.base.join("kept").exists());
+    read(&[]);
+    assert!(repo.base.join("kept").exists() && !repo.root.join(".git/speedread").exists());
+}
+
+#[test]
+fn colour_adds_escapes_and_nothing_else() {
+    let repo = Repo::new(FILES);
+    repo.write("shop/tax.py", "def rate():\n    return 3\n");
+    for line in ["read shop/", "search rate", "diff", "map"] {
+        let plain = repo.ask(&words(line));
+        let coloured = repo.ask(&words(&format!("{line} --color always")));
+        assert!(!plain.contains('\x1b') && coloured.contains('\x1b'), "{line}");
+        assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
+    }
+}
+
+#[test]
+fn help_completions_and_the_man_page_cover_every_command() {
+    let repo = Repo::plain(&[]);
+    let (man, completions) = (repo.ask(&["man"]), repo.ask(&["completions", "fish"]));
+    for command in COMMANDS.split(' ') {
+        assert!(repo.ask(&[command, "--help"]).contains(&format!("speedread {command}")));
+        assert!(man.contains(&format!(".SS \"speedread {command}\"")), "{command}");
+        assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
+    }
+}

@@ -134,3 +134,13 @@ impl Called {
         Self { text, is_error: result["isError"] == true }
     }
 }
+
+/// Waits for what another process does in the background.
+#[track_caller]
+pub fn eventually(mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < PATIENCE, "it never came about");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}

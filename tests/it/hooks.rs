@@ -1,4 +1,4 @@
-//! The git hooks and the Claude Code plugin.
+//! The git hooks, the Claude Code plugin, and the scripts behind the pipeline templates.
 #![cfg(unix)]
 
 use std::fs;
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::{Client, eventually};
 use crate::repo::{Repo, Run};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_speedread");
@@ -45,15 +45,6 @@ fn listing(folder: &Path) -> Vec<String> {
     }
     lines.sort();
     lines
-}
-
-#[track_caller]
-fn eventually(mut is_so: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(60), "it never came about");
-        std::thread::sleep(Duration::from_millis(50));
-    }
 }
 
 #[test]
@@ -180,4 +171,79 @@ fn the_plugin_starts_this_version_of_the_server() {
     let mut command = with_speedread(&repo, server["command"].as_str().unwrap());
     command.args(server["args"].as_array().unwrap().iter().filter_map(Value::as_str));
     assert!(Client::of(command).ask("read", json!({ "targets": "#rate" })).contains("return 2"));
+}
+
+/// Runs one of the pipeline's scripts in a folder beside the repository.
+fn pipeline(repo: &Repo, folder: &str, script: &str, args: &[&str]) -> Run {
+    let mut shell = with_speedread(repo, "sh");
+    shell.current_dir(repo.base.join(folder)).arg(project("ci/pipeline").join(script));
+    Run::of(shell.args(args))
+}
+
+/// A job: a new shallow clone, which has no store.
+fn job(repo: &Repo, name: &str, args: &[&str]) -> Run {
+    let origin = format!("file://{}", repo.root.display());
+    repo.git(&["clone", "-q", "--depth=1", &origin, &format!("../{name}")]);
+    pipeline(repo, name, "index", args)
+}
+
+#[test]
+fn the_pipeline_indexes_only_what_is_new_and_survives_a_bad_cache() {
+    let repo = Repo::new(FILES);
+    repo.write("../cache/index.speedread", "not an index");
+    let first = job(&repo, "first", &["../cache"]);
+    assert!(first.stderr.contains("going on without"), "{first:?}");
+    assert!(first.ok().contains("2 parsed"));
+    repo.write("shop/new.py", "def new():\n    pass\n");
+    repo.commit("Add a file");
+    let second = job(&repo, "second", &["../cache"]).ok();
+    assert!(second.contains("1 parsed"), "{second}");
+}
+
+#[test]
+fn a_matrix_publishes_the_same_index_as_one_job() {
+    let repo = Repo::new(FILES);
+    (0..12).for_each(|n| repo.write(format!("m{n}.py"), format!("def f{n}():\n    rate()\n")));
+    repo.commit("Add files");
+    job(&repo, "whole", &["../one"]).ok();
+    for n in 1..=3 {
+        job(&repo, &format!("shard{n}"), &["../matrix", &format!("{n}/3")]).ok();
+        let name = format!("shard-{n}.speedread");
+        repo.write(
+            format!("../joined/{name}"),
+            fs::read(repo.base.join("matrix").join(name)).unwrap(),
+        );
+        fs::remove_dir_all(repo.base.join("matrix")).unwrap();
+    }
+    assert!(job(&repo, "last", &["../joined"]).ok().contains(" 0 parsed"));
+    let published =
+        |folder: &str| fs::read(repo.base.join(folder).join("index.speedread")).unwrap();
+    assert!(published("one") == published("joined"));
+}
+
+#[test]
+fn a_developer_takes_the_index_in_with_one_command() {
+    // Stands in for gh and glab: puts the artifact where each would.
+    let host = r#"#!/bin/sh
+case $2 in list) echo 7; exit;; download) to=$7;; artifact) to=$4.speedread-ci;; esac
+mkdir -p "$to" && cp ../cache/index.speedread "$to"
+"#;
+    for (name, program) in [("github", "gh"), ("gitlab", "glab")] {
+        let repo = Repo::new(FILES);
+        job(&repo, "job", &["../cache"]).ok();
+        write_script(&repo, &format!("../bin/{program}"), host);
+        let mut shell = with_speedread(&repo, "sh");
+        shell.args(["-c", "PATH=../bin:$PATH sh \"$0\" $1"]).arg(project("ci/pipeline/pull"));
+        Run::of(shell.arg(name)).ok();
+        assert_eq!(repo.rows(&["index"])[0]["parsed"], 0, "{name}");
+    }
+}
+
+#[test]
+fn an_archive_that_fails_its_checksum_is_not_installed() {
+    let repo = Repo::plain(&[("a.tar.gz", "altered"), ("SHA256SUMS", "00  a.tar.gz\n")]);
+    let url = format!("file://{}/a.tar.gz", repo.root.display());
+    let run = pipeline(&repo, "repo", "install", &["tool", &url]);
+    assert!(run.code == 1 && run.stderr.contains("does not match"), "{run:?}");
+    assert!(!repo.root.join("tool").exists());
 }

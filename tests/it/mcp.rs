@@ -1,1 +1,329 @@
-//! Tests of mcp.
+//! The MCP server: its protocol, its roots, and its life across calls.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::client::{Called, Client, eventually};
+use crate::repo::Repo;
+
+const FILES: &[(&str, &str)] = &[
+    ("shop/cart.py", "from shop.tax import rate\n\ndef total(n):\n    return n * rate()\n"),
+    ("shop/tax.py", "def rate():\n    return 2\n"),
+    ("[id].tsx", "export const page = 404;\n"),
+];
+
+fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
+}
+
+fn functions(prefix: &str, count: usize) -> String {
+    (0..count).map(|n| format!("def {prefix}_{n}(a):\n    return step_{n}(a) + {n}\n\n")).collect()
+}
+
+/// Parameters as revision 2026-07-28 sends them.
+fn inline(mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": { "name": "claude-code", "version": "1" },
+        "io.modelcontextprotocol/clientCapabilities": { "roots": {} },
+    });
+    params
+}
+
+fn read(target: &str) -> Value {
+    json!({ "name": "read", "arguments": { "targets": [target] } })
+}
+
+#[test]
+fn each_tool_answers_as_the_command_line_does() {
+    let repo = Repo::new(FILES);
+    let mut client = Client::start(&repo);
+    let cases = [
+        (
+            "read",
+            json!({ "targets": ["#rate", "shop/"], "mode": "skeleton" }),
+            "read #rate shop/ --mode skeleton",
+        ),
+        (
+            "search",
+            json!({ "pattern": "RATE(", "literal": true, "ignore_case": true, "context": 1 }),
+            "search -Fi -C1 RATE(",
+        ),
+        (
+            "search",
+            json!({ "pattern": "rate", "paths": ["**/tax.*"], "output": "files" }),
+            "search rate -g **/tax.* --output files",
+        ),
+        (
+            "trace",
+            json!({ "symbols": ["total"], "direction": "callees", "depth": 2 }),
+            "callees total --depth 2",
+        ),
+        (
+            "trace",
+            json!({ "symbols": ["total"], "to": "rate", "rev": "main" }),
+            "trace total --to rate --rev main",
+        ),
+        ("map", json!({}), "map"),
+        (
+            "map",
+            json!({ "view": "tree", "path": "shop", "budget": 100 }),
+            "map shop --tree --budget 100",
+        ),
+        ("map", json!({ "view": "files", "focus": ["shop/cart.py"] }), "related shop/cart.py"),
+        ("context", json!({ "question": "rate", "paths": ["shop"] }), "context rate --in shop"),
+    ];
+    for (tool, arguments, command) in cases {
+        let words: Vec<_> = command.split(' ').collect();
+        assert_eq!(client.ask(tool, arguments), repo.ask(&words), "{command}");
+    }
+}
+
+#[test]
+fn initialize_is_answered_in_the_clients_own_version() {
+    let repo = Repo::plain(FILES);
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
+        let result = Client::spawn(repo.command(&["mcp"])).initialize("Zed", version, json!({}));
+        assert_eq!(result["protocolVersion"], version);
+        assert!((100..=512).contains(&result["instructions"].as_str().unwrap().len()));
+    }
+}
+
+#[test]
+fn discover_opens_a_session_alone_or_before_initialize() {
+    let repo = Repo::plain(FILES);
+    for then_initialize in [false, true] {
+        let mut client = Client::spawn(repo.command(&["mcp"]));
+        let found = client.request("server/discover", inline(json!({})));
+        assert!(found["result"]["instructions"].is_string(), "{found}");
+        let called = if then_initialize {
+            client.initialize("claude-code", "2025-11-25", json!({ "roots": {} }));
+            client.request("tools/call", read("#rate"))
+        } else {
+            let listed = client.request("tools/list", inline(json!({})));
+            assert!(
+                listed["result"]["ttlMs"].is_u64() && listed["result"]["cacheScope"].is_string()
+            );
+            client.request("tools/call", inline(read("#rate")))
+        };
+        assert!(Called::of(&called).text.contains("return 2"));
+        assert_eq!(client.unread, Vec::<Value>::new(), "no roots are asked for");
+    }
+}
+
+#[test]
+fn the_listing_is_small_flat_and_needs_no_repository() {
+    let repo = Repo::plain(&[]);
+    let mut client = Client::spawn(repo.command(&["mcp", "--root", "absent"]));
+    let listed = client.request("tools/list", inline(json!({})));
+    let cost = tokens(&listed.to_string());
+    assert!(cost <= 1300, "{cost} tokens");
+    let tools = listed["result"]["tools"].as_array().unwrap();
+    assert_eq!(tools.len(), 5);
+    for tool in tools {
+        assert_eq!(tool["annotations"]["readOnlyHint"], true);
+        assert_eq!(tool["_meta"]["anthropic/alwaysLoad"], true);
+        let properties = tool["inputSchema"]["properties"].as_object().unwrap();
+        assert!(["budget", "rev", "root"].iter().all(|name| properties.contains_key(*name)));
+        for property in properties.values() {
+            assert!(property["type"].is_string());
+            assert_eq!(property["type"] == "array", property["items"]["type"].is_string());
+        }
+    }
+    let called = Called::of(&client.request("tools/call", inline(read("a"))));
+    assert!(called.is_error && called.text.contains("absent"), "{called:?}");
+}
+
+#[test]
+fn arguments_are_read_as_they_were_meant() {
+    let repo = Repo::new(FILES);
+    let mut client = Client::start(&repo);
+    let plain = client.ask("read", json!({ "targets": ["[id].tsx"] }));
+    for arguments in [
+        json!({ "targets": "[id].tsx", "mode": "AUTO", "budget": "500" }),
+        json!({ "targets": "[\"[id].tsx\"]", "mode": null, "rev": "", "root": ".", "budget": 0 }),
+        json!({ "path": "[id].tsx", "budget": 500.0, "toolCallId": {} }),
+        json!("{\"targets\": [\"[id].tsx\"]}"),
+    ] {
+        assert_eq!(client.ask("read", arguments), plain);
+    }
+    assert!(client.ask("search", json!({ "pattern": 404, "literal": "true" })).contains("page"));
+    assert!(client.ask("search", json!({ "pattern": "--absent" })).contains("no "));
+    assert!(client.ask("read", json!({ "targets": ["absent.py", "#rate"] })).contains("return 2"));
+
+    for (tool, arguments, advice) in [
+        ("read", Value::Null, "`targets` is missing"),
+        ("read", json!({ "targets": [{}] }), "a list of strings"),
+        ("read", json!({ "targets": "a", "mode": "all" }), "auto, full, skeleton"),
+        ("search", json!({ "pattern": "a", "budget": "lots" }), "a whole number"),
+        ("trace", json!({ "symbols": "a", "depth": 9 }), "1, 2 or 3"),
+        ("map", json!({ "rev": "nowhere" }), "nowhere"),
+    ] {
+        let called = client.call(tool, arguments);
+        assert!(called.is_error && called.text.contains(advice), "{called:?}");
+    }
+    assert_eq!(client.request("tools/call", json!({ "name": "edit" }))["error"]["code"], -32602);
+}
+
+#[test]
+fn each_client_gets_its_own_tokenizer_and_byte_limit() {
+    let repo = Repo::plain(&[("big.py", &functions("f", 2000))]);
+    let answer = |name| {
+        let mut client = Client::spawn(repo.command(&["mcp"]));
+        client.initialize(name, "2025-06-18", json!({}));
+        client.ask("read", json!({ "targets": ["big.py:1-"], "budget": 50_000 }))
+    };
+    for (name, tokenizer) in
+        [("codex-mcp-client", "openai"), ("claude-code", "claude"), ("Zed", "legacy")]
+    {
+        let command = ["read", "big.py:1-", "--budget", "10000", "--tokenizer", tokenizer];
+        assert_eq!(answer(name), repo.ask(&command), "{name}");
+    }
+    assert!((7_000..=8_000).contains(&answer("Visual Studio Code - Insiders").len()));
+}
+
+#[test]
+fn a_bad_or_oversized_message_is_refused_and_the_server_lives_on() {
+    let repo = Repo::plain(FILES);
+    let mut client = Client::start(&repo);
+    let refused = client.request("tools/call", read(&"x".repeat(5 << 20)));
+    assert!(refused["error"]["message"].as_str().unwrap().contains("4 MiB"));
+    for (line, code) in [("{ not JSON", -32700), ("[1, 2]", -32600)] {
+        client.send_line(line);
+        assert_eq!(client.receive(|it| it["error"].is_object())["error"]["code"], code);
+    }
+    assert!(client.ask("read", json!({ "targets": "#rate" })).contains("return 2"));
+}
+
+#[test]
+fn roots_come_from_the_flag_then_the_environment_then_the_client() {
+    let places = ["flag", "project", "client café", "later"];
+    let repo = Repo::plain(&[]);
+    places.iter().for_each(|place| repo.write(format!("../{place}/which"), place));
+    let which = |client: &mut Client, offer: Option<&str>| {
+        let id = client.begin("tools/call", read("which"));
+        if let Some(folder) = offer {
+            let base = repo.base.display().to_string().replace('\\', "/");
+            let uri = format!("file:///{}/{folder}", base.trim_start_matches(['/', '?']));
+            let asked = client.receive(|it| it["method"] == "roots/list");
+            client.send(json!({ "id": asked["id"], "result": { "roots": [{ "uri": uri }] } }));
+        }
+        Called::of(&client.response(id)).text
+    };
+    let start = |args: &[&str], project: &str| {
+        let mut command = repo.command(args);
+        command.env("CLAUDE_PROJECT_DIR", project);
+        let mut client = Client::spawn(command);
+        client.initialize("Zed", "2025-06-18", json!({ "roots": { "listChanged": true } }));
+        client
+    };
+    assert!(which(&mut start(&["mcp", "--root", "../flag"], "../project"), None).contains("flag"));
+    assert!(which(&mut start(&["mcp", "--", "../flag", "."], ""), None).contains("flag"));
+    assert!(which(&mut start(&["mcp"], "../project"), None).contains("project"));
+    let mut client = start(&["mcp"], "");
+    assert!(which(&mut client, Some("client%20caf%C3%A9")).contains("client café"));
+    client.send(json!({ "method": "notifications/roots/list_changed" }));
+    assert!(which(&mut client, Some("later")).contains("later"));
+}
+
+#[test]
+fn root_picks_a_subfolder_or_worktree_and_never_widens() {
+    let repo = Repo::new(FILES);
+    repo.git(&["worktree", "add", "-q", "../linked"]);
+    repo.write("../linked/shop/tax.py", "def rate():\n    return 7\n");
+    repo.write("../other/shop/tax.py", "def rate():\n    return 9\n");
+    let rate = |root: &str| json!({ "targets": ["#rate"], "root": root });
+    let mut client = Client::start(&repo);
+    assert!(client.ask("read", rate("shop")).starts_with("==> tax.py"));
+    assert!(client.ask("read", rate("../linked")).contains("return 7"));
+    for root in ["../other", "..", "/", ".git", "absent"] {
+        assert!(client.call("read", rate(root)).is_error, "{root}");
+    }
+    repo.git(&["worktree", "remove", "--force", "../linked"]);
+    repo.write("../linked/shop/tax.py", "def rate():\n    return 9\n");
+    assert!(client.call("read", rate("../linked")).is_error);
+
+    repo.git(&["worktree", "add", "-q", "../second"]);
+    let mut confined = Client::of(repo.command(&["mcp", "--root", "."]));
+    assert!(confined.call("read", rate("../second")).is_error);
+}
+
+#[test]
+fn a_home_folder_is_not_indexed() {
+    let repo = Repo::plain(&[("../home/code/tax.py", FILES[1].1)]);
+    let mut client = Client::of(repo.command(&["-C", "../home", "mcp"]));
+    let refused = client.call("map", json!({}));
+    assert!(refused.is_error && refused.text.contains("send root"), "{refused:?}");
+    assert!(client.ask("map", json!({ "root": "code" })).contains("def rate()"));
+}
+
+#[test]
+fn an_etag_outlives_a_killed_server() {
+    let source = functions("f", 40);
+    let repo = Repo::new(&[("a.py", &source)]);
+    let first = Client::start(&repo).ask("read", json!({ "targets": ["a.py"] }));
+    let etag = &first[first.find('@').unwrap()..][..17];
+    repo.write("a.py", source.replace("+ 20\n", "- 20\n"));
+    let change = Client::start(&repo).ask("read", json!({ "targets": [format!("a.py{etag}")] }));
+    assert!(change.contains("f_20") && change.contains("- 20"), "{change}");
+    assert!(!change.contains("f_30") && change.len() < first.len() / 4, "{change}");
+}
+
+#[test]
+fn calls_sent_at_once_are_all_answered() {
+    let repo = Repo::new(&[("a.py", &functions("f", 40))]);
+    let mut client = Client::start(&repo);
+    let ids: Vec<_> =
+        (0..40).map(|n| client.begin("tools/call", read(&format!("#f_{n}")))).collect();
+    for (n, id) in ids.into_iter().enumerate() {
+        assert!(Called::of(&client.response(id)).text.contains(&format!("def f_{n}(a)")));
+    }
+}
+
+#[test]
+fn the_store_fills_unasked() {
+    let repo = Repo::new(FILES);
+    let mut command = repo.command(&["mcp", "-v"]);
+    let log = repo.base.join("log");
+    command.stderr(std::fs::File::create(&log).unwrap());
+    let mut client = Client::of(command);
+    client.request("tools/list", json!({}));
+    eventually(|| std::fs::read_to_string(&log).unwrap().contains("background indexing:"));
+    assert_eq!(repo.rows(&["index"])[0]["parsed"], 0);
+}
+
+#[test]
+fn a_long_call_reports_progress_blocks_no_other_and_can_be_cancelled() {
+    let repo = Repo::plain(FILES);
+    (0..600).for_each(|n| repo.write(format!("big/m{n}.py"), functions(&format!("m{n}"), 500)));
+    let mut command = repo.command(&["mcp", "--no-store"]);
+    command.env("SPEEDREAD_THREADS", "2");
+    let mut client = Client::of(command);
+    let slow =
+        client.begin("tools/call", json!({ "name": "map", "_meta": { "progressToken": 7 } }));
+    let note = client.receive(|it| it["method"] == "notifications/progress" || it["id"] == slow);
+    assert_eq!(note["params"]["progressToken"], 7, "{note}");
+    assert!(note["params"]["progress"].as_f64() <= note["params"]["total"].as_f64());
+
+    assert!(client.ask("read", json!({ "targets": ["shop/tax.py"] })).contains("return 2"));
+    client.send(json!({ "method": "notifications/cancelled", "params": { "requestId": slow } }));
+    assert!(client.ask("search", json!({ "pattern": "rate", "paths": "shop" })).contains("total"));
+    assert!(client.unread.iter().all(|message| message["id"] != slow));
+
+    // In mid-index, with a call in flight.
+    client.request("tools/list", json!({}));
+    client.begin("tools/call", json!({ "name": "map" }));
+    let (status, waited) = client.close();
+    assert!(status.success() && waited < Duration::from_secs(6), "{status} after {waited:?}");
+}
+
+#[test]
+fn a_call_piped_in_is_answered_before_the_server_exits() {
+    let repo = Repo::plain(FILES);
+    let mut client = Client::start(&repo);
+    let id = client.begin("tools/list", json!({}));
+    assert!(client.close().0.success());
+    assert!(client.response(id)["result"]["tools"].is_array());
+    assert!(Client::spawn(repo.command(&["mcp"])).close().0.success());
+}
