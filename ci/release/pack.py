@@ -1,4 +1,4 @@
-"""Packs the binary in a wheel into a release archive and an .mcpb bundle, so all three hold the same."""
+"""Packs the binary that a wheel holds into a release archive and an .mcpb bundle."""
 
 import argparse
 import json
