@@ -94,6 +94,8 @@ pub(crate) struct NameRules {
     pub(crate) library_members: &'static str,
     /// The methods that run when a type is called, besides one named as the type is.
     pub(crate) constructors: &'static [&'static str],
+    /// Library types that say nothing of a value's members.
+    pub(crate) opaque: &'static [&'static str],
     /// Library generics that have their argument's members.
     pub(crate) pointers: &'static [&'static str],
     /// Methods of library generics that give their argument.
@@ -133,6 +135,7 @@ impl NameRules {
         default_exports: &[],
         library_members: "",
         constructors: &[],
+        opaque: &[],
         pointers: &[],
         unwrapping: &[],
         preserving: &[],

@@ -58,6 +58,7 @@
 (string|concatenated_string|list|tuple|set|dictionary|integer|float|true|false|none) @builtin
 (list_comprehension|set_comprehension body: (_) @argument)
 (dictionary_comprehension) @builtin
+(type {attribute} (identifier = "Self")) @this
 (type (subscript value: (_) @generic subscript: (_) @argument .) @result)
 (type {binary_operator} (binary_operator left: (_) @either right: (_) @either) @result)
 (generic_type . (_) @generic (type_parameter (_) @argument .))

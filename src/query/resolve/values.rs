@@ -119,6 +119,7 @@ impl Resolver<'_> {
             it.receiver.map_or(vec![Thing::Unknown], |value| self.receiver(unit, it.within, value))
         };
         let results = self.reference(unit, id).into_iter().flat_map(|thing| match &thing {
+            Thing::External { .. } if rules.opaque.contains(&name) => vec![Thing::Unknown],
             Thing::External { .. } | Thing::Absent(_)
                 if called && rules.preserving.contains(&name) =>
             {

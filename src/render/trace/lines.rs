@@ -47,7 +47,10 @@ pub(super) fn push_group(
         if lists_sites && node.depth == 1 && file.replace(node.file) != Some(node.file) {
             let _ = writeln!(text, "==> {}", display_path(path));
         }
-        let place = match (node.symbol(), file == Some(node.file)) {
+        // A definition goes without its path only under a line that has named that path.
+        let above = if node.depth > 1 { Some(node.other.file) } else { file };
+        let is_below = above == Some(node.file) && (node.depth == 1 || node.parent.is_some());
+        let place = match (node.symbol(), is_below) {
             (Some(it), true) => {
                 format!("[{}] {}", it.definition().lines, harmless(&it.facts.qualified(it.id)))
             }
