@@ -151,7 +151,10 @@ def main() -> None:
     # The weight w for which w + MARGIN * sqrt(w) is the true count.
     needed = [((math.sqrt(MARGIN**2 + 4 * truth) - MARGIN) / 2) ** 2 for truth in truths]
     solved = importlib.import_module("scipy.optimize").linprog(
-        [sum(row[at] / truth for row, truth in zip(rows, truths, strict=True)) for at in range(columns)],
+        [
+            sum(row[at] / truth for row, truth in zip(rows, truths, strict=True))
+            for at in range(columns)
+        ],
         A_ub=[[-value for value in row] for row in rows],
         b_ub=[base - need for base, need in zip(bases, needed, strict=True)],
     )

@@ -86,7 +86,9 @@ def compare(
         same = True
         for store in ([], ["--no-store"]):
             rows = binary.rows(folder, *store, *at, "search", *pattern.flags, "-e", pattern.text)
-            found = {(row["path"], row["line"], row["text"]) for row in rows if row["path"] in paths}
+            found = {
+                (row["path"], row["line"], row["text"]) for row in rows if row["path"] in paths
+            }
             if found != expected:
                 same = False
                 example = min(found ^ expected)

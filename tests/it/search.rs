@@ -78,6 +78,15 @@ fn context_marks_the_hits_and_prints_each_line_once() {
 }
 
 #[test]
+fn context_gives_way_before_the_hit_does() {
+    let filler = "some filler\n".repeat(300);
+    let repo = Repo::plain(&[("a.txt", &format!("{filler}needle\n{filler}"))]);
+    let answer = search(&repo, &["-C200", "needle", "--budget", "200"]);
+    assert!(answer.contains("300\tsome filler\n301:\tneedle\n302\t"), "{answer}");
+    assert!(answer.contains("\ncontext cut to "), "{answer}");
+}
+
+#[test]
 fn other_outputs_give_source_counts_and_rows() {
     let repo = shop();
     let source = "1 match in 1 file\n==> shop/tax.py\n[1-2] rate\n1\tdef rate(amount):\n2\t    return amount / 5\n";

@@ -29,7 +29,7 @@ pub(crate) struct Line {
 }
 
 impl Hits {
-    /// Reads and parses the file, and keeps at most `most` lines.
+    /// Reads and parses the file, and keeps at most `most` lines from the first hit on.
     pub(super) fn find(
         reader: &Reader<'_>,
         scanner: &mut Scanner,
@@ -45,11 +45,12 @@ impl Hits {
             }
             None => Haystack::Stream(file.stream()?.ok_or_else(|| Error::new("it is binary now"))?),
         };
-        let mut lines = Vec::new();
+        let (mut lines, mut kept) = (Vec::new(), 0);
         let keep = |Seen { number, text, found }: Seen<'_>| {
+            kept += usize::from(kept > 0 || found.is_some());
             let text = String::from_utf8_lossy(text).into_owned();
             lines.push(Line { number, text, offset: found.map(|found| found.start) });
-            lines.len() < most
+            kept < most
         };
         let count = scanner.scan(haystack, keep).map_err(Error::new)?;
         Ok(Self { path: file.path().to_owned(), document, lines, count })

@@ -89,8 +89,16 @@ pub(crate) struct Matched {
     pub(crate) file: File,
     /// How many of its lines match.
     pub(crate) count: usize,
-    /// The last is whether it is prose or data.
-    order: (Likeness, Role, bool),
+    order: Order,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Order {
+    only_uses: bool,
+    role: Role,
+    /// Or data.
+    prose: bool,
+    likeness: Likeness,
 }
 
 pub(crate) struct Binary {
@@ -176,8 +184,13 @@ fn scan_file(scanner: &mut Scanner, request: &Request, file: &File) -> Result<Op
     let count = scanner.scan(haystack, judge).map_err(Error::new)?;
     Ok((count > 0).then(|| {
         let is_code = Extractor::for_path(file.path()).language().is_code();
-        let order =
-            (if is_code { best } else { Likeness::Mention }, Role::of(file.path()), !is_code);
+        let likeness = if is_code { best } else { Likeness::Mention };
+        let order = Order {
+            only_uses: likeness != Likeness::DefinesIt,
+            role: Role::of(file.path()),
+            prose: !is_code,
+            likeness,
+        };
         Finding::Text(Matched { file: file.clone(), count, order })
     }))
 }

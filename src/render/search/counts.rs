@@ -16,6 +16,8 @@ const FOLDERS_PERCENT: u8 = 45;
 /// Less room than this shows nothing of a file, so the file is not opened.
 const SMALLEST_BLOCK: Tokens = Tokens(8);
 
+const HINT: &str = "; narrow to a path or raise the budget";
+
 /// A file, and how many hits it has.
 pub(crate) type Count<'a> = (&'a BStr, usize);
 
@@ -29,7 +31,8 @@ pub(crate) fn blocks_then_counts(
 ) -> (String, usize) {
     let most = budget.share(COUNTS_PERCENT);
     let shortest = format!("not shown: {}\n", total(files, noun));
-    let mut unlisted_bytes: usize = files.iter().map(line_bytes).sum();
+    let mut unlisted_bytes =
+        shortest.len() + HINT.len() + files.iter().map(line_bytes).sum::<usize>();
     let mut page = Page::new(budget);
     let mut shown = 0;
     for file in files {
@@ -52,7 +55,7 @@ pub(crate) fn blocks_then_counts(
     let rest = &files[shown..];
     if !rest.is_empty() {
         let heading = format!("not shown: {}", total(rest, noun));
-        if page.push(&format!("{heading}; narrow to a path or raise the budget\n")) {
+        if page.push(&format!("{heading}{HINT}\n")) {
             let listed = counts(rest, page.remaining());
             page.push(&listed);
         } else {

@@ -7,7 +7,7 @@ mod notes;
 use serde::Serialize;
 use serde_json::json;
 
-use super::text::harmless;
+use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
 use crate::query::search::{Hits, Matches};
 use crate::source::display_path;
@@ -149,8 +149,10 @@ impl Listing<'_, '_> {
             }
             let hits = opened[index].as_ref()?;
             let most = share_of(hits.count, FAIR_SHARE);
-            room.largest(most - 1, |more| matching_lines(hits, more + 1, style))
-                .map(|(_, text)| text)
+            let block = room.largest(most - 1, |more| matching_lines(hits, more + 1, style));
+            let block =
+                block.or_else(|| (index == 0).then(|| with_less_context(hits, style, room))?);
+            block.map(|(_, text)| text)
         });
         let most = opened.iter().flatten().map(|hits| hits.lines.len()).max().unwrap_or(0);
         if shown < files.len() {
@@ -196,4 +198,14 @@ impl Listing<'_, '_> {
             });
         }
     }
+}
+
+/// The first hit with as much of its context as fits.
+fn with_less_context(hits: &Hits, style: Style, room: Budget) -> Option<(usize, String)> {
+    let most = style.before.max(style.after).checked_sub(1)?;
+    room.largest(hits.lines.len().min(most as usize), |lines| {
+        let (before, after) = (style.before.min(lines as u32), style.after.min(lines as u32));
+        let block = matching_lines(hits, 1, Style { before, after, ..style });
+        format!("{block}context cut to {}\n", counted(lines, "line"))
+    })
 }
