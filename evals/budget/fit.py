@@ -23,7 +23,19 @@ from evals.budget import dense, oracle
 from evals.common import TOP, arguments, git, repositories
 
 # These mirror legacy.rs.
-CLASSES = "Word Capitals Number Symbols Space Latin Cyrillic Han Kana Hangul Sign".split()
+CLASSES = [
+    "Word",
+    "Capitals",
+    "Number",
+    "Symbols",
+    "Space",
+    "Latin",
+    "Cyrillic",
+    "Han",
+    "Kana",
+    "Hangul",
+    "Sign",
+]
 FEATURES = 4
 MARGIN = 1.0
 SCRIPTS = [

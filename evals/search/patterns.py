@@ -21,7 +21,7 @@ def patterns(folder: Path, paths: list[str], random: Random) -> Iterator[Pattern
     texts = [(folder / path).read_text(encoding="utf-8") for path in random.sample(paths, 40)]
     lines = [line for text in texts for line in text.split("\n") if 12 < len(line.strip()) < 100]
     lines = [line for line in lines if line.isascii()]
-    words = sorted(set(re.findall(r"[A-Za-z][A-Za-z_]{5,}", "\n".join(lines))))
+    words: list[str] = sorted(set(re.findall(r"[A-Za-z][A-Za-z_]{5,}", "\n".join(lines))))
 
     def word() -> str:
         return random.choice(words)

@@ -26,13 +26,19 @@ const STATEMENTS: &str = "assert await case catch defer do else for go if in mat
     return switch throw while with yield";
 
 pub(super) fn likeness(line: &[u8], found: Range<usize>) -> Likeness {
-    // The name is the last word that the match touches, as in `fn total(`.
-    let Some(last) = line[found.clone()].iter().rposition(in_word) else {
-        return Likeness::Mention;
-    };
-    let last = found.start + last;
-    let start = line[..last].iter().rposition(|byte| !in_word(byte)).map_or(0, |at| at + 1);
-    let end = line[last..].iter().position(|byte| !in_word(byte)).map_or(line.len(), |n| last + n);
+    // The name is the last word that the match touches, as in `fn total(`, or else the first.
+    let matched = &line[found.clone()];
+    let (last, first) = (matched.iter().rposition(in_word), matched.iter().position(in_word));
+    let first = first.filter(|_| !matched.iter().all(in_word));
+    let judge = |at| of_word(line, found.start + at, &found);
+    last.into_iter().chain(first).map(judge).min().unwrap_or(Likeness::Mention)
+}
+
+/// Judges the word that holds the byte `inside`.
+fn of_word(line: &[u8], inside: usize, found: &Range<usize>) -> Likeness {
+    let start = line[..inside].iter().rposition(|byte| !in_word(byte)).map_or(0, |at| at + 1);
+    let end =
+        line[inside..].iter().position(|byte| !in_word(byte)).map_or(line.len(), |n| inside + n);
     if !defines(&line[..start], line[end..].trim_ascii()) {
         Likeness::Mention
     } else if found.start <= start && end <= found.end {
