@@ -254,7 +254,8 @@ impl Resolver<'_, '_> {
     fn changes(&self, changes: Changes, path: String, sides: &str) -> Entry {
         let changes =
             if self.batch.mode == Mode::Outline { changes.without_hunks() } else { changes };
-        let wants_text = matches!(self.batch.mode, Mode::Auto | Mode::Full);
+        let wants_text =
+            matches!(self.batch.mode, Mode::Auto | Mode::Full) && changes.is_rewritable();
         let document = changes.document().filter(|document| document.content.text().is_some());
         let whole = document.filter(|_| wants_text && self.target.part == Part::Whole).map(|new| {
             let note = format!("{sides}; whole, as the diff is longer");

@@ -130,8 +130,10 @@ fn closest_names(reader: &Reader<'_>, wanted: &Wanted<'_>) -> Result<Vec<String>
         };
         files.into_par_iter().filter_map(in_file).flatten().collect::<Vec<_>>()
     };
-    let exact: Vec<&str> = wanted.owner.into_iter().chain([wanted.own]).collect();
-    let mut close = among(catalog.files_defining(&exact)?);
+    let mut close = match wanted.owner {
+        Some(owner) => among(catalog.files_defining(&[owner, wanted.own])?),
+        None => Vec::new(),
+    };
     if !close.iter().any(|((near, _), _)| *near <= Resemblance::Typo(1)) {
         let files = lookalikes(reader, &wanted.likeness)?;
         close.extend(among(files.iter().take(FILES_PARSED_FOR_OFFERS).map(|l| l.file).collect()));
