@@ -11,6 +11,7 @@ mod git;
 mod history;
 mod hooks;
 mod languages;
+mod layers;
 mod map;
 mod mcp;
 mod processes;

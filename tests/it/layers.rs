@@ -1,0 +1,69 @@
+//! Imports run one way, and each library stays in its layer, as docs/architecture.md says.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const LAYERS: &[&str] = &[
+    "error", "span", "monitor", "source", "lang", "facts", "index", "query", "render", "tools",
+    "mcp", "install", "cli",
+];
+
+/// What may be named, and only where.
+const CONFINED: &[(&str, &[&str])] = &[
+    ("gix::", &["source"]),
+    ("tree_sitter", &["lang", "facts"]),
+    ("speedread_store", &["index"]),
+    ("rmcp::", &["mcp"]),
+    ("tokio::", &["mcp"]),
+    ("std::fs", &["source", "index", "install", "cli", "mcp"]),
+];
+
+/// Each file of product code, with its layer.
+fn sources() -> Vec<(usize, PathBuf, String)> {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut found, mut open) = (Vec::new(), vec![top.clone()]);
+    while let Some(path) = open.pop() {
+        let stem = path.file_stem().unwrap().to_str().unwrap();
+        if path.is_dir() {
+            open.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|it| it == "rs")
+            && !["fixture", "tests", "lib", "main"].contains(&stem)
+        {
+            let first = path.strip_prefix(&top).unwrap().iter().next().unwrap();
+            let layer = LAYERS.iter().position(|it| Path::new(first).file_stem().unwrap() == *it);
+            let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+            let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+            found.push((layer.unwrap_or_else(|| panic!("{path:?} is in no layer")), path, product));
+        }
+    }
+    found
+}
+
+#[test]
+fn imports_run_one_way() {
+    for (layer, path, text) in sources() {
+        assert!(!text.contains("crate::{"), "{path:?} hides its imports in a group");
+        for later in &LAYERS[layer + 1..] {
+            assert!(!text.contains(&format!("crate::{later}")), "{path:?} uses {later}");
+        }
+    }
+}
+
+#[test]
+fn libraries_stay_in_their_layers() {
+    for (layer, path, text) in sources() {
+        for (name, layers) in CONFINED {
+            assert!(
+                layers.contains(&LAYERS[layer]) || !text.contains(name),
+                "{path:?} uses {name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_file_opens_with_its_job() {
+    for (_, path, text) in sources() {
+        assert!(text.starts_with("//! "), "{path:?}");
+    }
+}
