@@ -13,6 +13,7 @@ mod renames;
 mod shape;
 mod sides;
 mod symbols;
+mod touched;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, in_paths};
 pub(crate) use hunks::Hunk;
+pub(crate) use impact::Reach;
 pub(super) use listing::{Listing, differs, file_at, lies_in};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;

@@ -7,7 +7,7 @@ use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hunks::{Edit, surviving};
-use super::impact::Caller;
+use super::impact::{Caller, Reach};
 use super::outline::{Outline, Sketch};
 use crate::facts::DefId;
 use crate::lang::Kind;
@@ -50,8 +50,7 @@ pub(crate) struct SymbolChange {
     /// It was added or removed beside another definition of its name.
     pub(crate) overload: bool,
     pub(crate) callers: Vec<Caller>,
-    /// The test files that reach it, each with the number of calls between.
-    pub(crate) tests: Vec<(u8, BString)>,
+    pub(crate) tests: Vec<(Reach, BString)>,
 }
 
 /// A definition on the new side; on the old side if it is gone from the file.
@@ -64,6 +63,7 @@ pub(crate) struct Symbol {
     pub(crate) signature: String,
     pub(super) name: String,
     pub(super) id: DefId,
+ pub(super) test: bool,
     pub(super) sketch: Sketch,
 }
 
@@ -109,8 +109,7 @@ impl Symbol {
             private: facts.lineage(id).any(|id| facts.definition(id).private),
             signature: outline.signature(item),
             name: facts.name(definition.name).to_owned(),
-            id,
-            sketch: outline.sketch(Some(item)),
+            id, test: definition.test, sketch: outline.sketch(Some(item)),
         }
     }
 

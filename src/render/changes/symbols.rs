@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::words;
-use crate::query::changes::{Change, FileChange, Move, SymbolChange};
+use crate::query::changes::{Change, FileChange, Move, Reach, SymbolChange};
 use crate::render::text::{counted, window};
 use crate::source::display_path;
 
@@ -153,17 +153,16 @@ fn callers(change: &SymbolChange, named: bool) -> String {
     out + "\n"
 }
 
-/// The test files that reach any of the changes: those that call one directly first, and then
-/// those that reach the most.
+/// The test files that reach any of the changes: those that call one directly first, and among
+/// equals those that reach the most.
 pub(super) fn tests(files: &[FileChange]) -> Vec<String> {
-    let mut found = BTreeMap::<_, (u8, isize)>::new();
-    for (calls, path) in
-        files.iter().flat_map(|file| &file.symbols).flat_map(|symbol| &symbol.tests)
-    {
-        let (nearest, reached) = found.entry(path).or_insert((*calls, 0));
-        (*nearest, *reached) = (*calls.min(nearest), *reached - 1);
+    let mut found = BTreeMap::<_, (Reach, usize)>::new();
+    for (reach, path) in files.iter().flat_map(|file| &file.symbols).flat_map(|symbol| &symbol.tests) {
+        let (best, symbols) = found.entry(path).or_insert((*reach, 0));
+        (*best, *symbols) = (*reach.min(best), *symbols + 1);
     }
     let mut found: Vec<_> = found.into_iter().collect();
-    found.sort_by_key(|(_, order)| *order);
-    found.into_iter().map(|(path, _)| display_path(path.as_ref()).into_owned()).collect()
+    found.sort_by_key(|&(_, (reach, symbols))| (reach, std::cmp::Reverse(symbols)));
+    let doubt = |reach| if reach == Reach::Possibly { " ?" } else { "" };
+    found.into_iter().map(|(path, (reach, _))| format!("{}{}", display_path(path.as_ref()), doubt(reach))).collect()
 }
