@@ -252,6 +252,24 @@ fn keys_sections_binaries_and_long_lines() {
 }
 
 #[test]
+fn an_element_added_to_a_list_does_not_change_those_after_it() {
+    let step = |name: &str, run: &str| format!("  - name: {name}\n    run: {run}\n");
+    let repo =
+        Repo::new(&[("ci.yml", &format!("steps:\n{}{}", step("build", "b"), step("test", "t")))]);
+    repo.write(
+        "ci.yml",
+        format!("steps:\n{}{}{}", step("lint", "l"), step("build", "b"), step("test", "all")),
+    );
+    let answer = repo.ask(&["diff", "--mode", "outline"]);
+    assert!(
+        answer.ends_with(
+            ")\nsteps.0 [2-3]: added\nsteps.2.run [7]: body changed: `run: t` → `run: all`\n"
+        ),
+        "{answer}"
+    );
+}
+
+#[test]
 fn public_symbols_come_first_and_overloads_keep_apart() {
     let class = |hidden: u8, shown: u8| {
         format!(
@@ -512,7 +530,8 @@ fn printed_hunks_turn_the_old_text_into_the_new() {
             assert!(applied == *new || unended, "{old:?} → {new:?}\n{part}");
         }
     }
-    let answer = repo.ask(&["diff", "--budget", "3000", "f1?.*", "f2?.*", "f3?.*"]);
+    let at = |(n, budget): (u8, &str)| repo.ask(&["diff", "--budget", budget, &format!("f{n}?.*")]);
+    let answer: String = (1..9).zip(["700", "900"].into_iter().cycle()).map(at).collect();
     let left: Vec<_> = answer
         .lines()
         .filter_map(|line| Some(line.strip_prefix("@@ ")?.split_once(" not shown: ")?.1))

@@ -7,6 +7,7 @@ use bstr::BString;
 use super::excerpt::Excerpt;
 use super::hunks::{self, Edit, Hunk, Side};
 use super::outline::Outline;
+use super::pairing;
 use super::symbols::{self, Change, Move, Place, Symbol, SymbolChange};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Document;
@@ -220,7 +221,7 @@ pub(crate) fn load(reader: &Reader<'_>, file: &File, parse: bool) -> Result<Arc<
 
 fn partners(old: Option<&Outline<'_>>, new: Option<&Outline<'_>>) -> Vec<Option<usize>> {
     match (old, new) {
-        (Some(old), Some(new)) => symbols::partners(old, new),
+        (Some(old), Some(new)) => pairing::partners(old, new),
         _ => vec![None; new.map_or(0, |new| new.items.len())],
     }
 }
@@ -237,7 +238,7 @@ fn root_edits(
     }
     let roots = new.iter().flat_map(|new| &new.roots).map(|&root| (partners[root], Some(root)));
     let gone = old.iter().flat_map(|old| {
-        symbols::unpaired(old, partners)
+        pairing::unpaired(old, partners)
             .into_iter()
             .filter(|&item| old.items[item].parent.is_none())
     });

@@ -9,6 +9,7 @@ use super::sides::Sides;
 use super::symbols::Change;
 use super::{Changes, Subject, impact, moves, renames};
 use crate::error::{Error, Result};
+use crate::facts::Extractor;
 use crate::query::{Reader, target};
 use crate::source::history::Pair;
 use crate::source::{PathFilter, Role, display_path};
@@ -43,7 +44,7 @@ pub(crate) fn in_paths(
         [&pair.old, &pair.new].into_iter().flatten().any(|file| scope.admits(file.path()))
     };
     let (mut wanted, bystanders): (Vec<_>, Vec<_>) = pairs.iter().partition(is_wanted);
-    wanted.sort_by_cached_key(|pair| Role::of(pair.path()));
+    wanted.sort_by_cached_key(|pair| standing(pair.path()));
     let outlined =
         if depth == Depth::Complete { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
     if outlined < wanted.len() {
@@ -56,7 +57,7 @@ pub(crate) fn in_paths(
         reader.monitor.time("impact", || impact::assess(reader, &sides, &pairs, &mut files))?,
     );
     files.extend(others.into_iter().filter(|other| scope.admits(other.path.as_ref())));
-    files.sort_by_cached_key(|file| (Role::of(file.path.as_ref()), file.path.clone()));
+    files.sort_by_cached_key(|file| (standing(file.path.as_ref()), file.path.clone()));
     let foreign = foreign.iter().filter(|folder| {
         scope.admits(folder.as_bstr())
             || scope.places.iter().any(|place| lies_in(place.as_ref(), folder.as_ref()))
@@ -67,6 +68,11 @@ pub(crate) fn in_paths(
             .push(format!("other repositories, not compared (ask with -C): {}", foreign.join(" ")));
     }
     Ok(Changes { notes, ..Changes::new(sides, Subject::Paths(paths.to_vec()), files) })
+}
+
+/// The order of files: source before tests, and within each, code before prose and data.
+pub(crate) fn standing(path: &BStr) -> (Role, bool) {
+    (Role::of(path), !Extractor::for_path(path).language().is_code())
 }
 
 /// Compares the first `outlined` files by symbol and the rest by line, and finds what moved between

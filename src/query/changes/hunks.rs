@@ -22,6 +22,8 @@ pub(crate) struct Hunk {
     pub(crate) labels: Vec<String>,
     /// Whether it changes text outside every symbol.
     pub(crate) strays: bool,
+    /// Whether it changes more than comments and blank lines.
+    pub(crate) code: bool,
 }
 
 /// The edits between two runs of lines, which start after these many others.
@@ -75,6 +77,7 @@ impl<'a> Side<'a> {
 
     fn label(&self, lines: Range<u32>, hunk: &mut Hunk) {
         let Some(outline) = self.outline else { return };
+        hunk.code |= outline.has_code(Lines::new(lines.start + 1, lines.end));
         let mut named: Vec<usize> = Vec::new();
         for index in lines {
             match self.owner(index) {
@@ -115,8 +118,14 @@ pub(super) fn hunks(old: &Side<'_>, new: &Side<'_>, edits: &[Edit], context: boo
     let mut hunks: Vec<Hunk> = Vec::new();
     for edit in edits {
         let (lines, labels) = Default::default();
-        let mut hunk =
-            Hunk { old: span(&edit.before), new: span(&edit.after), lines, labels, strays: false };
+        let mut hunk = Hunk {
+            old: span(&edit.before),
+            new: span(&edit.after),
+            lines,
+            labels,
+            strays: false,
+            code: false,
+        };
         new.label(edit.after.clone(), &mut hunk);
         old.label(edit.before.clone(), &mut hunk);
         old.push('-', edit.before.clone(), &mut hunk.lines);
@@ -125,6 +134,7 @@ pub(super) fn hunks(old: &Side<'_>, new: &Side<'_>, edits: &[Edit], context: boo
             Some(last) if last.bridges(&hunk, old, new) => {
                 new.push(' ', last.new.end..edit.after.start, &mut last.lines);
                 last.lines.push_str(&hunk.lines);
+                last.code |= hunk.code;
                 (last.old.end, last.new.end) = (hunk.old.end, hunk.new.end);
             }
             _ => hunks.push(hunk),

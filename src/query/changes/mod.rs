@@ -9,6 +9,7 @@ mod listing;
 mod moves;
 mod origin;
 mod outline;
+mod pairing;
 mod renames;
 mod shape;
 mod sides;
@@ -29,7 +30,7 @@ pub(crate) use excerpt::Excerpt;
 pub(super) use file::load;
 pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
-pub(crate) use folder::{Depth, in_paths};
+pub(crate) use folder::{Depth, in_paths, standing};
 pub(crate) use hunks::Hunk;
 pub(crate) use impact::Reach;
 pub(super) use listing::{Listing, differs, file_at, lies_in};
@@ -42,7 +43,7 @@ pub(crate) use symbols::{Change, Move, SymbolChange};
 pub(crate) struct Changes {
     pub(crate) sides: Sides,
     pub(crate) subject: Subject,
-    /// Source first, then by path. One that was asked about alone is here even if unchanged.
+    /// By `standing`, then by path. One that was asked about alone is here even if unchanged.
     pub(crate) files: Vec<FileChange>,
     pub(crate) hunks: bool,
     /// What was not looked into.

@@ -134,6 +134,10 @@ impl<'a> Outline<'a> {
         }
     }
 
+    pub(super) fn has_code(&self, lines: Lines) -> bool {
+        self.passage(&[bytes(self.text, lines)]).has_code()
+    }
+
     fn passage(&self, runs: &[Range<usize>]) -> Passage {
         Passage::new(self.text.as_str(), runs, &self.facts.comments)
     }

@@ -54,6 +54,10 @@ impl Passage {
         digest(tokens.take_while(|&token| !(without_value && token == "=")))
     }
 
+    pub(crate) fn has_code(&self) -> bool {
+        !self.code.trim().is_empty()
+    }
+
     pub(crate) fn on_one_line(&self) -> String {
         let words: Vec<_> = self.code.split_whitespace().collect();
         words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")")

@@ -1,14 +1,12 @@
-//! Pairs the definitions on two sides, and says how each one changed.
-
-use std::collections::VecDeque;
-use std::hash::Hash;
+//! Says how each definition changed, once the two sides are paired.
 
 use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hunks::{Edit, surviving};
+use super::hunks::Edit;
 use super::impact::{Caller, Reach};
 use super::outline::{Outline, Sketch};
+use super::pairing::{reordered, unpaired};
 use crate::facts::DefId;
 use crate::lang::Kind;
 use crate::span::Lines;
@@ -63,7 +61,7 @@ pub(crate) struct Symbol {
     pub(crate) signature: String,
     pub(super) name: String,
     pub(super) id: DefId,
- pub(super) test: bool,
+    pub(super) test: bool,
     pub(super) sketch: Sketch,
 }
 
@@ -109,7 +107,9 @@ impl Symbol {
             private: facts.lineage(id).any(|id| facts.definition(id).private),
             signature: outline.signature(item),
             name: facts.name(definition.name).to_owned(),
-            id, test: definition.test, sketch: outline.sketch(Some(item)),
+            id,
+            test: definition.test,
+            sketch: outline.sketch(Some(item)),
         }
     }
 
@@ -119,40 +119,6 @@ impl Symbol {
         (old.signature != self.signature && (change == Change::Signature || value))
             .then_some(old.signature)
     }
-}
-
-/// For each new item, the old one that it continues. Those of one name, such as overloads, go by
-/// their text, then by their declaration, and then in order.
-pub(super) fn partners(old: &Outline<'_>, new: &Outline<'_>) -> Vec<Option<usize>> {
-    let mut partners = vec![None; new.items.len()];
-    pair_by(old, new, &mut partners, |side, item| side.exact(Some(item)));
-    pair_by(old, new, &mut partners, |side, item| side.declaration(item));
-    pair_by(old, new, &mut partners, |side, item| side.definition(item).form as u8);
-    pair_by(old, new, &mut partners, |_, _| ());
-    partners
-}
-
-fn pair_by<K: Hash + Eq>(
-    old: &Outline<'_>,
-    new: &Outline<'_>,
-    partners: &mut [Option<usize>],
-    likeness: impl Fn(&Outline<'_>, usize) -> K,
-) {
-    let mut waiting = FxHashMap::<_, VecDeque<usize>>::default();
-    for item in unpaired(old, partners) {
-        waiting.entry((&old.items[item].key, likeness(old, item))).or_default().push_back(item);
-    }
-    for (item, partner) in partners.iter_mut().enumerate().filter(|(_, partner)| partner.is_none())
-    {
-        let key = (&new.items[item].key, likeness(new, item));
-        *partner = waiting.get_mut(&key).and_then(VecDeque::pop_front);
-    }
-}
-
-pub(super) fn unpaired(old: &Outline<'_>, partners: &[Option<usize>]) -> Vec<usize> {
-    let mut paired = vec![false; old.items.len()];
-    partners.iter().flatten().for_each(|&item| paired[item] = true);
-    (0..paired.len()).filter(|&item| !paired[item]).collect()
 }
 
 /// The changed symbols of the new side in source order, and then the removed ones.
@@ -219,46 +185,4 @@ fn one_sided(
             && namesakes.contains(&outline.items[item].key);
         changes.push(SymbolChange { within, overload, ..SymbolChange::new(change, symbol) });
     }
-}
-
-/// Marks the items that changed places among their siblings: all but the heaviest run that kept its
-/// order. What the line diff left in place weighs most, so that the list agrees with the hunks.
-fn reordered(
-    old: &Outline<'_>,
-    new: &Outline<'_>,
-    partners: &[Option<usize>],
-    edits: &[Edit],
-) -> Vec<bool> {
-    let mut moved = vec![false; new.items.len()];
-    for family in new.items.iter().map(|item| &item.children).chain([&new.roots]) {
-        let pairs: Vec<_> =
-            family.iter().filter_map(|&item| Some((item, partners[item]?))).collect();
-        if pairs.is_sorted_by_key(|pair| pair.1) {
-            continue;
-        }
-        // By old place: the weight of the heaviest run that ends there, and its last pair. Weights
-        // ascend with places, as a lighter run that ends later is of no use.
-        let mut runs = std::collections::BTreeMap::<usize, (usize, usize)>::new();
-        let mut previous = Vec::new();
-        for (index, &(item, was)) in pairs.iter().enumerate() {
-            let Lines { start, end } = old.definition(was).lines;
-            let kept = (start..=end).filter_map(|line| surviving(edits, line));
-            let kept = kept.filter(|&line| new.definition(item).lines.contains(line)).count();
-            let before = runs.range(..was).next_back().map(|(_, &run)| run);
-            let weight = before.map_or(0, |run| run.0) + kept + 1;
-            previous.push(before.map(|run| run.1));
-            while let Some((&later, _)) =
-                runs.range(was..).next().filter(|(_, run)| run.0 <= weight)
-            {
-                runs.remove(&later);
-            }
-            runs.insert(was, (weight, index));
-            moved[item] = true;
-        }
-        let last = runs.last_key_value().map(|(_, run)| run.1);
-        for index in std::iter::successors(last, |&index| previous[index]) {
-            moved[pairs[index].0] = false;
-        }
-    }
-    moved
 }

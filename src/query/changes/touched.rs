@@ -18,8 +18,14 @@ pub(super) struct Touched<'a> {
 
 impl<'a> Touched<'a> {
     pub(super) fn new(pairs: &'a [Pair]) -> Self {
-        let by = |side: fn(&Pair) -> &Option<File>| pairs.iter().filter_map(|pair| Some((side(pair).as_ref()?.path(), pair))).collect();
-        Self { by_old_path: by(|pair| &pair.old), by_new_path: by(|pair| &pair.new), compared: FxHashMap::default() }
+        let by = |side: fn(&Pair) -> &Option<File>| {
+            pairs.iter().filter_map(|pair| Some((side(pair).as_ref()?.path(), pair))).collect()
+        };
+        Self {
+            by_old_path: by(|pair| &pair.old),
+            by_new_path: by(|pair| &pair.new),
+            compared: FxHashMap::default(),
+        }
     }
 
     /// Where an old line is now, unless it was edited or removed.
@@ -49,7 +55,8 @@ impl<'a> Touched<'a> {
     fn compare(&mut self, pair: &'a Pair) -> &(Vec<Edit>, Option<Content>) {
         self.compared.entry(pair.path()).or_insert_with(|| {
             let [old, new] = [&pair.old, &pair.new].map(|file| file.as_ref()?.read().ok());
-            let [before, after] = [&old, &new].map(|side| side.as_ref().and_then(Content::text).map_or("", Text::as_str));
+            let [before, after] = [&old, &new]
+                .map(|side| side.as_ref().and_then(Content::text).map_or("", Text::as_str));
             (hunks::edits((before, 0), (after, 0)), new)
         })
     }

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::headings;
 use super::pieces::{self, Piece};
 use super::symbols::{self, Listed};
-use crate::query::changes::{Changes, FileChange, Subject};
+use crate::query::changes::{Changes, FileChange, Subject, standing};
 use crate::render::text::{counted, harmless};
 use crate::render::{Budget, Tokenizer};
 use crate::source::{Role, display_path};
@@ -24,7 +24,7 @@ pub(crate) struct Layout<'a> {
 /// One file. Each symbol and piece has a rank; a plan shows those below a count.
 struct Block<'a> {
     file: &'a FileChange,
-    role: Role,
+    standing: (Role, bool),
     heading: String,
     /// Its own changes; empty when the file was asked about alone.
     target: String,
@@ -62,14 +62,14 @@ impl<'a> Layout<'a> {
         rank(
             &mut blocks,
             |block| &mut block.symbols,
-            |role, symbol| (role, symbol.private, symbol.change, 0),
+            |standing, symbol| (standing, symbol.private, symbol.change),
         );
         // Small hunks go first among equals, and large ones after all others, so as not to shut those out.
         rank(
             &mut blocks,
             |block| &mut block.pieces,
-            |role, piece| {
-                (piece.text.len() > 4000, role, piece.change, piece.private, piece.text.len())
+            |standing, piece| {
+                (piece.text.len() > 4000, standing, piece.change, piece.private, piece.text.len())
             },
         );
         Self { changes, heading, blocks, tests: symbols::tests(&changes.files) }
@@ -106,7 +106,7 @@ impl<'a> Layout<'a> {
         let mut plan =
             Plan { pieces: 0, tests: (budget.tokens.0 / 200).clamp(2, all.tests), ..all };
         // The keys of a lockfile must not push out the hunks of the code.
-        let written = self.blocks.iter().filter(|block| block.role < Role::Vendored);
+        let written = self.blocks.iter().filter(|block| block.standing.0 < Role::Vendored);
         let written: usize = written.map(|block| block.symbols.len()).sum();
         if written > 0 && !budget.share(50).holds(&self.text(plan)) {
             plan.symbols = written;
@@ -238,12 +238,12 @@ impl<'a> Layout<'a> {
 fn rank<'a, T, K: Ord>(
     blocks: &mut [Block<'a>],
     items: impl for<'b> Fn(&'b mut Block<'a>) -> &'b mut Vec<(usize, T)>,
-    key: impl Fn(Role, &T) -> K,
+    key: impl Fn((Role, bool), &T) -> K,
 ) {
     let mut all = Vec::new();
     for block in blocks {
-        let role = block.role;
-        all.extend(items(block).iter_mut().map(|(rank, item)| (key(role, item), rank)));
+        let standing = block.standing;
+        all.extend(items(block).iter_mut().map(|(rank, item)| (key(standing, item), rank)));
     }
     all.sort_by(|one, two| one.0.cmp(&two.0));
     all.into_iter().enumerate().for_each(|(index, (_, rank))| *rank = index);
@@ -267,7 +267,7 @@ impl<'a> Block<'a> {
         };
         let (symbols, pieces) =
             (symbols.into_iter().enumerate().collect(), pieces.into_iter().enumerate().collect());
-        Self { file, role: Role::of(file.path.as_ref()), heading, target, symbols, pieces }
+        Self { file, standing: standing(file.path.as_ref()), heading, target, symbols, pieces }
     }
 
     /// Returns how many were left out.
@@ -285,7 +285,8 @@ impl<'a> Block<'a> {
             shown
                 .iter()
                 .for_each(|symbol| groups.entry(symbol.change).or_default().push(&symbol.brief));
-            for (change, names) in groups {
+            for (change, mut names) in groups {
+                names.dedup();
                 let _ = writeln!(out, "{}: {}", symbols::phrase(change), names.join(", "));
             }
         }

@@ -36,7 +36,8 @@ pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
         let changed = names.filter_map(|name| by_name.get(&name));
         let weights =
             changed.map(|c| (c.change, c.symbol.as_ref().is_none_or(|symbol| symbol.private)));
-        let (change, private) = weights.min().unwrap_or((Change::Layout, true));
+        let (change, private) = weights.min().unwrap_or((Change::Body, true));
+        let change = if hunk.code { change } else { Change::Doc };
         Piece { text: text(hunk), target: target(hunk, file, changes), change, private }
     };
     file.hunks.iter().map(piece).collect()

@@ -157,12 +157,17 @@ fn callers(change: &SymbolChange, named: bool) -> String {
 /// equals those that reach the most.
 pub(super) fn tests(files: &[FileChange]) -> Vec<String> {
     let mut found = BTreeMap::<_, (Reach, usize)>::new();
-    for (reach, path) in files.iter().flat_map(|file| &file.symbols).flat_map(|symbol| &symbol.tests) {
+    for (reach, path) in
+        files.iter().flat_map(|file| &file.symbols).flat_map(|symbol| &symbol.tests)
+    {
         let (best, symbols) = found.entry(path).or_insert((*reach, 0));
         (*best, *symbols) = (*reach.min(best), *symbols + 1);
     }
     let mut found: Vec<_> = found.into_iter().collect();
     found.sort_by_key(|&(_, (reach, symbols))| (reach, std::cmp::Reverse(symbols)));
     let doubt = |reach| if reach == Reach::Possibly { " ?" } else { "" };
-    found.into_iter().map(|(path, (reach, _))| format!("{}{}", display_path(path.as_ref()), doubt(reach))).collect()
+    found
+        .into_iter()
+        .map(|(path, (reach, _))| format!("{}{}", display_path(path.as_ref()), doubt(reach)))
+        .collect()
 }

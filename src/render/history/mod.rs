@@ -33,8 +33,8 @@ impl Answer for History {
             if budget.holds(&text) {
                 return text;
             }
-            // Messages give way before hunks do, once they take half of the room.
-            if (lines == 0 || budget.share(50).holds(&headings.concat()))
+            // Messages give way before hunks do, once they take two fifths of the room.
+            if (lines == 0 || budget.share(40).holds(&headings.concat()))
                 && let Some(entries) = share(budget.less(&frame), &layouts, whole)
             {
                 return format!("{heading}{entries}{closing}");
