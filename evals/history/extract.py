@@ -42,7 +42,9 @@ def _masked(noise: re.Pattern[str], text: str) -> list[str]:
 
     def mask(match: re.Match[str]) -> str:
         breaks = match[0].count("\n")
-        return "¤" + "\n¤" * breaks if match[0][0] in "#/" else "[" + "\n" * breaks + "]"
+        return (
+            "¤" + "\n¤" * breaks if match[0][0] in "#/" else "[" + "\n" * breaks + "]"
+        )
 
     return noise.sub(mask, text).split("\n")
 
@@ -119,4 +121,8 @@ def _c(text: str) -> Iterator[Span]:
             yield match[1], _above(lines, number - bool(typed_above)), end
 
 
-SCANNERS: dict[str, Callable[[str], Iterator[Span]]] = {"py": _python, "go": _go, "c": _c}
+SCANNERS: dict[str, Callable[[str], Iterator[Span]]] = {
+    "py": _python,
+    "go": _go,
+    "c": _c,
+}
