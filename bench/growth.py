@@ -1,0 +1,40 @@
+"""What history costs: a store that holds many commits, and a symbol's log."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bench.rig import Result, Rig, median, repeated, run
+from evals.common import Speedread, git
+
+COMMITS = 500
+QUERIES = [["search", "nsimplify"], ["callers", "nsimplify"], ["read", "#nsimplify"], ["map"]]
+
+
+def many_commits(rig: Rig) -> Iterator[Result]:
+    sympy, one = rig.checkout("sympy"), rig.emptied()
+    many = replace(rig, speedread=Speedread(rig.speedread.binary, rig.work / "many-commits"))
+    commits = git(sympy, "rev-list", "--first-parent", f"-{COMMITS}", "HEAD").split()
+    done = many.store(sympy) / "all-commits"
+    if not done.exists():
+        for commit in reversed(commits):
+            many.ask(sympy, "index", "--rev", commit)
+        done.touch()
+    for each in (one, many):
+        each.ask(sympy, "index")
+
+    def seconds(each: Rig, query: list[str]) -> float:
+        return median(repeated(lambda: each.ask(sympy, *query), 15))
+
+    pairs = [(seconds(many, query), seconds(one, query), query[0]) for query in QUERIES]
+    ours, theirs, worst = max(pairs, key=lambda pair: pair[0] / pair[1])
+    work = f"sympy: {COMMITS} commits in the store, the worst of four queries (`{worst}`)"
+    yield Result(work, "within", 1.5, ours, "one commit", theirs)
+
+
+def log(rig: Rig) -> Iterator[Result]:
+    flask, path = rig.checkout("flask"), "src/flask/app.py"
+    [row] = rig.speedread.rows(flask, "sym", "Flask.wsgi_app")
+    ours = median(repeated(lambda: rig.ask(flask, "log", f"{path}#Flask.wsgi_app")))
+    lines = f"{row['start']},{row['end']}:{path}"
+    theirs = median(repeated(lambda: run(["git", "log", "-n", "5", "-L", lines], flask)))
+    yield Result("flask: warm `log` of a method", "faster", 1, ours, "git log -n 5 -L", theirs)

@@ -1,0 +1,57 @@
+"""Building Linux's index from nothing, and taking it in from an artifact."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.rig import Result, Rig, megabytes_on_disk, run
+from evals.common import git
+
+
+def cold_index(rig: Rig) -> Iterator[Result]:
+    if not rig.bare_parse.is_file():
+        sys.exit(f"{rig.bare_parse} is missing; run `cargo build --release --example bare_parse`")
+    linux = rig.checkout("linux")
+    files = git(linux, "ls-files", "-z").split("\0")[:-1]
+    listing = rig.work / "files"
+    listing.write_text("\0".join(files))
+    bare = run([rig.bare_parse, listing], linux)
+
+    shutil.rmtree(rig.store(linux), ignore_errors=True)
+    whole = rig.ask(linux, "index")
+    (rig.work / "cold-index-seconds").write_text(str(whole.seconds))
+    yield Result("Full cold index", "within", 1.75, whole.seconds, "bare parse", bare.seconds)
+    yield Result("Its peak memory", "size", 1500, whole.peak_megabytes)
+    yield Result("The store on disk", "size", 600, megabytes_on_disk(rig.store(linux)))
+
+    tenth = rig.ask_cold(every_tenth(rig, linux, files), "index")
+    work, peer = "Full cold index, for growth", "10 × every tenth file"
+    yield Result(work, "within", 1.25, whole.seconds, peer, 10 * tenth.seconds)
+
+
+def every_tenth(rig: Rig, linux: Path, files: list[str]) -> Path:
+    """A repository of its own, so that its blob ids are known as the whole's are."""
+    folder = rig.work / "linux-tenth"
+    if not (folder / ".git" / "index").exists():
+        for name in files[::10]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.islink(linux / name):
+                shutil.copy2(linux / name, folder / name)
+        git(folder, "init", "--quiet")
+        git(folder, "add", "-Af")
+    return folder
+
+
+def artifact(rig: Rig) -> Iterator[Result]:
+    timed = rig.work / "cold-index-seconds"
+    if not timed.exists():
+        sys.exit("the `artifact` section compares with the `index` section; run that first")
+    linux, file = rig.indexed("linux"), rig.work / "linux.index"
+    rig.ask(linux, "export", str(file))
+    yield Result("The artifact", "size", 300, file.stat().st_size / 1e6)
+    fresh = rig.emptied()
+    ours = fresh.ask(linux, "import", str(file)).seconds + fresh.ask(linux, "map").seconds
+    work = "`import` and a first `map`"
+    yield Result(work, "faster", 8, ours, "cold index", float(timed.read_text()))

@@ -1,0 +1,52 @@
+"""Indexing, maps and callers on sympy, beside codegraph and aider."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+
+from bench.rig import Result, Rig, median, repeated, run
+from evals.common import TOP, git, program
+
+OFFLINE = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
+FUNCTIONS = ["nsimplify", "trigsimp", "primefactors", "powdenest", "roots_cubic", "gruntz"]
+MAP = ["map", "--ranked", "--budget", "2048"]
+
+
+def on_sympy(rig: Rig) -> Iterator[Result]:
+    """The peers write into the tree and the home folder, so they get copies of both."""
+    if rig.aider_python is None:
+        sys.exit("the `peers` section needs --aider-python, a Python that has aider-chat")
+    sympy, copy, home = rig.checkout("sympy"), rig.work / "sympy-peers", rig.work / "home"
+    for folder in (copy, home):
+        shutil.rmtree(folder, ignore_errors=True)
+    home.mkdir()
+    git(rig.work, "clone", "--quiet", "--shared", str(sympy), str(copy))
+    env = {**os.environ, **OFFLINE, "HOME": str(home)}
+
+    codegraph = program("codegraph")
+    theirs = run([codegraph, "init"], copy, env).seconds
+    ours = median(repeated(lambda: rig.ask_cold(sympy, "index"), 3))
+    work = "sympy: cold `index`"
+    yield Result(work, "faster", 10, ours, "codegraph init", theirs, "index, sympy")
+    rig.indexed("sympy")
+    theirs = median(run([codegraph, "callers", name], copy, env) for name in FUNCTIONS)
+    ours = median(rig.ask(sympy, "callers", name) for name in FUNCTIONS)
+    work = "sympy: warm `callers`"
+    yield Result(work, "faster", 10, ours, "codegraph callers", theirs, "callers, sympy")
+
+    script = TOP / "evals" / "overview" / "aider_map.py"
+    cold, warm = (
+        run([rig.aider_python, script, "2048", rig.work / "aider-map"], copy, env).seconds
+        for _ in range(2)
+    )
+    ours = median(repeated(lambda: rig.ask_cold(sympy, *MAP), 3))
+    yield Result("sympy: cold `map --ranked`", "faster", 8, ours, "aider", cold)
+    ours = median(repeated(lambda: rig.ask(sympy, *MAP)))
+    yield Result("sympy: warm `map --ranked`", "faster", 200, ours, "aider", warm, "map, sympy")

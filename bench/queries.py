@@ -1,0 +1,123 @@
+"""Questions on Linux, beside ripgrep and git."""
+
+import random
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from pathlib import Path
+
+from bench.rig import Cost, Result, Rig, median, repeated, run
+from bench.server import serve
+from evals.common import git, program
+
+NAMES = 12
+MOST_FILES = 20
+COMMON_WORD = "return"
+UNNARROWED = r"\b[A-Z]{12}\d{3}\b"
+QUESTION = "ext4 runs out of journal credits when it truncates a large fragmented file"
+FOCUS = "fs/ext4/inode.c"
+
+COMMANDS: dict[str, Callable[[str], list[str]]] = {
+    "search": lambda name: ["search", name],
+    "trace": lambda name: ["trace", name],
+    "read #name": lambda name: ["read", f"#{name}"],
+}
+CALLS: dict[str, Callable[[str], Mapping[str, object]]] = {
+    "search": lambda name: {"pattern": name},
+    "trace": lambda name: {"symbols": [name]},
+    "read #name": lambda name: {"targets": [f"#{name}"]},
+}
+
+
+@cache
+def rare_names(rig: Rig) -> tuple[str, ...]:
+    """Functions drawn with a fixed seed, each in 2 to 20 files by ripgrep's count."""
+    linux, draw = rig.checkout("linux"), random.Random(8)
+    files = git(linux, "ls-files", "*.c").split()
+    names: list[str] = []
+    while len(names) < NAMES:
+        rows = rig.speedread.rows(linux, "--no-store", "symbols", draw.choice(files))
+        shared = [it for it in rows if it["kind"] == "function" and "static" not in it["signature"]]
+        for row in draw.sample(shared, min(1, len(shared))):
+            found = subprocess.check_output([program("rg"), "-lF", row["name"], "."], cwd=linux)
+            if 2 <= len(found.splitlines()) <= MOST_FILES:
+                names.append(row["name"])
+    return tuple(names)
+
+
+def ripgrep(folder: Path, pattern: str) -> Cost:
+    return run([program("rg"), "-n", pattern, "."], folder)
+
+
+def warm(rig: Rig) -> Iterator[Result]:
+    """Each name is asked once per measurement, so no answer is one that was just given."""
+    linux = rig.indexed("linux")
+    names = rare_names(rig)
+    rg = median(ripgrep(linux, name) for name in names)
+    idle = 0.0
+    for tool, arguments in CALLS.items():
+        with serve(rig, linux) as server:
+            server.call("map", {})
+            server.call("search", {"pattern": "speedread_warms_up"})
+            time.sleep(3)
+            ours = median(server.call(tool.split()[0], arguments(name)) for name in names)
+            time.sleep(8)
+            idle = max(idle, server.resident_megabytes())
+        yield Result(f"MCP, warm: `{tool}`", "faster", 30, ours, "rg", rg, f"{tool}, MCP")
+    yield Result("Memory of an idle server", "size", 300, idle)
+
+    peak = 0.0
+    for tool, command in COMMANDS.items():
+        costs = [rig.ask(linux, *command(name)) for name in names]
+        peak = max(peak, *(cost.peak_megabytes for cost in costs))
+        yield Result(f"CLI, warm: `{tool}`", "faster", 2, median(costs), "rg", rg, f"{tool}, CLI")
+    yield Result("Memory of those warm queries", "size", 200, peak)
+
+    rig.ask(linux, "index", "--rev", "HEAD")
+    ours = median(rig.ask(linux, "search", "--rev", "HEAD", name) for name in names)
+    theirs = median(run(["git", "grep", "-n", name, "HEAD"], linux) for name in names[:3])
+    work = "CLI, warm: `search --rev`"
+    yield Result(work, "faster", 50, ours, "git grep", theirs, "search at a commit")
+
+    for label, pattern in [("a common word", COMMON_WORD), ("no literal", UNNARROWED)]:
+        ours = median(repeated(partial(rig.ask, linux, "search", pattern), 3))
+        theirs = median(repeated(partial(ripgrep, linux, pattern), 3))
+        yield Result(f"CLI, warm: `search`, {label}", "within", 1.3, ours, "rg", theirs)
+
+
+def empty_store(rig: Rig) -> Iterator[Result]:
+    linux, names = rig.checkout("linux"), rare_names(rig)
+    for tool, command in COMMANDS.items():
+        pairs = [(rig.ask_cold(linux, *command(name)), ripgrep(linux, name)) for name in names]
+        ours, rg = (median(side) for side in zip(*pairs, strict=True))
+        target = 1.3 if tool == "search" else 4
+        yield Result(f"Empty store: `{tool}`", "within", target, ours, "rg", rg)
+
+
+def ranked(rig: Rig) -> Iterator[Result]:
+    linux = rig.indexed("linux")
+    status = median(repeated(lambda: run(["git", "status", "--porcelain"], linux)))
+    peak = 0.0
+    for label, target, command in [
+        ("Warm `map`", 1.5, ["map"]),
+        ("`map --focus`", 4, ["map", "--focus", FOCUS]),
+        ("`context`", 4, ["context", QUESTION]),
+    ]:
+        costs = repeated(partial(rig.ask, linux, *command), 5)
+        peak = max(peak, *(cost.peak_megabytes for cost in costs))
+        yield Result(label, "within", target, median(costs), "git status", status)
+    yield Result("Memory of those ranked queries", "size", 200, peak)
+
+    edited, costs = linux / FOCUS, []
+    original = edited.read_bytes()
+    try:
+        for name in rare_names(rig)[:5]:
+            caller = f"void added_{time.time_ns()}(void) {{ {name}(); }}\n"
+            edited.write_bytes(original + caller.encode())
+            costs.append(rig.ask(linux, "map"))
+    finally:
+        edited.write_bytes(original)
+        git(linux, "status", "--porcelain")
+    work = "`map` after an edit that adds a call"
+    yield Result(work, "within", 4, median(costs), "git status", status)
