@@ -29,6 +29,7 @@ fn opening(line: &str) -> (Style, usize) {
     match line.as_bytes() {
         [b'=', b'=', b'>', ..] => (HEADER, line.len()),
         [b'@', b'@', ..] => (HUNK, line.len()),
+        [b'[', b'0'..=b'9', ..] => (HUNK, line.find(']').map_or(0, |end| end + 1)),
         [b'+', ..] => (ADDED, line.len()),
         [b'-', ..] => (REMOVED, line.len()),
         [b'0'..=b'9', ..] if after_number.trim() == "⋯" => (FOLDED, line.len()),
