@@ -110,10 +110,11 @@ fn parse(line: &[u8]) -> Option<Incoming> {
     let expects_answer = is_request || !message.is_object();
     match serde_json::from_value(message) {
         Ok(message) => Some(Ok(message)),
-        Err(_) => expects_answer.then(|| {
+        Err(_) if expects_answer => {
             let error = ErrorData::invalid_request("send one JSON-RPC 2.0 message per line", None);
-            Err(Refusal { id: id_of(line), error })
-        }),
+            Some(Err(Refusal { id: id_of(line), error }))
+        }
+        Err(_) => None,
     }
 }
 
