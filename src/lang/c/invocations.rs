@@ -33,7 +33,7 @@ pub(super) fn mend(code: &mut Code<'_>, place: Place, start: usize, at: usize) -
         || (code.starts_line(after) && code.is(after, b"+*("));
     match place {
         Place::Initializers if is_alone && !code.is(after, b"}") => {
-            drop(code.append(after - 1, b','))
+            code.append(after - 1, b',');
         }
         Place::File | Place::Members | Place::Statements
             if code.is(after, b";=") && is_macro && variable(code, at, after) =>

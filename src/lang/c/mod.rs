@@ -28,7 +28,7 @@ pub(super) static HEADER: Language = Language {
 pub(super) const RULES: &str = include_str!("facts.scm");
 
 pub(super) const NAMES: NameRules =
-    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "inl"], ..NameRules::PLAIN };
+    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh"], ..NameRules::PLAIN };
 
 pub(super) const SHARED: Language = Language {
     grammar: Some(tree_sitter_c::LANGUAGE),

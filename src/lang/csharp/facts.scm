@@ -18,7 +18,7 @@
 (enum_member_declaration name: (_) @name) @def.constant
 ; An extension method qualifies under the type that it extends.
 (method_declaration returns: (_) @type name: (_) @name body: (_) @body parameters: (_ . (parameter (modifier = "this")
-  type: {nullable_type} [(identifier !~ "T" "T^*") @owner (generic_name . (_) @owner)]) @uncounted) @parameters) @def.method
+  type: {nullable_type} [(identifier !~ "T" "T^*") @owner (generic_name . (_) @owner)])) @parameters) @def.method
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_) @body) @def.method
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters) @def.method @declaration
 (constructor_declaration|destructor_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.method
@@ -45,7 +45,7 @@
 (parameter_list type: (_) @uncounted)
 (parameter "=") @optional
 (parameter (modifier = "params")) @rest
-(parameter (modifier = "this")) @uncounted
+(parameter (modifier = "this")) @optional
 (implicit_parameter) @local
 (from_clause|let_clause|join_clause|var_pattern|parenthesized_variable_designation name: (_) @local)
 (type_parameter name: (_) @local.type)

@@ -16,6 +16,7 @@ pub(super) static KOTLIN: Language = Language {
         family: "jvm",
         reach: Reach::Package,
         implicit_this: true,
+        declares_outside: true,
         overloads: true,
         constructors: &["constructor"],
         unwrapping: &["get", "first", "firstOrNull", "last", "single", "getValue", "getOrThrow"],

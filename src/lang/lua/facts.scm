@@ -4,6 +4,7 @@
   (dot_index_expression table: (function_call name: (_ = "require") @skip arguments: (_ . (string content: (_) @module))) field: (_) @member)
 ]))) @import
 (chunk (function_call name: (_ = "require") @skip arguments: (_ . (string content: (_) @module @glob))) @import)
+(chunk (return_statement "return" @alias (expression_list . (identifier) @member .)) @import)
 
 ; Definitions
 (variable_declaration) @wrapper

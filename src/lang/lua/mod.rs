@@ -9,7 +9,7 @@ pub(super) static LUA: Language = Language {
     interpreters: &["lua", "luajit"],
     grammar: Some(tree_sitter_lua::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules { dynamic: true, ..NameRules::PLAIN },
+    names: NameRules { dynamic: true, default_exports: &["return"], ..NameRules::PLAIN },
     locate: |site| {
         let path = site.module.replace('.', "/");
         [".lua", "/init.lua"].map(|ending| Candidate::FileEnding(format!("{path}{ending}"))).into()

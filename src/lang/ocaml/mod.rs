@@ -20,7 +20,7 @@ pub(super) static INTERFACE: Language = Language {
 
 const SHARED: Language = Language {
     rules: &[include_str!("facts.scm")],
-    names: NameRules { family: "ocaml", reach: Reach::File, ..NameRules::PLAIN },
+    names: NameRules { family: "ocaml", reach: Reach::File, bare_modules: true, ..NameRules::PLAIN },
     locate,
     ..Language::PLAIN
 };

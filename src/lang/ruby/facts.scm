@@ -7,7 +7,8 @@
   right: (call receiver: (constant = "Struct" "Data" "Class") method: (_ = "new" "define"))) @def.class
 (assignment left: (constant) right: (call receiver: (constant = "Struct" "Data") arguments: (_ (simple_symbol) @name @def.field)))
 (call method: (_ = "private") arguments: (_ (method) @private)) @wrapper
-(method|singleton_method !parameters) @property
+; A bare name that is no local variable calls a method.
+(method|singleton_method) @property
 (singleton_method object: (constant) @owner name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.method
 (method|singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.function
 (setter name: (_) @skip)
@@ -42,7 +43,6 @@
 (call receiver: (_)? @object method: (identifier|constant) @invoke)
 (block_argument "&" @object (simple_symbol) @call)
 (scope_resolution scope: (_)? @object name: (_) @read)
-; A bare name that is no local variable calls a method.
 (identifier|constant|instance_variable|class_variable|global_variable) @read
 
 ; Values

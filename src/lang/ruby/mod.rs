@@ -13,6 +13,7 @@ pub(super) static RUBY: Language = Language {
     names: NameRules {
         hoists: true,
         implicit_this: true,
+        declares_outside: true,
         dynamic: true,
         constructors: &["initialize"],
         preserving: &["dup", "clone", "freeze", "tap"],

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::names::{dotted, is_top_level};
+use super::names::{dotted, has_packages, is_top_level};
 use super::thing::{Ask, Module, OrElse, Thing, Things, union};
 use super::{Resolver, Unit};
 use crate::facts::{DefId, Form};
@@ -84,7 +84,7 @@ impl Resolver<'_> {
             };
             let path = dotted(module);
             let (first, rest) = path.split_once('.').unwrap_or((&path, ""));
-            if rules.reach == Reach::Package {
+            if has_packages(&unit.facts) {
                 return stepwise(vec![Thing::external(first)], rest);
             }
             let by_name = match rules.module_paths.is_some()

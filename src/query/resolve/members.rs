@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::names::{dotted, full_name};
+use super::names::{dotted, full_name, has_packages};
 use super::thing::{Ask, Defined, OrElse, Thing, Things, union};
 use super::{Listing, Resolver, Unit};
 use crate::facts::Form;
@@ -24,7 +24,7 @@ impl Resolver<'_> {
             Thing::Module(module) => self.deeper(|| self.module_member(module, name, ask, beside)),
             Thing::External { name: outer, argument } => {
                 let may_be_package =
-                    rules.reach == Reach::Package && !outer.is_empty() && argument.is_empty();
+                    has_packages(&beside.facts) && !outer.is_empty() && argument.is_empty();
                 let in_package = if may_be_package {
                     self.in_package(&beside.facts, outer, name, ask)
                 } else {

@@ -225,6 +225,12 @@ pub(super) fn is_top_level(symbol: &Symbol) -> bool {
     symbol.definition().owner.is_none() && facts.lineage(symbol.id).skip(1).all(is_open)
 }
 
+/// Whether a dotted name in this file may start with a declared package.
+pub(super) fn has_packages(facts: &Facts) -> bool {
+    let reach = facts.language.names.reach;
+    reach == Reach::Package || (reach == Reach::Everywhere && facts.package.is_some())
+}
+
 /// The declared package, with the namespaces around this place.
 pub(super) fn package_at(facts: &Facts, within: Option<DefId>) -> String {
     let around = within.into_iter().flat_map(|id| facts.lineage(id)).map(|id| facts.definition(id));
