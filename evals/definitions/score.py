@@ -129,8 +129,8 @@ def _plain(name: str) -> str:
     """A name without the qualifiers, quotes and spaces on which tools differ."""
     name = re.sub(r"[\s`\"]|^[($@]|\)$", "", name)
     name = re.split(r"(?<=\w)(?:\.|::)(?=[\w~])", name)[-1]
-    # Of an Objective-C selector, the first part.
-    return re.sub(r"^(\w+):(\w*:)*$", r"\1", name)
+    # Of an Objective-C selector, the first part; of a Ruby setter, the attribute.
+    return re.sub(r"^(\w*[^\W_])(:(\w*:)*|=)$", r"\1", name)
 
 
 def _share(part: int, whole: int) -> str:

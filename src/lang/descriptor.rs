@@ -79,6 +79,12 @@ pub(crate) struct NameRules {
     pub(crate) marked_macros: bool,
     /// A type's members may stand in other files than the type does.
     pub(crate) declares_outside: bool,
+    /// A block may run with a receiver that the text does not name, so a bare name may be any member.
+    pub(crate) hidden_receivers: bool,
+    /// A test or cast can give a variable the members of a subtype.
+    pub(crate) narrows: bool,
+    /// Methods are capitalised as types are, so a library's capitalised call is no constructor.
+    pub(crate) capitalised_methods: bool,
     /// A module can be named without importing it.
     pub(crate) bare_modules: bool,
     /// A file with no imports may use what any other defines.
@@ -128,6 +134,9 @@ impl NameRules {
         module_paths: None,
         marked_macros: false,
         declares_outside: true,
+        hidden_receivers: false,
+        narrows: false,
+        capitalised_methods: false,
         bare_modules: false,
         scripts_share_names: false,
         separator: "",

@@ -11,7 +11,7 @@ pub(super) fn settle(source: &mut [u8], tokens: &[Token], keeps_any: bool) -> Ve
     let mut walk = Walk {
         source,
         kept: Vec::with_capacity(tokens.len()),
-        lists: Vec::new(),
+        brackets: Vec::new(),
         groups: Vec::new(),
     };
     for (at, &token) in tokens.iter().enumerate() {
@@ -34,9 +34,16 @@ pub(super) fn settle(source: &mut [u8], tokens: &[Token], keeps_any: bool) -> Ve
 struct Walk<'s> {
     source: &'s mut [u8],
     kept: Vec<Token>,
-    /// For each open bracket, whether it holds a list rather than statements.
-    lists: Vec<bool>,
+    brackets: Vec<Holds>,
     groups: Vec<Group>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Statements,
+    Elements,
+    /// Arguments, parameters or a part of an expression, which have one place each.
+    Places,
 }
 
 /// From an `#if` to its `#endif`.
@@ -73,7 +80,7 @@ impl Walk<'_> {
                     b"0" => Branch::Dead,
                     _ => Branch::Kept,
                 };
-                let (depth, from) = (self.lists.len(), self.kept.len());
+                let (depth, from) = (self.brackets.len(), self.kept.len());
                 self.groups.push(Group { lines: vec![token], is_tidy, depth, from, branch });
             }
             b"else" | b"elif" | b"elifdef" | b"elifndef" | b"endif" if !self.groups.is_empty() => {
@@ -84,7 +91,7 @@ impl Walk<'_> {
                 }
             }
             b"define" | b"include" | b"import"
-                if !self.is_dropping() && self.lists.last() != Some(&true) =>
+                if !self.is_dropping() && self.holds() == Holds::Statements =>
             {
                 blank_named_rest(&mut self.source[token.range()]);
                 // After a blank, the grammars look for a macro's value on the next line.
@@ -96,10 +103,11 @@ impl Walk<'_> {
     }
 
     fn end_branch(&mut self, line: Token, is_tidy: bool) {
+        let has_places = self.holds() == Holds::Places;
         let Some(group) = self.groups.last_mut() else { return };
-        let is_balanced = self.lists.len() == group.depth;
+        let is_balanced = self.brackets.len() == group.depth;
         let tokens = &self.kept[group.from..];
-        let is_fragment = tokens.last().is_some_and(|last| last.sort != Sort::Mark(b','))
+        let is_fragment = tokens.last().is_some_and(|last| has_places || last.sort != Sort::Mark(b','))
             && !tokens.iter().any(|token| matches!(token.sort, Sort::Mark(b';' | b'}')));
         let is_body = tokens
             .first()
@@ -121,20 +129,24 @@ impl Walk<'_> {
 
     fn keep(&mut self, token: Token) {
         match token.sort {
-            Sort::Mark(b'(' | b'[') => self.lists.push(true),
+            Sort::Mark(b'(' | b'[') => self.brackets.push(Holds::Places),
             Sort::Mark(b'{') => {
                 let mut before = self.kept.iter().rev().take(2);
                 let is_list = match self.kept.last().map(|last| last.sort) {
                     Some(Sort::Mark(b'=' | b',')) => true,
-                    Some(Sort::Mark(b'{')) => self.lists.last() == Some(&true),
+                    Some(Sort::Mark(b'{')) => self.holds() != Holds::Statements,
                     _ => before.any(|token| &self.source[token.range()] == b"enum"),
                 };
-                self.lists.push(is_list);
+                self.brackets.push(if is_list { Holds::Elements } else { Holds::Statements });
             }
-            Sort::Mark(b')' | b']' | b'}') => drop(self.lists.pop()),
+            Sort::Mark(b')' | b']' | b'}') => drop(self.brackets.pop()),
             _ => {}
         }
         self.kept.push(token);
+    }
+
+    fn holds(&self) -> Holds {
+        self.brackets.last().copied().unwrap_or(Holds::Statements)
     }
 
     fn is_dropping(&self) -> bool {
@@ -142,7 +154,7 @@ impl Walk<'_> {
     }
 
     fn is_between_statements(&self) -> bool {
-        self.lists.last() != Some(&true)
+        self.holds() == Holds::Statements
             && self
                 .kept
                 .last()

@@ -12,7 +12,6 @@ pub(super) static CPP: Language = Language {
     prepare: Some(c::prepare_cpp),
     names: NameRules {
         implicit_this: true,
-        declares_outside: true,
         overloads: true,
         pointers: &["unique_ptr", "shared_ptr", "optional", "intrusive_ptr", "scoped_refptr"],
         unwrapping: &["at", "front", "back", "top", "begin", "get", "value", "lock", "release"],

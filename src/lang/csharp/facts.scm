@@ -38,6 +38,7 @@
 (block|lambda_expression|anonymous_method_expression|for_statement|foreach_statement|catch_clause|using_statement
   |switch_expression_arm|query_expression|accessor_declaration) @scope
 (implicit_type) @skip
+(identifier = "dynamic") @skip
 (variable_declaration type: (_) @type (variable_declarator name: (_) @local . (_)? @value))
 (foreach_statement type: (_) @type left: (identifier) @local right: (_) @elements)
 (parameter|catch_declaration|declaration_expression|declaration_pattern|recursive_pattern type: (_)? @type name: (_) @local)

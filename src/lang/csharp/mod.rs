@@ -13,7 +13,7 @@ pub(super) static CSHARP: Language = Language {
         // A namespace sees those around it, and any file may hold a `global using`.
         reach: Reach::Everywhere,
         implicit_this: true,
-        declares_outside: true,
+        capitalised_methods: true,
         overloads: true,
         pointers: &["Task", "ValueTask", "Nullable"],
         unwrapping: &["First", "FirstOrDefault", "Last", "Single", "Pop", "Peek", "Dequeue"],

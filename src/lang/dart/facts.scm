@@ -43,6 +43,7 @@
 (catch_clause (identifier) @local)
 (type_parameter name: (_) @local.type bound: (_)? @type)
 (label) @skip
+(type = "dynamic" "Object" "Object?") @skip
 (typed_identifier name: (_) @skip)
 
 ; Uses

@@ -13,7 +13,7 @@ pub(super) static DART: Language = Language {
     names: NameRules {
         reach: Reach::File,
         implicit_this: true,
-        declares_outside: true,
+        narrows: true,
         pointers: &["Future", "FutureOr"],
         unwrapping: &["first", "last", "single", "firstWhere", "removeLast"],
         preserving: &["where", "toList", "values", "reversed"],

@@ -50,6 +50,7 @@
 (type_parameter (identifier) @local.type . (_)? @type)
 (return_expression label: (_) @skip)
 (this_expression|super_expression (identifier) @skip)
+(user_type = "Any") @skip
 (identifier = "null" "true" "false") @builtin
 (identifier = "it" "field" "break" "continue") @skip
 

@@ -9,8 +9,6 @@ pub(super) static OBJC: Language = Language {
     rules: &[include_str!("facts.scm"), c::RULES],
     names: NameRules {
         implicit_this: true,
-        declares_outside: true,
-        overloads: true,
         unwrapping: &["firstObject", "lastObject", "objectAtIndex", "objectForKey"],
         ..c::NAMES
     },

@@ -44,21 +44,24 @@
 ; Uses
 (relative_scope = "parent") @super
 (relative_scope|name = "self" "static") @this
-(function_call_expression function: {qualified_name} (name) @invoke arguments: (_) @arguments)
+(function_call_expression function: [(name) @invoke (qualified_name (namespace_name)? @object (name) @invoke)] arguments: (_) @arguments)
 (function_call_expression function: (variable_name) @call arguments: (_) @arguments)
 (member_call_expression|nullsafe_member_call_expression object: (_) @object name: (name) @invoke arguments: (_) @arguments)
 (scoped_call_expression scope: (_) @object name: (name) @invoke arguments: (_) @arguments)
-(object_creation_expression . {qualified_name} (name != "self" "static") @invoke (arguments)? @arguments)
+(object_creation_expression . [(name != "self" "static") @invoke (qualified_name (namespace_name)? @object (name) @invoke)]
+  (arguments)? @arguments)
 (member_access_expression|nullsafe_member_access_expression object: (_) @object name: (name) @read)
 (class_constant_access_expression . (_) @object . (name != "class") @read)
 (class_constant_access_expression "::" , (name = "class") @skip)
-(qualified_name (namespace_name) @skip)
-(named_type|base_clause|class_interface_clause|use_declaration|attribute {qualified_name} (name != "self" "static") @mention @result)
+(named_type|base_clause|class_interface_clause|use_declaration|attribute (name != "self" "static") @mention @result)
+(qualified_name (namespace_name)? @object (name) @mention)
+(namespace_name (name) @object . (name) @mention @result)
+(namespace_name . (name) @mention @result)
 (variable_name != "$this") @read
 (name) @read
 
 ; Values
-(named_type|optional_type|qualified_name|parenthesized_expression|clone_expression (_) @same .)
+(named_type|optional_type|qualified_name|namespace_name|parenthesized_expression|clone_expression (_) @same .)
 (object_creation_expression|union_type . (_) @same)
 (assignment_expression right: (_) @same)
 (subscript_expression . (_) @elements)

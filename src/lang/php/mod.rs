@@ -14,6 +14,7 @@ pub(super) static PHP: Language = Language {
         reach: Reach::Package,
         hoists: true,
         dynamic: true,
+        declares_outside: false,
         constructors: &["__construct"],
         ..NameRules::PLAIN
     },

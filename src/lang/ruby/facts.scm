@@ -9,10 +9,11 @@
 (call method: (_ = "private") arguments: (_ (method) @private)) @wrapper
 ; A bare name that is no local variable calls a method.
 (method|singleton_method) @property
-(singleton_method object: (constant) @owner name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.method
-(method|singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.function
-(setter name: (_) @skip)
-(module body: (_ (method|singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @def.method))
+(singleton_method object: (constant) @owner name: [(setter (_) @name) (identifier|constant|operator) @name]
+  parameters: (_)? @parameters body: (_)? @body) @def.method
+(method|singleton_method name: [(setter (_) @name) (identifier|constant|operator) @name] parameters: (_)? @parameters body: (_)? @body) @def.function
+(module body: (_ (method|singleton_method name: [(setter (_) @name) (identifier|constant|operator) @name]
+  parameters: (_)? @parameters body: (_)? @body) @def.method))
 (call !receiver method: (_ = "attr_reader" "attr_writer" "attr_accessor") @skip arguments: (_ (simple_symbol) @name)) @def.field
 (call !receiver method: (_ = "define_method" "alias_method") arguments: (_ . (simple_symbol) @name) block: (_)? @body) @def.method
 (alias name: (_) @name) @def.method

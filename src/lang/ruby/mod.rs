@@ -13,7 +13,7 @@ pub(super) static RUBY: Language = Language {
     names: NameRules {
         hoists: true,
         implicit_this: true,
-        declares_outside: true,
+        hidden_receivers: true,
         dynamic: true,
         constructors: &["initialize"],
         preserving: &["dup", "clone", "freeze", "tap"],

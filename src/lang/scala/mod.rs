@@ -13,7 +13,7 @@ pub(super) static SCALA: Language = Language {
         family: "jvm",
         reach: Reach::Package,
         implicit_this: true,
-        declares_outside: true,
+        hidden_receivers: true,
         overloads: true,
         constructors: &["apply", "this"],
         unwrapping: &["get", "getOrElse", "head", "last"],

@@ -10,7 +10,7 @@ pub(super) static SWIFT: Language = Language {
     rules: &[include_str!("facts.scm")],
     names: NameRules {
         implicit_this: true,
-        declares_outside: true,
+        narrows: true,
         overloads: true,
         constructors: &["init"],
         pointers: &["Optional"],

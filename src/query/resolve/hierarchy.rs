@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::members::same_type;
-use super::thing::{Ask, Thing, Things, union};
+use super::thing::{Ask, OrElse, Thing, Things, union};
 use super::{Listing, Resolver, Unit};
 use crate::error::Result;
 use crate::facts::{Form, Value, ValueId};
@@ -247,12 +247,15 @@ impl Resolver<'_> {
         let found = match of.facts.value(head) {
             Value::Reference(id) if of.facts.reference(id).receiver.is_none() => {
                 let ask = if of.facts.language.names.dynamic { Ask::Value } else { Ask::Type };
-                let named = self.name(
-                    &unit,
-                    of.definition().parent,
-                    of.facts.name(of.facts.reference(id).name),
-                    ask,
-                );
+                let (name, it) = (of.facts.name(of.facts.reference(id).name), of.definition());
+                // A mixin is named in the type's body, and may be defined there.
+                let is_mixin =
+                    of.facts.language.names.dynamic && of.facts.reference(id).line > it.line;
+                let mut inner = Things::new();
+                if is_mixin && of.facts.language.names.implicit_this {
+                    inner = self.declared_in(&unit, Some(of.id), name, ask);
+                }
+                let named = inner.or_else(|| self.name(&unit, it.parent, name, ask));
                 let named = named.into_iter().flat_map(|it| match &it {
                     Thing::Module(module) => self.default_export(module, ask),
                     _ => vec![it],

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::names::{dotted, has_packages, is_top_level};
 use super::thing::{Ask, Module, OrElse, Thing, Things, union};
+use super::values::last_part;
 use super::{Resolver, Unit};
 use crate::facts::{DefId, Form};
 use crate::lang::{Kind, Reach};
@@ -45,6 +46,11 @@ impl Resolver<'_> {
         }
         // An import of a function does not hide a type or a module of its name.
         found.retain(|it| !matches!(it, Thing::Absent(_)));
+        // Where every module is in reach, one that is not in the file of its name is elsewhere.
+        let rules = facts.language.names;
+        if rules.bare_modules && rules.reach == Reach::Everywhere {
+            found.retain(|it| !matches!(it, Thing::External { .. }));
+        }
         union(found)
     }
 
@@ -87,11 +93,12 @@ impl Resolver<'_> {
             if has_packages(&unit.facts) {
                 return stepwise(vec![Thing::external(first)], rest);
             }
-            let by_name = match rules.module_paths.is_some()
-                || (rules.reach == Reach::Everywhere && rules.bare_modules)
-            {
-                true => stepwise(self.name(unit, import.within, first, Ask::Type), rest),
-                false => Things::new(),
+            let by_name = if rules.module_paths.is_some() {
+                stepwise(self.name(unit, import.within, first, Ask::Type), rest)
+            } else if rules.bare_modules && import.member.is_none() {
+                self.name(unit, import.within, last_part(&path), Ask::Type)
+            } else {
+                Things::new()
             };
             let mut by_name = self.valued(by_name, false);
             by_name.retain(|it| matches!(it, Thing::Defined(_) | Thing::Module(_)));

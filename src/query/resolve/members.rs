@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::names::{dotted, full_name, has_packages};
+use super::names::{dotted, full_name, has_packages, package_at};
 use super::thing::{Ask, Defined, OrElse, Thing, Things, union};
 use super::{Listing, Resolver, Unit};
 use crate::facts::Form;
@@ -26,7 +26,10 @@ impl Resolver<'_> {
                 let may_be_package =
                     has_packages(&beside.facts) && !outer.is_empty() && argument.is_empty();
                 let in_package = if may_be_package {
-                    self.in_package(&beside.facts, outer, name, ask)
+                    let (outer, here) = (dotted(outer), package_at(&beside.facts, None));
+                    let relative =
+                        || self.in_package(&beside.facts, &format!("{here}.{outer}"), name, ask);
+                    self.in_package(&beside.facts, &outer, name, ask).or_else(relative)
                 } else {
                     Things::new()
                 };
@@ -39,9 +42,11 @@ impl Resolver<'_> {
             }
             Thing::Defined(types) => {
                 let found = types.candidates.iter().flat_map(|holder| {
-                    let found = self
-                        .member(holder, name, ask)
-                        .or_else(|| vec![Thing::Absent(holder.clone())]);
+                    let mut found = self.member(holder, name, ask);
+                    let is_own = found.iter().any(|it| matches!(it, Thing::Defined(_)));
+                    if found.is_empty() || (rules.narrows && !is_own) {
+                        found.push(Thing::Absent(holder.clone()));
+                    }
                     found.into_iter().map(|it| match it {
                         Thing::Defined(it) => Thing::Defined(Defined {
                             receiver: Some(holder.clone()),
@@ -69,6 +74,14 @@ impl Resolver<'_> {
                 (holder.definition(), Unit::of(holder), holder.facts.language.names);
             if it.kind == Kind::Module && rules.module_paths.is_some() {
                 return self.exported(&unit, Some(holder.id), name, ask);
+            }
+            if it.form == Form::Namespace && has_packages(&holder.facts) {
+                return self.in_package(
+                    &holder.facts,
+                    &package_at(&holder.facts, Some(holder.id)),
+                    name,
+                    ask,
+                );
             }
             let own = self.own_members(holder, name, ask);
             Thing::any_of(own).or_else(|| self.inherited(holder, name, ask)).or_else(|| {
@@ -254,10 +267,11 @@ fn merge_doubts(found: Things, receivers: usize) -> Things {
 pub(super) fn same_type(one: &Symbol, other: &Symbol) -> bool {
     let rules = one.facts.language.names;
     let can_be_split = rules.declares_outside
+        && one.definition().kind != Kind::Variable
         && matches!(rules.reach, Reach::Package | Reach::Everywhere)
         && (rules.headers.is_empty()
             || one.definition().kind == Kind::Module
-            || one.definition().form == Form::Declaration);
+            || [one, other].iter().any(|it| it.definition().form == Form::Declaration));
     one == other
         || (can_be_split && full_name(&one.facts, one.id) == full_name(&other.facts, other.id))
 }

@@ -17,9 +17,29 @@ impl Resolver<'_> {
                 .or_else(|| self.unimported_module(unit, name))
                 .or_else(|| {
                     let is_script = rules.scripts_share_names && unit.facts.imports.is_empty();
-                    vec![if is_script { Thing::Unknown } else { Thing::external(name) }]
+                    let is_open = is_script || self.may_be_member(unit, within, name);
+                    vec![if is_open { Thing::Unknown } else { Thing::external(name) }]
                 })
         })
+    }
+
+    /// Whether a bare name may be a member of a type whose members are not all known here.
+    fn may_be_member(&self, unit: &Unit, within: Option<DefId>, name: &str) -> bool {
+        let rules = unit.facts.language.names;
+        let extends_library = |id: DefId| {
+            let holders = self.holders(&unit.symbol(id));
+            holders.iter().any(|it| matches!(it, Thing::External { .. }))
+        };
+        let mut around = within.into_iter().flat_map(|id| unit.facts.lineage(id));
+        // Ruling out types first also keeps the search for a holder from needing itself.
+        rules.implicit_this
+            && !name.starts_with(char::is_uppercase)
+            && ((rules.hidden_receivers && self.has_member_named(name, &unit.facts))
+                || around.any(extends_library))
+    }
+
+    fn has_member_named(&self, name: &str, beside: &Facts) -> bool {
+        self.namesakes(name, beside).iter().any(|it| it.definition().kind == Kind::Method)
     }
 
     fn in_scopes(&self, unit: &Unit, within: Option<DefId>, name: &str, ask: Ask) -> Things {
@@ -30,7 +50,8 @@ impl Resolver<'_> {
             let has_members =
                 scope.kind.is_type() || scope.owner.is_some() || scope.kind == Kind::Module;
             let mut found = Things::new();
-            if !scope.kind.is_type() || (rules.dynamic && !in_function) {
+            let is_block = scope.form == Form::Extension && rules.implicit_this && !rules.overloads;
+            if !scope.kind.is_type() || is_block || (rules.dynamic && !in_function) {
                 found = self
                     .declared_in(unit, Some(id), name, ask)
                     .or_else(|| self.through_globs(unit, Some(id), name, ask));
@@ -96,7 +117,7 @@ impl Resolver<'_> {
             let is_loose_member = matches!(definition.kind, Kind::Method | Kind::Field)
                 && scope.is_none_or(|id| !unit.facts.definition(id).kind.is_type());
             !is_loose_member
-                && definition.owner.is_none()
+                && !is_owned(it)
                 && (definition.parent == scope || (scope.is_none() && is_top_level(it)))
         };
         let own = Thing::any_of(ask.pick(unit.named(name).filter(is_here)));
@@ -222,7 +243,15 @@ pub(super) fn is_top_level(symbol: &Symbol) -> bool {
         outer.form == Form::Namespace
             || (outer.kind == Kind::Enum && !facts.language.names.headers.is_empty())
     };
-    symbol.definition().owner.is_none() && facts.lineage(symbol.id).skip(1).all(is_open)
+    !is_owned(symbol) && facts.lineage(symbol.id).skip(1).all(is_open)
+}
+
+/// Whether it is declared outside a type that it belongs to. Where modules need no import, what
+/// stands before a module's last name is only a path.
+fn is_owned(symbol: &Symbol) -> bool {
+    let it = symbol.definition();
+    let is_module = matches!(it.kind, Kind::Module | Kind::Interface);
+    it.owner.is_some() && !(is_module && symbol.facts.language.names.bare_modules)
 }
 
 /// Whether a dotted name in this file may start with a declared package.

@@ -364,11 +364,15 @@ impl Resolver<'_> {
     /// A member added to a library's type is the snapshot's, though its receiver is not.
     fn extends_library(&self, member: &Symbol, path: &str) -> Option<Verdict> {
         let receiver = path.rsplit_once('.').map_or("", |(outer, _)| last_part(outer));
+        let rules = member.facts.language.names;
         self.holders(member).iter().find_map(|holder| match holder {
             Thing::External { name, .. } if last_part(name) == receiver && !receiver.is_empty() => {
                 Some(Verdict::Certain)
             }
-            Thing::External { name, .. } if name.is_empty() || receiver.is_empty() => {
+            // Where libraries' types are extended, the receiver may be a subtype of the holder.
+            Thing::External { name, .. }
+                if name.is_empty() || receiver.is_empty() || rules.implicit_this =>
+            {
                 Some(Verdict::Possible)
             }
             _ => None,
@@ -388,7 +392,7 @@ impl Resolver<'_> {
         let takes =
             |count: u8| it.arity.is_none_or(|arity| (arity.min..=arity.max).contains(&count));
         let is_reachable = match reference.receiver {
-            None => is_top_level(symbol),
+            None => is_top_level(symbol) || (rules.implicit_this && !is_nested),
             // A module is a value only where anything is.
             Some(_) => !is_nested && (!is_top_level(symbol) || rules.dynamic),
         };

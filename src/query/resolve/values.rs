@@ -131,6 +131,7 @@ impl Resolver<'_> {
             // A library's function can return the snapshot's types, unless it is a constructor.
             Thing::External { name: path, .. } if called => {
                 match path.rsplit('.').take(2).find(|it| it.starts_with(char::is_uppercase)) {
+                    _ if rules.capitalised_methods && it.receiver.is_some() => vec![Thing::Unknown],
                     Some(made) if made == name || name.starts_with("new") || rules.structural => {
                         vec![Thing::external(made)]
                     }
