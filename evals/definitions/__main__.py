@@ -24,9 +24,7 @@ HEADER = [
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument(
-        "only", nargs="*", metavar="NAME", help="languages or projects to run"
-    )
+    parser.add_argument("only", nargs="*", metavar="NAME", help="languages or projects to run")
     parser.add_argument(
         "--misses",
         type=int,
@@ -46,9 +44,7 @@ def main() -> None:
                 continue
             folder = projects()[subject.project].checkout(args.corpus)
             listed = git(folder, "ls-files", "-z", *subject.files).split("\0")
-            paths = [
-                path for path in listed if path and not (folder / path).is_symlink()
-            ]
+            paths = [path for path in listed if path and not (folder / path).is_symlink()]
             ours = [
                 Symbol(row["path"], row["name"], row["kind"], row["start"], row["end"])
                 for at in range(0, len(paths), FILES_PER_CALL)

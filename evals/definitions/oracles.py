@@ -21,9 +21,7 @@ class Sources:
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
-            text = (
-                (self.folder / path).read_bytes().decode("utf-8-sig", errors="replace")
-            )
+            text = (self.folder / path).read_bytes().decode("utf-8-sig", errors="replace")
             self._lines[path] = text.replace("\r\n", "\n").split("\n")
         return self._lines[path]
 
@@ -93,9 +91,7 @@ class Ctags:
         command = [
             program("ctags"),
             "--options=NONE",
-            f"--languages={self.language}"
-            if many
-            else f"--language-force={self.language}",
+            f"--languages={self.language}" if many else f"--language-force={self.language}",
             *(f"--kinds-{name}=*" for name in self.language.split(",")),
             "--extras=-{anonymous}{subparser}",
             "--fields=NFKne",
@@ -104,9 +100,7 @@ class Ctags:
             "-L-",
             "-f-",
         ]
-        version = subprocess.run(
-            [command[0], "--version"], capture_output=True, check=True
-        ).stdout
+        version = subprocess.run([command[0], "--version"], capture_output=True, check=True).stdout
         key = (
             version,
             command[1:],

@@ -69,9 +69,7 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
         text = sources.line(tag.path, tag.line)
         if not around and tag.wanted and (head := re.match(rf"{MACRO}\((.*)", text)):
             # Ctags calls `TEST(Suite, Name) {…}` by its macro, and we by one of the arguments.
-            names = re.findall(r"\w+", head[2] + sources.line(tag.path, tag.line + 1))[
-                :2
-            ]
+            names = re.findall(r"\w+", head[2] + sources.line(tag.path, tag.line + 1))[:2]
             named = (it for name in names for it in symbols[tag.path, name])
             around = [it for it in named if head[1] == tag.name and _holds(it, tag)]
         confirmed.update(around)
@@ -83,9 +81,7 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
             result.set_aside.append(place)
             continue
         result.theirs += 1
-        end = (tag.end if subject.has_ends else None) or sources.end_by_layout(
-            tag.path, tag.line
-        )
+        end = (tag.end if subject.has_ends else None) or sources.end_by_layout(tag.path, tag.line)
         if not around:
             result.missed.append(place)
         else:

@@ -39,7 +39,8 @@ SCRIPT = Pattern(
 )
 # Functions inside functions, arguments and object literals.
 NESTED_SCRIPT = (
-    r"\bfunction\*? NAME\b|(?<![\w$])NAME['\"]?(: .*)?(:| =) (async )?(function\b|.*=>|[(<].*[(<{,]$|[(<]$)"
+    r"\bfunction\*? NAME\b"
+    r"|(?<![\w$])NAME['\"]?(: .*)?(:| =) (async )?(function\b|.*=>|[(<].*[(<{,]$|[(<]$)"
     r"|^\s*(async |get |set |static )*\*?NAME\(.*\{(\},?)?$|\b(class|interface|type) NAME\b"
 )
 SWIFT = Pattern(
@@ -52,7 +53,8 @@ SCALA = Pattern(
 )
 ZIG = Pattern(
     r"\s*(?:(?:pub|export|extern|inline|noinline|\"\w+\") )*"
-    r"(?:fn (@\"\w+\"|\w+)|const (\w+) = (?:(?:extern|packed) )?(?:struct|enum|union|opaque|error)\b)"
+    r"(?:fn (@\"\w+\"|\w+)"
+    r"|const (\w+) = (?:(?:extern|packed) )?(?:struct|enum|union|opaque|error)\b)"
     r"|test \"(.* .*)\" \{|(test) (?:\S+ )?\{"
 )
 DART = Pattern(
@@ -126,7 +128,8 @@ SUBJECTS = [
         # It takes some calls and `try (…)` for methods.
         wrong=r"^\s*(}\.NAME\(|NAME ?\()",
         # Whatever is declared inside a method.
-        overlooked=r"^\s+(\w+ )*((class|interface|enum|record) NAME\b|(?!new |return )\S.*[\w>\]] NAME\()",
+        overlooked=r"^\s+(\w+ )*((class|interface|enum|record) NAME\b"
+        r"|(?!new |return )\S.*[\w>\]] NAME\()",
     ),
     Subject(
         "JavaScript",
@@ -162,9 +165,10 @@ SUBJECTS = [
             "ObjectiveC",
             "class method function interface implementation protocol typedef",
         ),
-        # It names a block's type after its last parameter.
-        # It also reports categories, forward declarations and the last constant of an NS_ENUM.
-        wrong=r"^typedef .*\(\^(?!NAME\))|^@(interface|implementation) \w+ ?\(|^@protocol NAME;|^};",
+        # It names a block's type after its last parameter, and also reports categories, forward
+        # declarations and the last constant of an NS_ENUM.
+        wrong=r"^typedef .*\(\^(?!NAME\))|^@(interface|implementation) \w+ ?\("
+        r"|^@protocol NAME;|^};",
         overlooked=r"^typedef (.*\(\^|NS_ENUM\(\w+, )NAME\)",
     ),
     Subject(
@@ -174,17 +178,14 @@ SUBJECTS = [
         Ctags("OCaml", "class function method type"),
         # `let () = …`, `let open`, `let*` and the constraint `with type t = …`.
         wrong=r"^\s*let(\*| \(| open)|with type ('a )?NAME\b",
-        # Local functions, most of those in modules, and whatever follows a construct it cannot read.
-        overlooked=r"\b(let|rec|and|val|external|method) (\( )?NAME( |$)|\b(type|exception) (.* )?NAME( |$)",
+        # Local functions, most of those in modules, and whatever follows what it cannot read.
+        overlooked=r"\b(let|rec|and|val|external|method) (\( )?NAME( |$)"
+        r"|\b(type|exception) (.* )?NAME( |$)",
     ),
-    Subject(
-        "PHP", "monolog", ("*.php",), Ctags("PHP", "class function interface trait")
-    ),
+    Subject("PHP", "monolog", ("*.php",), Ctags("PHP", "class function interface trait")),
     Subject("Python", "flask", ("*.py",), PYTHON),
     Subject("Python", "sympy", ("*.py",), PYTHON),
-    Subject(
-        "Ruby", "rack", ("*.rb",), Ctags("Ruby", "class method module singletonMethod")
-    ),
+    Subject("Ruby", "rack", ("*.rb",), Ctags("Ruby", "class method module singletonMethod")),
     Subject(
         "Rust",
         "ripgrep",

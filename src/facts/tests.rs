@@ -170,6 +170,25 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_fixture_with_pieces_moved_about_gives_sound_facts(pick: prop::sample::Index, moves: [(prop::sample::Index, prop::sample::Index, u8); 12]) {
+        let all = fixtures();
+        let (path, extractor, text) = pick.get(&all);
+        let mut pieces: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        for (from, to, length) in moves {
+            let from = from.index(pieces.len());
+            let moved: Vec<_> = pieces.drain(from..pieces.len().min(from + usize::from(length % 8))).collect();
+            let to = to.index(pieces.len() + 1);
+            pieces.splice(to..to, moved);
+        }
+        let text = pieces.concat();
+        check(&extractor.extract(&text), &format!("{} as {text:?}", path.display()));
+    }
+}
+
 /// The outline, the skeleton and the references, for people to read.
 pub(crate) fn describe(facts: &Facts, text: &str) -> String {
     let mut out = String::from("outline\n");
