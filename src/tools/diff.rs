@@ -18,6 +18,9 @@ pub(crate) struct Diff {
     /// `outline` lists the changed symbols without their hunks
     #[arg(long, value_enum, default_value_t)]
     mode: Mode,
+    /// Do not look for callers and tests, which takes time in a large tree with no index
+    #[arg(long)]
+    no_impact: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -43,7 +46,7 @@ impl Tool for Diff {
             None => reader.workspace.normalize(path),
         };
         let paths = paths.iter().chain(&self.paths).map(normalize).collect::<Result<Vec<_>>>()?;
-        let depth = if delivery.json { Depth::Complete } else { Depth::Bounded };
+        let depth = Depth { every_file: delivery.json, impact: !self.no_impact };
         let changes = changes::in_paths(reader, sides, &paths, depth)?;
         Ok(delivery.reply(&if self.mode == Mode::Outline {
             changes.without_hunks()

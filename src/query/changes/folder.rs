@@ -20,11 +20,13 @@ const MOST_OUTLINED: usize = 1000;
 /// How many changed files outside the paths asked about are searched for symbols that moved.
 const MOST_BYSTANDERS: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Depth {
-    /// Files beyond a limit only have their lines counted.
-    Bounded,
-    Complete,
+/// How much is worked out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Depth {
+    /// Otherwise the files beyond a limit only have their lines counted.
+    pub(crate) every_file: bool,
+    /// Callers and tests, which can mean reading the whole tree.
+    pub(crate) impact: bool,
 }
 
 /// The changes under these normalized files, folders and globs; under the root if there are none.
@@ -45,17 +47,18 @@ pub(crate) fn in_paths(
     };
     let (mut wanted, bystanders): (Vec<_>, Vec<_>) = pairs.iter().partition(is_wanted);
     wanted.sort_by_cached_key(|pair| standing(pair.path()));
-    let outlined =
-        if depth == Depth::Complete { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
+    let outlined = if depth.every_file { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
     if outlined < wanted.len() {
         notes.push(format!(
             "symbols were compared in the first {outlined} files; name a folder, or pass --json"
         ));
     }
     let mut files = compare_all(reader, &wanted, outlined, &bystanders)?;
-    notes.extend(
-        reader.monitor.time("impact", || impact::assess(reader, &sides, &pairs, &mut files))?,
-    );
+    if depth.impact {
+        notes.extend(
+            reader.monitor.time("impact", || impact::assess(reader, &sides, &pairs, &mut files))?,
+        );
+    }
     files.extend(others.into_iter().filter(|other| scope.admits(other.path.as_ref())));
     files.sort_by_cached_key(|file| (standing(file.path.as_ref()), file.path.clone()));
     let foreign = foreign.iter().filter(|folder| {

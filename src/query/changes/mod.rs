@@ -32,7 +32,7 @@ pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, in_paths, standing};
 pub(crate) use hunks::Hunk;
-pub(crate) use impact::Reach;
+pub(crate) use impact::{Caller, Reach};
 pub(super) use listing::{Listing, differs, file_at, lies_in};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;
@@ -127,7 +127,7 @@ pub(crate) fn between(
             return Err(Error::not_found(format!("{shown} is not a file on either side"))
                 .hint(format!("`#{name}@{range}` looks for the symbol everywhere")));
         }
-        return in_paths(reader, sides, &[path.into()], Depth::Bounded);
+        return in_paths(reader, sides, &[path.into()], Depth { every_file: false, impact: true });
     }
     let mut pair = Pair { old, new };
     let everything = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);

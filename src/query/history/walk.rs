@@ -114,6 +114,10 @@ impl Walk<'_, '_> {
                 (Some(name), Some(document)) => {
                     changes::no_such_symbol(reader, Some(&document), name)
                 }
+                (Some(name), None) if target::locate(reader, &display_path(path)).is_ok() => {
+                    Error::new("a symbol's history needs its file")
+                        .hint(format!("`#{name}` finds it"))
+                }
                 _ => no_such_path(reader, path),
             });
         }

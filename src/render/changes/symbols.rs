@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::words;
-use crate::query::changes::{Change, FileChange, Move, Reach, SymbolChange};
+use crate::query::changes::{Caller, Change, FileChange, Move, Reach, SymbolChange};
 use crate::render::text::{counted, window};
 use crate::source::display_path;
 
@@ -33,7 +33,13 @@ pub(super) fn of(file: &FileChange) -> Vec<Listed> {
             members[outermost].push(change);
         }
     }
-    let heads = file.symbols.iter().zip(&members).filter(|(change, _)| change.within.is_none());
+    // Of a move within the file, the line of its arrival says all.
+    let stays = |change: &SymbolChange| matches!(&change.moved, Some(Move::To(place)) if place.path == file.path);
+    let heads = file
+        .symbols
+        .iter()
+        .zip(&members)
+        .filter(|(change, _)| change.within.is_none() && !stays(change));
     let mut listed: Vec<_> =
         heads.map(|(change, members)| (change, entry(file, change, members))).collect();
     listed.sort_by_key(|(change, entry)| {
@@ -132,7 +138,7 @@ fn signatures(old: &str, new: &str) -> String {
     }
 }
 
-/// Each site as `path:line`, which reads as the function around it.
+/// Each caller's first call as `path:line`, which reads as the function around it.
 fn callers(change: &SymbolChange, named: bool) -> String {
     let of = change
         .symbol
@@ -140,15 +146,22 @@ fn callers(change: &SymbolChange, named: bool) -> String {
         .filter(|_| named)
         .map(|symbol| format!(" of {}", name(&symbol.qualified)));
     let mut out = format!("\tuntouched callers{}:", of.unwrap_or_default());
-    for (index, caller) in change.callers.iter().take(MOST_CALLERS).enumerate() {
-        let (comma, doubt) =
-            (if index == 0 { "" } else { "," }, if caller.certain { "" } else { " ?" });
-        let within = window(caller.symbol.as_deref().unwrap_or("(top level)"), 0, 120);
-        let path = display_path(caller.path.as_ref());
-        let _ = write!(out, "{comma} {path}:{} {within}{doubt}", caller.line);
+    let groups = change.callers.chunk_by(|one, two| {
+        one.symbol.is_some()
+            && (&one.path, &one.symbol, one.certain) == (&two.path, &two.symbol, two.certain)
+    });
+    let mut rest = change.callers.len();
+    for (index, calls) in groups.take(MOST_CALLERS).enumerate() {
+        let Caller { path, line, symbol, certain } = &calls[0];
+        let within = window(symbol.as_deref().unwrap_or("(top level)"), 0, 120);
+        let comma = if index == 0 { "" } else { "," };
+        let _ = write!(out, "{comma} {}:{line} {within}", display_path(path.as_ref()));
+        out.extend((calls.len() > 1).then(|| format!(" ×{}", calls.len())));
+        out.push_str(if *certain { "" } else { " ?" });
+        rest -= calls.len();
     }
-    if change.callers.len() > MOST_CALLERS {
-        let _ = write!(out, ", {} more (diff --json)", change.callers.len() - MOST_CALLERS);
+    if rest > 0 {
+        let _ = write!(out, ", {rest} more (diff --json)");
     }
     out + "\n"
 }
