@@ -8,6 +8,7 @@ use memchr::memmem;
 
 use super::Place;
 use crate::error::Result;
+use crate::facts::Extractor;
 use crate::index::Document;
 use crate::query::Reader;
 use crate::query::changes::{self, Excerpt, Sought, load};
@@ -33,6 +34,8 @@ pub(super) struct Sighting {
     /// Each definition with the nearest code on either side, and whether that reaches the file's
     /// start and end. While these stand, no edit elsewhere changes the symbol's text.
     windows: Vec<(String, bool, bool)>,
+    /// Of all that `stands_in` looks for. The store remembers its verdicts under this.
+    digest: blake3::Hash,
 }
 
 impl Sighting {
@@ -52,10 +55,13 @@ impl Sighting {
             let lines = Lines::new(above.unwrap_or(1), below.unwrap_or(text.line_count()));
             (text.lines(lines).to_owned(), above.is_none(), below.is_none())
         };
-        let windows = excerpt.definitions.iter().map(window).collect();
+        let windows: Vec<_> = excerpt.definitions.iter().map(window).collect();
         let name = facts.name(facts.definition(excerpt.main()?).name).to_owned();
         let mentions = memmem::find_iter(text.as_str().as_bytes(), &name).count();
-        Some(Rc::new(Self { excerpt, name, mentions, windows }))
+        let mut digest = blake3::Hasher::new_derive_key("speedread: a symbol stands in a blob, 1");
+        let extractor = Extractor::for_path(excerpt.document.path.as_ref()).id();
+        digest.update(format!("{extractor} {name:?} {mentions} {windows:?}").as_bytes());
+        Some(Rc::new(Self { excerpt, name, mentions, windows, digest: digest.finalize() }))
     }
 
     /// Whether this text holds the symbol unchanged, as far as that shows without parsing. Counting
@@ -174,13 +180,19 @@ impl<'r> Tracer<'_, 'r> {
     }
 
     /// The parent's version of the file, if it holds the symbol or there is none to hold.
-    fn with_symbol(&self, version: &mut Version, found: &Version) -> Result<Option<Version>> {
+    fn with_symbol(&mut self, version: &mut Version, found: &Version) -> Result<Option<Version>> {
         let (Some(symbol), Some(file)) = (&version.symbol, &found.file) else {
             return Ok(Some(found.clone()));
         };
-        let content = file.read()?;
+        let unchanged = || Ok(Some(Version { symbol: Some(Rc::clone(symbol)), ..found.clone() }));
+        let key = file.blob().map(|blob| [symbol.digest.as_bytes(), blob.as_bytes()].concat());
+        if key.as_ref().is_some_and(|key| self.reader.index.derived(key).is_some()) {
+            return unchanged();
+        }
+        let content = self.repository.read(file)?;
         if content.text().is_some_and(|text| symbol.stands_in(text.as_str().as_bytes())) {
-            return Ok(Some(Version { symbol: version.symbol.clone(), ..found.clone() }));
+            key.iter().for_each(|key| self.reader.index.keep_derived(key, &[1]));
+            return unchanged();
         }
         let facts = self.reader.index.facts(file.path(), &content, self.reader.monitor);
         let document = Arc::new(Document { path: file.path().into(), content, facts });

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use gix::ObjectId;
 use gix::objs::{CommitRefIter, Find, commit::ref_iter::Token};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use rustc_hash::FxHashMap;
 
 use super::{CommitId, Workspace};
@@ -16,6 +17,9 @@ use crate::error::{Error, Result};
 
 pub(crate) use commit::Commit;
 pub(crate) use trees::{Entry, Pair, Trail};
+
+/// Each version of a tree or file is mostly a delta on the one just read. Git keeps as many bytes.
+const DELTA_BASES: usize = 96 << 20;
 
 /// One request's view of the repository. It remembers every commit that it has loaded.
 pub(crate) struct Repository<'a> {
@@ -47,7 +51,10 @@ pub(crate) struct Age {
 
 impl<'a> Repository<'a> {
     pub(crate) fn open(workspace: &'a Workspace) -> Result<Self> {
-        let git = workspace.repository()?;
+        let mut git = workspace.repository()?;
+        // Facts are filed by id, which must mean the same bytes in every clone.
+        git.objects.ignore_replacements = true;
+        git.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_BASES)));
         // A damaged commit-graph costs only speed.
         let graph = git.commit_graph_if_enabled().ok().flatten();
         let shallow = git.shallow_commits().map_err(Error::new)?;

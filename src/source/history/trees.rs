@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::Repository;
 use crate::error::{Error, Result};
-use crate::source::{BlobId, CommitId, File, display_path};
+use crate::source::content::Naming;
+use crate::source::{BlobId, CommitId, Content, File, display_path};
 
 /// A path that is followed through history.
 pub(crate) struct Trail {
@@ -86,6 +87,16 @@ impl Repository<'_> {
     pub(crate) fn file(&self, trail: &Trail, entry: Entry) -> Option<File> {
         let path = trail.repository_path.as_bstr();
         (!entry.folder).then(|| self.workspace.committed_file(path, BlobId(entry.id)))?
+    }
+
+    /// As `File::read`, but quicker for one version after another.
+    pub(crate) fn read(&mut self, file: &File) -> Result<Content> {
+        match file.blob().map(|blob| (blob, self.object(blob.0))) {
+            Some((blob, Ok(bytes))) => {
+                Ok(Content::new(file.path(), bytes.to_vec(), Naming::Known(blob)))
+            }
+            _ => file.read(),
+        }
     }
 
     /// The readable files that differ between two commits, by path. Equal trees are not opened.
