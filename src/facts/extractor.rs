@@ -47,11 +47,6 @@ impl Extractor {
         IDS[self.0]
     }
 
-    /// The extractor of this build that has this id.
-    pub(crate) fn from_id(id: u64) -> Option<Self> {
-        IDS.iter().position(|known| *known == id).map(Self)
-    }
-
     pub(crate) fn extract(self, text: &str) -> Facts {
         let mut facts = self.unparsed(text);
         let language = facts.language;

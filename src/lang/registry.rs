@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 use rustc_hash::FxHashMap;
 
 use super::{Language, REGISTERED};
@@ -25,7 +25,12 @@ fn places(keys: fn(&Language) -> &'static [&'static str]) -> Places {
 }
 
 fn file_name(path: &BStr) -> &[u8] {
-    path.rsplit_once_str("/").map_or(path, |(_, name)| name)
+    after_last(b'/', path).unwrap_or(path)
+}
+
+/// A plain loop: this runs for every file of a snapshot, on a few bytes each.
+fn after_last(separator: u8, text: &[u8]) -> Option<&[u8]> {
+    text.iter().rposition(|byte| *byte == separator).map(|place| &text[place + 1..])
 }
 
 impl Language {
@@ -45,7 +50,7 @@ impl Language {
         if let Some(&place) = BY_NAME.get(name) {
             return place;
         }
-        let Some((_, extension)) = name.rsplit_once_str(".") else { return 1 };
+        let Some(extension) = after_last(b'.', name) else { return 1 };
         let lowered = || BY_EXTENSION.get(&extension.to_ascii_lowercase()[..]);
         BY_EXTENSION.get(extension).or_else(lowered).copied().unwrap_or(0)
     }
