@@ -50,11 +50,7 @@ def score(binary: Speedread, oracle: Oracle, place: Place) -> Counter[str]:
             old_names[row["commit"]] = (path, name)
     expected = oracle.history(place, old_names)
     listed = {row["commit"] for row in rows}
-    merges = {
-        r["commit"]
-        for r in rows
-        if r["folded"] == "merge" and passes_through(oracle, r)
-    }
+    merges = {r["commit"] for r in rows if r["folded"] == "merge" and passes_through(oracle, r)}
     missed, extra = expected.commits - listed, listed - expected.commits - merges
     for kind, commits in [("missed", missed), ("extra", extra)]:
         if commits:
@@ -69,23 +65,16 @@ def main() -> int:
     """Prints a table, and fails if any function's commits differ."""
     parser = arguments(__doc__)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
-    parser.add_argument(
-        "--only", choices=SAMPLES, action="append", help="one repository"
-    )
+    parser.add_argument("--only", choices=SAMPLES, action="append", help="one repository")
     args = parser.parse_args()
     totals: dict[str, Counter[str]] = {}
     with speedread(args.binary) as binary:
         for name, root in checkouts(args.corpus, args.only or SAMPLES).items():
             with closing(Oracle(root)) as oracle:
                 places = sample(oracle, *SAMPLES[name], args.seed)
-                totals[name] = sum(
-                    (score(binary, oracle, place) for place in places), Counter()
-                )
+                totals[name] = sum((score(binary, oracle, place) for place in places), Counter())
     totals["all"] = sum(totals.values(), Counter())
-    rows = (
-        [name, *(counts[column] for column in COLUMNS)]
-        for name, counts in totals.items()
-    )
+    rows = ([name, *(counts[column] for column in COLUMNS)] for name, counts in totals.items())
     print(table(["repository", *COLUMNS], rows))
     return int(totals["all"]["agree"] < totals["all"]["functions"])
 

@@ -42,9 +42,7 @@ def _masked(noise: re.Pattern[str], text: str) -> list[str]:
 
     def mask(match: re.Match[str]) -> str:
         breaks = match[0].count("\n")
-        return (
-            "¤" + "\n¤" * breaks if match[0][0] in "#/" else "[" + "\n" * breaks + "]"
-        )
+        return "¤" + "\n¤" * breaks if match[0][0] in "#/" else "[" + "\n" * breaks + "]"
 
     return noise.sub(mask, text).split("\n")
 

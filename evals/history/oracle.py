@@ -28,10 +28,7 @@ class Oracle:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        graph = (
-            line.split()
-            for line in git(root, "rev-list", "--parents", "HEAD").splitlines()
-        )
+        graph = (line.split() for line in git(root, "rev-list", "--parents", "HEAD").splitlines())
         self.parents = {commit: parents for commit, *parents in graph}
         self._objects = subprocess.Popen(
             ["git", "cat-file", "--batch"],
@@ -56,9 +53,7 @@ class Oracle:
             text = answer.read(int(header[2]) + 1)[:-1] if blob else b""
             if blob not in self._functions:
                 found = functions(path, text.decode(errors="replace"))
-                self._functions[blob] = {
-                    n: self._texts.setdefault(t, t) for n, t in found.items()
-                }
+                self._functions[blob] = {n: self._texts.setdefault(t, t) for n, t in found.items()}
             self._blobs[commit, path] = blob
         return self._functions[self._blobs[commit, path]]
 
@@ -78,9 +73,7 @@ class Oracle:
             pending = list(touching)[:1]
             while pending:
                 commit = pending.pop()
-                if (commit, place) in seen or (
-                    text := self.text(commit, place)
-                ) is None:
+                if (commit, place) in seen or (text := self.text(commit, place)) is None:
                     continue
                 seen.add((commit, place))
                 pending += touching[commit]
@@ -90,9 +83,7 @@ class Oracle:
                     if before is None:
                         origin = self._origin(commit, parent, place)
                         history.moves += origin is not None
-                        if not origin and self._is_gone(
-                            commit, parent, old_names.get(commit)
-                        ):
+                        if not origin and self._is_gone(commit, parent, old_names.get(commit)):
                             origin = old_names[commit]
                             history.hints += 1
                         if origin:
@@ -107,9 +98,7 @@ class Oracle:
     def _commits_touching(self, tip: str, path: str) -> dict[str, list[str]]:
         """Newest first, each with the nearest ancestors that touched the path too."""
         if (tip, path) not in self._touching:
-            listed = git(
-                self.root, "rev-list", "--parents", "--topo-order", tip, "--", path
-            )
+            listed = git(self.root, "rev-list", "--parents", "--topo-order", tip, "--", path)
             rows = (line.split() for line in listed.splitlines())
             self._touching[tip, path] = {commit: parents for commit, *parents in rows}
         return self._touching[tip, path]
@@ -121,9 +110,7 @@ class Oracle:
         """A like function of the same name that the commit took out of a file."""
         path, name = place
         suffix, own = Path(path).suffix, name.rpartition(".")[2]
-        listed = git(
-            self.root, "diff", "-M", "--name-status", parent, commit, "--", f"*{suffix}"
-        )
+        listed = git(self.root, "diff", "-M", "--name-status", parent, commit, "--", f"*{suffix}")
         changes = [line.split("\t") for line in listed.splitlines()]
         renamed = {row[2]: row[1] for row in changes if row[0].startswith("R")}
         if path in renamed and self.text(parent, (renamed[path], name)):
@@ -143,8 +130,7 @@ class Oracle:
             )
             for file in (line.partition(":")[2] for line in found.stdout.splitlines())
             for other, text in self.functions(parent, file).items()
-            if other.rpartition(".")[2] == own
-            and self._is_gone(commit, parent, (file, other))
+            if other.rpartition(".")[2] == own and self._is_gone(commit, parent, (file, other))
         ]
         likeness, origin = max(candidates, default=(0.0, None))
         return origin if likeness >= 0.5 else None
