@@ -14,6 +14,7 @@ const STEPS: usize = 12;
 fn a_warm_store_and_no_store_agree() {
     // SPEEDREAD_TEST_SEEDS=200 makes it a longer search.
     let seeds = std::env::var("SPEEDREAD_TEST_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
+    let (mut asked, mut answered) = (0, 0);
     for seed in 0..seeds {
         let mut walk = Walk { repo: Repo::new(&[]), seed, draws: 0 };
         (0..8).for_each(|_| walk.create());
@@ -28,11 +29,15 @@ fn a_warm_store_and_no_store_agree() {
                 let warm = walk.repo.run(&args);
                 let plain = walk.repo.run(&[&["--no-store"], &args[..]].concat());
                 let context = format!("seed {seed}, step {step}, after {edits:?}: {query}");
-                assert!(warm.code < 2 || warm.stdout.contains("error: no"), "{context}: {warm:?}");
+                assert!(!warm.stderr.contains("panicked"), "{context}: {warm:?}");
+                asked += 1;
+                answered += usize::from(warm.code == 0);
                 assert_eq!((warm.code, warm.stdout), (plain.code, plain.stdout), "{context}");
             }
         }
     }
+    // Some queries miss on purpose, but two failures that agree prove little.
+    assert!(answered * 3 > asked * 2, "only {answered} of {asked} were answered");
 }
 
 /// A repository on a seeded random walk.

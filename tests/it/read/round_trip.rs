@@ -88,6 +88,8 @@ fn every_printed_target_reads_back() {
             );
         }
     }
+    // One hint is a pattern for targets, not a target.
+    targets.retain(|target| !target.contains("#SYMBOL"));
     assert!(targets.len() > 40, "{targets:?}");
     for batch in Vec::from_iter(targets.iter().map(String::as_str)).chunks(200) {
         let rows = repo.rows(&[&["read"], batch].concat());
