@@ -96,7 +96,7 @@ impl Catalog<'_> {
     }
 
     pub(crate) fn complete_shard(&self, shard: Shard) -> Result<Coverage> {
-        let mut job = Job::new(self, shard);
+        let job = Job::new(self, shard);
         let missing = job.missing(&self.mapped()?);
         if missing.is_empty() {
             return Ok(job.coverage(&self.mapped()?));
@@ -162,7 +162,7 @@ impl<'a> Job<'a> {
         Self { catalog, shard, parsed, unreadable, in_memory }
     }
 
-    fn run(&mut self) -> Result<Mapped> {
+    fn run(&self) -> Result<Mapped> {
         // Damage, or a peer's gc, may take away what a round has written.
         for round in 0..4 {
             let missing = self.missing(&self.catalog.remap()?);
@@ -279,9 +279,9 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn coverage(&mut self, mapped: &Mapped) -> Coverage {
+    fn coverage(&self, mapped: &Mapped) -> Coverage {
         let mut coverage = Coverage::default();
-        let unreadable = std::mem::take(&mut *lock(&self.unreadable));
+        let unreadable = lock(&self.unreadable);
         for file in self.catalog.snapshot().ids().filter(|file| self.is_wanted(*file)) {
             coverage.files += 1;
             match mapped.summary(file) {

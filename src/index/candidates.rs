@@ -55,7 +55,9 @@ impl Required {
             Self::Text(text) => {
                 let trigrams = text.array_windows().map(|bytes| Term::trigram(*bytes));
                 let spread = trigrams.step_by(text.len() / MAX_TRIGRAMS + 1);
-                intersection(spread.map(|term| segment.bitmap(term).map(Some)))
+                let seams = text.array_windows().filter_map(|bytes| Term::seam(*bytes));
+                let terms = seams.take(MAX_TRIGRAMS).chain(spread);
+                intersection(terms.map(|term| segment.bitmap(term).map(Some)))
             }
             Self::All(parts) => intersection(parts.iter().map(|part| part.holders(segment))),
             Self::Any(parts) => {

@@ -82,9 +82,9 @@ impl<'a> Catalog<'a> {
         }
         self.monitor.check()?;
         let content = self.snapshot.file(file).read()?;
-        let found = self.facts_of(file, &content);
-        let facts = found.as_ref().map(|(_, facts)| facts.clone());
-        found.map(|found| self.keep(file, found));
+        let found =
+            self.facts_of(file, &content).inspect(|found| drop(self.keep(file, found.clone())));
+        let facts = found.map(|(_, facts)| facts);
         let document = Arc::new(Document { path: self.snapshot.path(file).into(), content, facts });
         Ok(lock(&self.documents).entry(file).or_insert(document).clone())
     }

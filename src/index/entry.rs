@@ -12,6 +12,8 @@ use crate::facts::{Extractor, Facts, words};
 use crate::lang::Language;
 use crate::source::{BlobId, Content, File, MAX_WHOLE_FILE};
 
+/// Part of every key: raise it when the same text and facts would give other terms.
+const VERSION: u32 = 1;
 /// Longer texts are not parsed when indexing.
 pub(super) const MAX_PARSED: usize = 1 << 20;
 
@@ -31,10 +33,11 @@ pub(super) struct Key(pub(super) [u8; 16]);
 
 impl Key {
     pub(super) fn new(blob: BlobId, path: &BStr) -> Self {
-        let (blob, mut input) = (blob.as_bytes(), [0; 44]);
+        let (blob, mut input) = (blob.as_bytes(), [0; 48]);
         input[..8].copy_from_slice(&Extractor::for_path(path).id().to_le_bytes());
         input[8..12].copy_from_slice(&words::VERSION.to_le_bytes());
-        input[12..12 + blob.len()].copy_from_slice(blob);
+        input[12..16].copy_from_slice(&VERSION.to_le_bytes());
+        input[16..16 + blob.len()].copy_from_slice(blob);
         Self(xxh3_128(&input).to_le_bytes())
     }
 

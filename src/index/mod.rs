@@ -38,7 +38,7 @@ pub(crate) use verify::Verified;
 use crate::error::Result;
 use crate::facts::{Extractor, Facts};
 use crate::monitor::{Monitor, notice};
-use crate::source::{BlobId, Content, File, Memo, Snapshot, Workspace};
+use crate::source::{Content, File, Memo, Snapshot, Workspace};
 use cache::{Area, Pending};
 use entry::Key;
 use shelf::Shelf;
@@ -101,11 +101,6 @@ impl Index {
         let key = Key::new(content.blob(), path);
         let held = self.held_facts(&Shelf::open(self), key);
         Some(held.unwrap_or_else(|| self.parse(key, path, text, monitor)))
-    }
-
-    /// The facts of a blob at this path, if they can be had without reading it.
-    pub(crate) fn stored_facts(&self, path: &BStr, blob: BlobId) -> Option<Arc<Facts>> {
-        self.held_facts(&Shelf::open(self), Key::new(blob, path))
     }
 
     /// Reads a file, and gives it with its facts.

@@ -13,7 +13,7 @@ pub(super) struct Term(pub(super) u64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Field {
-    /// Three bytes of the text, in ASCII lower case.
+    /// Three bytes of the text, in ASCII lower case; or a seam.
     Trigram,
     /// One of `Facts::names`. Its payload is 1 where it is defined.
     Name,
@@ -41,13 +41,29 @@ impl Term {
     }
 
     pub(super) fn trigram(bytes: [u8; 3]) -> Self {
-        let [a, b, c] = bytes.map(|byte| byte.to_ascii_lowercase());
-        Self(u32::from_be_bytes([0, a, b, c]).into())
+        Self(bytes.iter().fold(0, slide))
+    }
+
+    /// `None` unless the middle byte is an underscore.
+    pub(super) fn seam(bytes: [u8; 7]) -> Option<Self> {
+        seam_ending(bytes.iter().fold(0, slide)).map(|seam| Self(seam.into()))
     }
 
     pub(super) fn field(self) -> Field {
         [Field::Trigram, Field::Name, Field::Word, Field::Token][(self.0 >> HASH_BITS) as usize & 3]
     }
+}
+
+/// Moves a window over the last eight bytes on by one.
+fn slide(window: u64, byte: &u8) -> u64 {
+    window << 8 | u64::from(byte.to_ascii_lowercase())
+}
+
+/// A seam is an underscore with three bytes on each side. A name made of common words has only
+/// common trigrams, but rare seams. It is hashed to a trigram that no ASCII text has.
+fn seam_ending(window: u64) -> Option<u32> {
+    let hash = || ((window << 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 41) as u32;
+    ((window >> 24) as u8 == b'_').then(|| 1 << 23 | hash())
 }
 
 pub(super) fn payload_of(counts: Counts) -> u32 {
@@ -59,12 +75,12 @@ pub(super) fn counts_of(payload: u32) -> Counts {
     Counts { names, docs, body }
 }
 
-/// Collects the distinct trigrams of a text that may come in pieces.
+/// Collects the distinct trigrams and seams of a text that may come in pieces.
 pub(super) struct Trigrams {
     /// A bit for every trigram. Each thread reuses one, and clears only the bits it set.
     seen: Vec<u64>,
     found: Vec<u32>,
-    window: u32,
+    window: u64,
     fed: usize,
 }
 
@@ -82,18 +98,21 @@ impl Trigrams {
     }
 
     pub(super) fn feed(&mut self, bytes: &[u8]) {
-        let slide = |window: u32, byte: &u8| {
-            (window << 8 | u32::from(byte.to_ascii_lowercase())) & 0xff_ffff
-        };
         let (opening, rest) = bytes.split_at(2usize.saturating_sub(self.fed).min(bytes.len()));
         let mut window = opening.iter().fold(self.window, slide);
         let seen = &mut self.seen[..Self::WORDS];
-        for byte in rest {
-            window = slide(window, byte);
-            let (word, bit) = (&mut seen[window as usize / 64], 1 << (window % 64));
+        let mut note = |gram: u32| {
+            let (word, bit) = (&mut seen[gram as usize / 64], 1 << (gram % 64));
             if *word & bit == 0 {
                 *word |= bit;
-                self.found.push(window);
+                self.found.push(gram);
+            }
+        };
+        for byte in rest {
+            window = slide(window, byte);
+            note(window as u32 & 0xff_ffff);
+            if let Some(seam) = seam_ending(window) {
+                note(seam);
             }
         }
         self.window = window;
@@ -142,4 +161,25 @@ pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn is_identifier_byte(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_cut_anywhere_yields_every_term_that_a_search_asks_for() {
+        let text = "_ab_Net_DEVICE_é_x".as_bytes();
+        let seams: Vec<_> = text.array_windows().filter_map(|it| Term::seam(*it)).collect();
+        assert_eq!(seams.len(), 3);
+        assert_eq!(Term::seam(*b"net_dev"), Some(seams[1]));
+        for cut in 0..text.len() {
+            let mut trigrams = Trigrams::new();
+            trigrams.feed(&text[..cut]);
+            trigrams.feed(&text[cut..]);
+            let found = trigrams.finish();
+            let asked = text.array_windows().map(|it| Term::trigram(*it));
+            assert!(asked.chain(seams.clone()).all(|term| found.contains(&(term.0 as u32))));
+        }
+    }
 }

@@ -99,7 +99,7 @@ fn files_too_large_to_index_and_odd_names_are_found_with_or_without_postings() {
     for name in ["needle_in_big", "安装", "2024"] {
         assert_eq!(repo.ask(&["sym", name]), repo.ask(&["--no-store", "sym", name]));
     }
-    assert!(repo.ask(&["search", "edle_in_b"]).contains("big.c"));
+    assert!(repo.ask(&["search", "-i", "EDLE_in_bi"]).contains("big.c"));
 }
 
 #[test]
