@@ -27,7 +27,7 @@ use speedread_store::{Error, Result, Value};
 use super::entry::Key;
 use super::wire;
 pub(super) use keys::Keys;
-pub(super) use postings::{Bitmap, Posting};
+pub(super) use postings::Bitmap;
 use rows::Rows;
 pub(super) use write::{Effort, from_entries, rewrite};
 
