@@ -1,0 +1,1 @@
+"""Reading scenarios: what real tasks cost with speedread and with two baselines."""
