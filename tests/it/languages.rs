@@ -1,6 +1,7 @@
 //! What holds in every language: a fixture's definitions can be read back, and a call across files
 //! finds its definition rather than a decoy of the same name.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -24,13 +25,25 @@ fn every_definition_of_every_fixture_reads_back() {
         let text = fs::read_to_string(repo.root.join(&name)).unwrap();
         let symbols = repo.rows(&["--no-store", "symbols", &name]);
         assert!(!symbols.is_empty(), "{name} has no definitions");
-        for symbol in symbols {
+        // One call for each depth, since a batch shows a member only as part of its type.
+        let mut by_depth = BTreeMap::<_, Vec<_>>::new();
+        for symbol in &symbols {
             let target = format!("{name}#{}", symbol["qualified"].as_str().unwrap());
-            let rows = repo.rows(&["--no-store", "read", &target]);
-            let shown: String = rows.iter().filter_map(|row| row["text"].as_str()).collect();
-            let [start, end] = ["start", "end"].map(|key| symbol[key].as_u64().unwrap() as usize);
-            for line in text.lines().take(end).skip(start - 1) {
-                assert!(shown.contains(line), "{target} lacks {line:?}: {rows:?}");
+            by_depth.entry(target.matches('.').count()).or_default().push((target, symbol));
+        }
+        for batch in by_depth.values() {
+            let targets = batch.iter().map(|(target, _)| target.as_str());
+            let rows =
+                repo.rows(&["--no-store", "read"].into_iter().chain(targets).collect::<Vec<_>>());
+            let texts =
+                rows.iter().map(|row| row["text"].as_str().unwrap_or_else(|| panic!("{row}")));
+            let shown: String = texts.collect();
+            for (target, symbol) in batch {
+                let [start, end] =
+                    ["start", "end"].map(|key| symbol[key].as_u64().unwrap() as usize);
+                for line in text.lines().take(end).skip(start - 1) {
+                    assert!(shown.contains(line), "{target} lacks {line:?}: {shown}");
+                }
             }
         }
     }
@@ -176,6 +189,17 @@ fn callers_in_kotlin() {
                 "src/Pay.kt",
                 "package shop\n\nimport shop.carts.Cart\nimport shop.bills.*\n\nfun pay(cart: Cart?, bill: Bill) {\n  cart?.total() // hit\n  bill.total()\n}\n\nfun Cart.twice() = total() * 2 // hit\n",
             ),
+        ],
+    );
+    check_callers(
+        "Text.kt#String.shout",
+        &[
+            ("Text.kt", "package text\n\nfun String.shout() = uppercase()\n"),
+            (
+                "Other.kt",
+                "package other\n\nfun String.shout() = this\n\nfun String.twice() = shout()\n",
+            ),
+            ("Use.kt", "package app\n\nimport text.shout\n\nfun String.greet() = shout() // hit\n"),
         ],
     );
 }

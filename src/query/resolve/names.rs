@@ -181,7 +181,7 @@ impl Resolver<'_> {
         let is_in = |it: &Symbol| {
             let is_extension_function =
                 it.definition().parent.is_none() && it.definition().owner.is_some();
-            (is_top_level(it) || (is_extension_function && ask == Ask::Any))
+            (is_top_level(it) || (is_extension_function && ask != Ask::Type))
                 && package_at(&it.facts, it.definition().parent) == package
         };
         Thing::any_of(ask.pick(self.namesakes(name, beside).into_iter().filter(is_in)))
