@@ -80,6 +80,16 @@ fn a_long_function_shows_the_lines_that_match_within_any_budget() {
 }
 
 #[test]
+fn long_comments_fold_in_all_but_the_best_passage() {
+    let doc = format!("    \"\"\"Pays back.\n{}    \"\"\"\n", "    More.\n".repeat(10));
+    let text = format!("def refund():\n{doc}    pass\ndef undo():\n{doc}    refund()\n");
+    let repo = Repo::new(&[("a.py", &text)]);
+    let answer = repo.ask(&["context", "refund"]);
+    assert!(answer.matches("More.").count() == 10 && answer.contains("17-27\t⋯\n28\t"), "{answer}");
+    assert_eq!(repo.rows(&["context", "refund"])[2]["text"], "    refund()\n");
+}
+
+#[test]
 fn a_poor_match_is_called_one() {
     let repo = shop();
     let run = repo.run(&["context", "kubernetes ingress"]);

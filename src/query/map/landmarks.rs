@@ -15,7 +15,7 @@ use crate::query::{Reader, target};
 use crate::source::{FileId, Role};
 
 /// A file's score falls to half by this many of its definitions.
-const CROWDING: f32 = 24.0;
+const CROWDING: f32 = 40.0;
 /// Past its first few, a file gets at most one place in this many while others wait.
 const SPACING: usize = 3;
 /// A definition matches a query if it scores this much of the best one's score.

@@ -54,7 +54,7 @@ struct Draft<'a> {
 }
 
 impl Tree {
-    /// The first `most` entries. With `folders_first`, deep files wait for nearly every folder.
+    /// The first `most` entries. With `folders_first`, files wait longer for their turn.
     pub(crate) fn of(snapshot: &Snapshot, scope: &Scope, most: usize, folders_first: bool) -> Self {
         let mut drafts = drafts(snapshot, scope);
         let mut top: Vec<usize> = (1..drafts.len()).filter(|&it| drafts[it].folder == 0).collect();
@@ -64,7 +64,7 @@ impl Tree {
         for (place, draft) in drafts.iter().enumerate().skip(1) {
             let depth = depths[draft.folder] + u32::from(draft.files != drafts[draft.folder].files);
             let is_folder = matches!(draft.what, Some(What::Folder));
-            let worth = draft.worth * if is_folder || !folders_first { 1.0 } else { 0.05 };
+            let worth = draft.worth * if is_folder || !folders_first { 1.0 } else { 0.5 };
             let is_hidden = draft.path.starts_with(b".");
             let lead = if top.contains(&place) && !is_hidden && (is_folder || !folders_first) {
                 1e6

@@ -39,11 +39,14 @@ struct User<'a> {
     node: &'a Node,
     /// Hashes of the names of files and folders that its imports end in.
     imported: FxHashSet<u32>,
+    /// Hashes of all the names that it holds.
+    named: FxHashSet<u32>,
 }
 
 impl Linker<'_> {
     pub(super) fn link(&self, node: usize, facts: &Facts) -> Links {
-        let mut user = User { node: &self.nodes.all[node], imported: FxHashSet::default() };
+        let named = facts.names.iter().map(|(_, name)| hash(name)).collect();
+        let mut user = User { node: &self.nodes.all[node], imported: FxHashSet::default(), named };
         for import in &facts.imports {
             user.imported.extend(segments(facts.name(import.module)).take(2).map(hash));
             user.imported.extend(import.member.map(|member| hash(facts.name(member))));
@@ -54,6 +57,9 @@ impl Linker<'_> {
         for (used, count) in uses(facts) {
             names.push(hash(used.name));
             let (belief, rivals) = self.candidates(&user, node, used);
+            if let Via::Named(receiver, _) = used.via {
+                names.push(hash(receiver));
+            }
             let weight = belief * specificity(used.name) / rivals.len().max(1) as f32;
             for symbol in rivals {
                 *squares.entry(symbol).or_default() += weight * weight * count as f32;
@@ -124,8 +130,10 @@ impl Linker<'_> {
         };
         let is_member = symbol.owner != 0;
         let owned_by = |name: &str| symbol.owner == hash(name);
-        // A plain word after an unknown receiver is most often a method of the standard library.
-        let guess = if is_compound(used.name) { 0.6 } else { 0.15 };
+        // After an unknown receiver, a plain word is most often a method of the standard library,
+        // and so is a member of a type that the file never names.
+        let guess = if is_compound(used.name) { 0.5 } else { 0.25 }
+            * if user.named.contains(&symbol.owner) { 1.0 } else { 0.3 };
         let fit = match used.via {
             Via::Scope(Some(around)) if owned_by(around) => 1.0,
             Via::Scope(_) if !is_member => 0.95,
@@ -136,19 +144,27 @@ impl Linker<'_> {
             Via::Named(name, module) if owned_by(name) => {
                 module.map_or(1.0, |module| self.likeness(module, home))
             }
-            Via::Named(_, Some(module)) if is_member => guess * self.likeness(module, home),
+            // What a type of ours lacks, it may inherit or embed.
+            Via::Named(name, module) if is_member && self.is_defined(name) => {
+                0.5 * module.map_or(1.0, |module| self.likeness(module, home))
+            }
+            Via::Named(..) if is_member => 0.0,
             Via::Named(name, _) if !is_member && [home.stem, home.folder].contains(&hash(name)) => {
                 1.0
             }
             Via::Named(_, Some(module)) => 0.9 * self.likeness(module, home),
             Via::This(around) if owned_by(around) => 1.0,
             Via::This(_) if is_member => 0.6,
-            Via::Named(..) | Via::Unknown if is_member => guess,
+            Via::Unknown if is_member => guess,
             Via::Named(..) | Via::This(_) | Via::Unknown => 0.0,
         };
         // A prototype gives way to its definition, wherever that is.
         let is_prototype = symbol.is(Symbol::DECLARATION) && !is_member;
         standing * fit * if is_prototype { 0.5 * nearness } else { nearness }
+    }
+
+    fn is_defined(&self, name: &str) -> bool {
+        self.symbols.binary_search_by_key(&hash(name), |symbol| symbol.name).is_ok()
     }
 
     /// How well an import's spelling fits a file. Nothing in common means an external library.

@@ -84,7 +84,8 @@ fn offered(facts: &Facts) -> FxHashMap<u32, (Symbol, DefId)> {
     offered
 }
 
-/// Tests, fields, variants and what functions define for themselves are no landmarks.
+/// Tests, fields, variants and what functions define for themselves are no landmarks. Nor is a
+/// member of a block that implements a trait: its uses belong to the trait.
 fn is_offered(facts: &Facts, id: DefId) -> bool {
     let it = facts.definition(id);
     let mut around = facts.lineage(id).skip(1).map(|outer| facts.definition(outer));
@@ -95,6 +96,7 @@ fn is_offered(facts: &Facts, id: DefId) -> bool {
         && (it.kind != Kind::Module || it.form == Form::Definition)
         && around.all(|outer| {
             (outer.kind.is_type() || outer.kind == Kind::Module || outer.form == Form::Extension)
+                && (outer.form != Form::Extension || outer.supertypes.is_empty())
                 && (outer.kind != Kind::Enum || it.kind != Kind::Constant)
         })
 }

@@ -132,7 +132,7 @@ impl<'a> Walk<'a> {
             let targets = &self.targets[self.graph.edges.range(node)];
             for (edge, &target) in self.graph.edges_of(node).zip(targets) {
                 let flow = unit * edge.weight();
-                flows[edge.symbol()] += if target as usize == node { flow / 3 } else { flow };
+                flows[edge.symbol()] += if target as usize == node { flow / 5 } else { flow };
             }
         }
         flows
@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
 /// How much a newcomer learns from seeing it, beside a public function of the source.
 fn interest(symbol: Symbol, role: Role) -> f32 {
     let kind = match () {
-        () if symbol.is(Symbol::TYPE) => 1.5,
+        () if symbol.is(Symbol::TYPE) => 1.25,
         () if symbol.is(Symbol::CALLABLE) => 1.0,
         () => 0.5,
     };

@@ -1,5 +1,6 @@
 //! Chooses which passages are shown as code, and how much of one that is too long.
 
+use crate::facts::FoldKind;
 use crate::index::Document;
 use crate::query::context::Context;
 use crate::query::rank::text::Passage;
@@ -11,18 +12,21 @@ use crate::span::Lines;
 
 /// The hundredths of the room that the best passage may take, and that any other may.
 const BEST_PERCENT: u8 = 40;
-const OTHER_PERCENT: u8 = 20;
+const OTHER_PERCENT: u8 = 22;
 /// In this many tokens a passage is never cut for the sake of others.
 const UNCUT: usize = 400;
 /// A passage with less than this share of the best one's score is not worth its tokens.
-const FLOOR: f32 = 0.001;
+const FLOOR: f32 = 0.0005;
 /// Choosing ends once this many passages have found no room.
 const MOST_MISSES: usize = 12;
+/// A comment that can fold this many lines does, except in the best passage if that fits whole.
+const LONG_COMMENT: u32 = 6;
 
 pub(super) struct Excerpt {
     /// The place of its passage.
     pub(super) place: usize,
-    pub(super) lines: Lines,
+    /// The lines shown: several runs where long comments are folded.
+    pub(super) runs: Vec<Lines>,
     /// Its header and numbered lines.
     pub(super) block: String,
 }
@@ -38,12 +42,16 @@ pub(super) fn choose(context: &Context, budget: Budget) -> Vec<Excerpt> {
         let percent = if place == 0 { BEST_PERCENT } else { OTHER_PERCENT };
         let least = (100 * UNCUT / budget.tokens.0.max(1)).min(100) as u8;
         let share = budget.share(percent.max(least));
-        let shown = |count: usize| around(passage, count as u32 + 1);
+        let is_whole = place == 0
+            && passage.lines.count() as usize <= share.tokens.0
+            && share.holds(&block(document, passage, &[passage.lines]));
+        let folds = if is_whole { Vec::new() } else { long_comments(document, passage) };
+        let shown = |count: usize| without(around(passage, count as u32 + 1), &folds);
         let most = (passage.lines.count() as usize - 1).min(share.tokens.0);
-        match share.largest(most, |count| block(document, passage, shown(count))) {
+        match share.largest(most, |count| block(document, passage, &shown(count))) {
             Some((count, block)) if room.holds(&block) => {
                 room = room.less(&block);
-                excerpts.push(Excerpt { place, lines: shown(count), block });
+                excerpts.push(Excerpt { place, runs: shown(count), block });
             }
             _ => misses += 1,
         }
@@ -68,19 +76,48 @@ fn around(passage: &Passage, count: u32) -> Lines {
     Lines::new(first, first + count - 1)
 }
 
-fn block(document: &Document, passage: &Passage, shown: Lines) -> String {
+/// Those inside a passage that is more than a comment, in order.
+fn long_comments(document: &Document, passage: &Passage) -> Vec<Lines> {
+    let folds = document.facts.iter().flat_map(|facts| &facts.folds);
+    let comments = folds.filter(|fold| fold.kind == FoldKind::Comment).map(|fold| fold.lines);
+    let is_inside = |it: &Lines| passage.lines.start < it.start && it.end < passage.lines.end;
+    comments.filter(|it| it.count() >= LONG_COMMENT && is_inside(it)).collect()
+}
+
+/// The runs that are left of these lines; all of them, if none would be.
+fn without(lines: Lines, folds: &[Lines]) -> Vec<Lines> {
+    let (mut runs, mut next) = (Vec::new(), lines.start);
+    for fold in folds.iter().filter(|fold| fold.start <= lines.end) {
+        runs.extend((next < fold.start).then(|| Lines::new(next, fold.start - 1)));
+        next = next.max(fold.end + 1);
+    }
+    runs.extend((next <= lines.end).then(|| Lines::new(next, lines.end)));
+    if runs.is_empty() { vec![lines] } else { runs }
+}
+
+fn block(document: &Document, passage: &Passage, runs: &[Lines]) -> String {
     let mut block =
         format!("==> {}{}", display_path(document.path.as_ref()), suffix(document, passage));
+    let (Some(text), Some(first), Some(last)) =
+        (document.content.text(), runs.first(), runs.last())
+    else {
+        return block + "\n";
+    };
+    let shown = Lines::new(first.start, last.end);
     if shown != passage.lines {
         block += &format!(" ({shown} of {})", passage.lines);
     }
     block.push('\n');
-    let Some(text) = document.content.text() else { return block };
-    for number in shown.start..=shown.end {
+    let mut next = shown.start;
+    for run in runs {
+        if next < run.start {
+            block += &format!("{}\t⋯\n", Lines::new(next, run.start - 1));
+        }
         // The gap in the numbers stands for a blank line.
-        if !text.line(number).trim().is_empty() {
+        for number in (run.start..=run.end).filter(|&it| !text.line(it).trim().is_empty()) {
             push_line(&mut block, number, text.line(number));
         }
+        next = run.end + 1;
     }
     block
 }

@@ -16,8 +16,8 @@ use crate::source::display_path;
 use excerpt::{Excerpt, suffix};
 
 /// The hundredths of the budget that code may take; when nothing matches well, far less.
-const CODE_PERCENT: u8 = 90;
-const WEAK_PERCENT: u8 = 25;
+const CODE_PERCENT: u8 = 91;
+const WEAK_PERCENT: u8 = 40;
 /// The hundredths of what code leaves that neighbours may take.
 const NEIGHBOURS_PERCENT: u8 = 55;
 const MOST_TARGETS: usize = 40;
@@ -45,7 +45,9 @@ impl Answer for Context {
             text: &'a str,
         }
         let mut rows = Rows { notes: self.notes(), ..Rows::default() };
-        for Excerpt { place, lines, .. } in self.plan(budget).1 {
+        let excerpts = self.plan(budget).1;
+        let runs = excerpts.iter().flat_map(|it| it.runs.iter().map(|&lines| (it.place, lines)));
+        for (place, lines) in runs {
             let (document, passage) = &self.passages[place];
             rows.push(&Row {
                 path: &display_path(document.path.as_ref()),

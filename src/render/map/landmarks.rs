@@ -125,7 +125,8 @@ pub(in crate::render) fn brief(document: &Document, id: DefId) -> String {
     let signature = facts.signature(id, text.as_str());
     let signature = signature.trim_end_matches([':', '{', ';', ' ']);
     if signature.len() <= SIGNATURE_LIMIT {
-        return harmless(signature).into_owned();
+        let is_open = signature.ends_with(['(', '[', '=']);
+        return harmless(signature).into_owned() + if is_open { "…" } else { "" };
     }
     let name = facts.name(facts.definition(id).name);
     let named = signature.find(name).map_or(0, |at| at + name.len()).min(3 * SIGNATURE_LIMIT);

@@ -9,6 +9,7 @@ mod signals;
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use rayon::prelude::*;
 
 pub(crate) use passages::Passage;
@@ -17,12 +18,16 @@ pub(crate) use question::Question;
 use super::Ranker;
 use crate::error::Result;
 use crate::index::Document;
-use crate::source::{FileId, display_path};
+use crate::source::{FileId, Snapshot, display_path};
 use shortlist::Survey;
 use signals::{Signal, Signals};
 
 /// How many files are read and scored passage by passage.
 const SHORTLIST: usize = 40;
+/// How many files' signals `-v` prints.
+const EXPLAINED: usize = 10;
+/// The best file matches weakly if it holds less than this of the question's leading words.
+const WEAK: f32 = 0.25;
 
 pub(crate) struct Matches {
     /// Every file that matches at all, best first. Scores are positive, and the best is 1.
@@ -61,13 +66,14 @@ impl Ranker<'_, '_> {
             let passages = read.iter().filter(|it| it.0 == *file).flat_map(|it| &it.2);
             for passage in passages {
                 signals.raise(Signal::Passage, passage.evidence.words);
-                signals.raise(Signal::PassageName, passage.evidence.name);
+                signals.raise(Signal::Member, passage.evidence.owner);
                 signals.raise(Signal::Phrase, passage.evidence.phrase);
             }
         }
-        signals::normalise(&mut files[..listed], &[Signal::Passage, Signal::PassageName]);
+        signals::normalise(&mut files[..listed], &[Signal::Passage]);
+        credit_folders(&mut files[..listed], catalog.snapshot());
         sort(&mut files);
-        for (file, signals) in &files[..listed] {
+        for (file, signals) in files.iter().take(EXPLAINED) {
             monitor
                 .detail(|| format!("{}: {signals}", display_path(catalog.snapshot().path(*file))));
         }
@@ -80,17 +86,13 @@ impl Ranker<'_, '_> {
         for (file, document, mut found) in read {
             let score = scores.iter().find(|it| it.0 == file).map_or(0.0, |it| it.1);
             passages::weigh(&mut found, score);
-            if scores.iter().take(12).any(|it| it.0 == file) {
-                for passage in &found {
-                    monitor.detail(|| format!("passage {} {passage:?}", document.path));
-                }
-            }
+
             passages.extend(found.into_iter().map(|passage| (document.clone(), passage)));
         }
         passages.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
         let is_weak = files
             .first()
-            .is_none_or(|(file, signals)| survey.share_held(*file) < 0.4 && !signals.is_named());
+            .is_none_or(|(file, signals)| survey.share_held(*file) < WEAK && !signals.is_named());
         Ok(Matches {
             files: scores,
             passages,
@@ -98,6 +100,16 @@ impl Ranker<'_, '_> {
             is_weak,
             unreadable,
         })
+    }
+}
+
+fn credit_folders(files: &mut [(FileId, Signals)], snapshot: &Snapshot) {
+    let folder = |file| snapshot.path(file).rsplit_once_str("/").map(|(folder, _)| folder);
+    let odds: Vec<_> = files.iter().map(|(file, it)| (*file, libm::expf(it.score()))).collect();
+    let all: f32 = odds.iter().map(|it| it.1).sum();
+    for (file, signals) in files {
+        let beside = odds.iter().filter(|it| it.0 != *file && folder(it.0) == folder(*file));
+        signals.add(Signal::Folder, beside.map(|it| it.1).sum::<f32>() / all);
     }
 }
 

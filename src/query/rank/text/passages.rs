@@ -35,12 +35,14 @@ pub(super) struct Evidence {
     /// The same, with each word discounted by how many of the file's passages hold it.
     distinct: f32,
     /// The worth of the question's words in the definition's name.
-    pub(super) name: f32,
+    name: f32,
     /// Up to 1: pairs of words in the question's order.
     pub(super) phrase: f32,
-    /// The question spells its name; its type's name; a stack frame lies in it.
+    /// The question spells its name.
     named: f32,
-    owner: f32,
+    /// The question spells its type's name.
+    pub(super) owner: f32,
+    /// A stack frame lies in it.
     frame: f32,
     callable: bool,
     test: bool,
@@ -107,7 +109,8 @@ pub(super) fn of(
     passages
 }
 
-/// Gives each of a file's passages its share of the file's score.
+/// Gives each of a file's passages its share of the file's score, sharpened: the best files' lesser
+/// passages prove likelier than the lesser files' best.
 pub(super) fn weigh(passages: &mut [Passage], file_score: f32) {
     let best = |of: fn(&Evidence) -> f32| {
         passages.iter().map(|it| of(&it.evidence)).fold(f32::EPSILON, f32::max)
@@ -115,18 +118,18 @@ pub(super) fn weigh(passages: &mut [Passage], file_score: f32) {
     let (distinct, name) = (best(|it| it.distinct), best(|it| it.name));
     for passage in passages.iter_mut() {
         let it = &passage.evidence;
-        let odds = 3.0 * it.distinct / distinct
-            + 1.0 * it.name / name
-            + 1.0 * it.phrase
-            + 1.5 * it.named
-            + 1.0 * it.owner
-            + 3.0 * it.frame
-            + 0.5 * f32::from(it.callable)
+        let odds = 3.4 * it.distinct / distinct
+            + it.name / name
+            + 1.9 * it.phrase
+            + 1.4 * it.named
+            + 1.7 * it.owner
+            + 3.2 * it.frame
+            + 1.2 * f32::from(it.callable)
             - 3.0 * f32::from(it.test);
         passage.score = libm::expf(odds);
     }
     let sum: f32 = passages.iter().map(|passage| passage.score).sum();
-    passages.iter_mut().for_each(|passage| passage.score *= file_score / sum);
+    passages.iter_mut().for_each(|passage| passage.score *= file_score * file_score.sqrt() / sum);
 }
 
 fn weigh_name(

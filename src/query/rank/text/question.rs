@@ -139,8 +139,9 @@ fn names(text: &str, title_end: usize) -> Vec<Name> {
         let is_word = || STOP_WORDS.split(' ').any(|stop| stop.eq_ignore_ascii_case(name));
         let weight = match () {
             () if is_marked || name.contains('_') || has_hump(name) => 1.0,
-            () if in_title && !is_word() => 0.5,
-            () => continue,
+            () if !in_title || is_word() => continue,
+            () if at > 0 && name.starts_with(char::is_uppercase) => 1.0,
+            () => 0.5,
         };
         let place = *places.entry(name).or_insert_with(|| {
             names.push(Name { text: name.to_owned(), in_title, weight });

@@ -165,7 +165,10 @@ impl Survey {
                 self.summaries[file.0 as usize].is_some_and(|it| it.language.is_code())
             });
             let rare = (rarity(fewest, files) / rarity(1, files)).clamp(0.25, 1.0);
-            let worth = name.weight * rare.sqrt() / (definers.len().max(1) as f32).sqrt();
+            let is_source =
+                |file: &&FileId| Role::of(catalog.snapshot().path(**file)) == Role::Source;
+            let rivals = definers.iter().filter(is_source).count().max(1);
+            let worth = name.weight * (rare / rivals as f32).sqrt();
             self.name_worth.push(worth);
             definers
                 .iter()

@@ -25,10 +25,12 @@ pub(super) enum Signal {
     Quote,
     /// Its best passage's BM25, against the best of any file.
     Passage,
-    /// The question's words in the name of one definition, against the best of any file.
-    PassageName,
+    /// A passage that matches is a member of a type that the question names.
+    Member,
     /// A passage has runs of the question's words in the same order.
     Phrase,
+    /// The share of the other shortlisted files' odds that lies in its folder.
+    Folder,
     Size,
     /// Its rank in the reference graph.
     Central,
@@ -38,22 +40,23 @@ pub(super) enum Signal {
     Prose,
 }
 
-const WEIGHTS: [(Signal, f32); 15] = [
-    (Signal::Words, 3.0),
-    (Signal::Title, 2.0),
-    (Signal::Path, 1.5),
-    (Signal::Named, 2.0),
-    (Signal::Frame, 2.0),
-    (Signal::DefinesTitle, 1.5),
-    (Signal::Defines, 1.0),
-    (Signal::Quote, 1.0),
-    (Signal::Passage, 2.0),
-    (Signal::PassageName, 0.5),
-    (Signal::Phrase, 0.5),
-    (Signal::Size, 1.0),
-    (Signal::Central, 0.5),
-    (Signal::Aside, -4.0),
-    (Signal::Prose, -4.0),
+const WEIGHTS: [(Signal, f32); 16] = [
+    (Signal::Words, 2.6),
+    (Signal::Title, 1.7),
+    (Signal::Path, 2.7),
+    (Signal::Named, 1.5),
+    (Signal::Frame, 2.9),
+    (Signal::DefinesTitle, 1.6),
+    (Signal::Defines, 0.6),
+    (Signal::Quote, 1.9),
+    (Signal::Passage, 2.6),
+    (Signal::Member, 1.6),
+    (Signal::Phrase, 1.9),
+    (Signal::Folder, 0.9),
+    (Signal::Size, 1.4),
+    (Signal::Central, 0.7),
+    (Signal::Aside, -4.2),
+    (Signal::Prose, -4.5),
 ];
 
 #[derive(Debug, Clone, Copy, Default)]
