@@ -72,7 +72,7 @@ fn the_tree_counts_lines_and_parses_nothing() {
     let repo = shop();
     let tree = repo.ask(&["map", "--tree"]);
     assert!(tree.starts_with("10 files\n./\n README.md 1\n logo.png binary\nshop/\n"), "{tree}");
-    assert_eq!(repo.rows(&["index"])[0]["reused"], 0);
+    assert_eq!(repo.rows(&["index"]), shop().rows(&["index"]));
     assert_eq!(
         repo.rows(&["map", "shop"])[0],
         serde_json::json!({"path": "shop/cart.py", "lines": 5})

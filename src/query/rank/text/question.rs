@@ -65,8 +65,13 @@ impl Question {
         if text.is_empty() {
             return Err(Error::new("the question is empty").hint("say what to look for"));
         }
-        static ASIDES: LazyLock<Regex> =
-            LazyLock::new(|| clues::pattern(r"https?://[!-~]+|<!--(?s:.)*?-->"));
+        // Addresses, a template's comments, and the folders of the reporter's machine.
+        static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
+            clues::pattern(concat!(
+                r"https?://[!-~]+|<!--(?s:.)*?-->|",
+                r#"(?:(?m:^)|[ \t"(])(?:[A-Za-z]:|~)?(?:[/\\][A-Za-z0-9_.+@-]+){2,}[/\\]"#
+            ))
+        });
         let prose = ASIDES.replace_all(text, " ");
         let title_end = prose.find('\n').unwrap_or(prose.len());
         let mut stops = FxHashSet::default();
