@@ -40,7 +40,7 @@ const SHOP: &[(&str, &str)] = &[
 fn callers_follow_imports_and_skip_decoys_comments_and_shadows() {
     let repo = Repo::new(SHOP);
     insta::assert_snapshot!(repo.ask(&["callers", "shop/tax.py#rate"]), @r"
-    callers of shop/tax.py#rate [1-2]: 4 (3 source, 1 test; 4 certain, 0 possible)
+    callers of shop/tax.py#rate [1-2]: 4 (3 source, 1 test; all certain)
     ==> shop/cart.py
     [5-7] Cart.total
     7	return tax.rate('rate(2)') * fx.rate('EUR')
@@ -59,7 +59,7 @@ fn callers_follow_imports_and_skip_decoys_comments_and_shadows() {
 #[test]
 fn a_tree_ends_at_cycles() {
     insta::assert_snapshot!(Repo::new(SHOP).ask(&["trace", "lookup", "--depth", "3"]), @r"
-    callers of shop/tax.py#lookup [4-5]: 1 (1 source, 0 tests; 1 certain, 0 possible), 5 deeper
+    callers of shop/tax.py#lookup [4-5]: 1 (all source; all certain), 5 deeper
     ==> shop/tax.py
     [1-2] rate
     2	return lookup(region)
@@ -74,13 +74,27 @@ fn a_tree_ends_at_cycles() {
 #[test]
 fn callees_show_places_signatures_and_external_names() {
     insta::assert_snapshot!(Repo::new(SHOP).ask(&["callees", "Cart.totals", "--depth", "2"]), @r"
-    callees of shop/cart.py#Cart.totals [9-10]: 2 (2 source, 0 tests; 2 certain, 0 possible), 3 deeper
+    callees of shop/cart.py#Cart.totals [9-10]: 2 (all source; all certain), 3 deeper
     10 (as value)	shop/tax.py#rate [1-2]: def rate(region)
       2	[4-5] lookup: def lookup(region)
     10	[5-7] Cart.total: def total(self)
       7	shop/tax.py#rate [1-2]: def rate(region)
       7	shop/fx.py#rate [1-2]: def rate(currency)
     external: map
+    ");
+}
+
+#[test]
+fn an_implementer_goes_without_its_path_only_below_that_path() {
+    let repo = Repo::plain(&[
+        ("a.py", "from b import Base\nclass One(Base): pass\nclass Two(One): pass\n"),
+        ("b.py", "class Base: pass\nclass Own(Base): pass\n"),
+    ]);
+    insta::assert_snapshot!(repo.ask(&["trace", "Base", "--direction", "impls"]), @r"
+    implementations of b.py#Base [1]: 3 (all source; all certain)
+    a.py#One [2]
+    [3] Two (of One)
+    b.py#Own [2]
     ");
 }
 
@@ -106,9 +120,9 @@ fn namesakes_get_a_group_each_and_a_bad_symbol_spoils_nothing() {
     let run = Repo::new(SHOP).run(&["trace", "rate", "shadowed", "Cart.totl", "--output", "files"]);
     assert_eq!(run.code, 2);
     insta::assert_snapshot!(run.stdout, @r"
-    2 definitions: 5 (4 source, 1 test; 5 certain, 0 possible)
-    callers of shop/fx.py#rate [1-2]: 1 (1 source, 0 tests; 1 certain, 0 possible)
-    callers of shop/tax.py#rate [1-2]: 4 (3 source, 1 test; 4 certain, 0 possible)
+    2 definitions: 5 (4 source, 1 test; all certain)
+    callers of shop/fx.py#rate [1-2]: 1 (all source; all certain)
+    callers of shop/tax.py#rate [1-2]: 4 (3 source, 1 test; all certain)
     no callers of shop/cart.py#shadowed
     no definition of `Cart.totl`; closest: shop/cart.py#Cart.total
     shop/cart.py (3)
@@ -183,7 +197,7 @@ fn many_doubts_are_summed_by_receiver_and_any_budget_holds_the_totals() {
     for budget in ["64", "120", "400"] {
         let text = repo.ask(&["callers", "Mail.send", "--budget", budget]);
         assert!(
-            text.contains("120 (120 source, 0 tests; 40 certain, 80 possible)")
+            text.contains("120 (all source; 40 certain, 80 possible)")
                 && text.contains("not shown"),
             "{text}"
         );

@@ -6,7 +6,7 @@ use super::read::left_out::LeftOut;
 use super::read::outline::{Outline, SIGNATURE_LIMIT};
 use super::text::{counted, harmless, window};
 use super::{Answer, Budget, Fitted, Outcome, Page, Rows};
-use crate::facts::{DefId, Facts, Form};
+use crate::facts::{DefId, Definition, Facts, Form};
 use crate::index::Document;
 use crate::query::symbols::{Found, Listing, Match};
 use crate::query::target::{shortest, spelled_out};
@@ -166,16 +166,15 @@ impl Answer for Found {
     }
 }
 
-/// `path#Type.name [31-58] signature`
+/// `path#Type.name [31-58] signature`. After docs or decorators, the signature has its own line's
+/// number: `[29-58] 31: signature`.
 fn line(Match { document, id }: &Match) -> String {
     let Some((facts, text)) = parts(document) else { return String::new() };
     let (path, suffix) = (display_path(document.path.as_ref()), spelled_out(facts, *id));
     let signature = facts.signature(*id, text.as_str());
-    format!(
-        "{path}{suffix} [{}] {}\n",
-        facts.definition(*id).lines,
-        window(&signature, 0, SIGNATURE_LIMIT)
-    )
+    let Definition { lines, line, .. } = facts.definition(*id);
+    let own = if *line == lines.start { String::new() } else { format!("{line}: ") };
+    format!("{path}{suffix} [{lines}] {own}{}\n", window(&signature, 0, SIGNATURE_LIMIT))
 }
 
 fn parts(document: &Document) -> Option<(&Facts, &Text)> {

@@ -1,7 +1,7 @@
 //! The lines of one definition's tree.
 //!
 //! ```text
-//! callers of shop/tax.py#rate [4-9]: 3 sites (source 2, tests 1; certain 2, possible 1)
+//! callers of shop/tax.py#rate [4-9]: 3 (2 source, 1 test; 2 certain, 1 possible)
 //! ==> shop/cart.py
 //! [31-58] Cart.total
 //! 40<tab>tax = rate(self.region)
@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::facts::Usage;
+use crate::facts::{Form, Usage};
 use crate::query::target::{Symbol, spelled_out};
 use crate::query::trace::{Direction, Group, Hit, Node, Trace};
 use crate::render::text::{counted, harmless, window};
@@ -48,8 +48,12 @@ pub(super) fn push_group(
             let _ = writeln!(text, "==> {}", display_path(path));
         }
         // A definition goes without its path only under a line that has named that path.
-        let above = if node.depth > 1 { Some(node.other.file) } else { file };
-        let is_below = above == Some(node.file) && (node.depth == 1 || node.parent.is_some());
+        let is_below = match group.direction {
+            // Implementers are not indented, so only the line before can lend its path.
+            Direction::Impls => file.replace(node.file) == Some(node.file),
+            _ if node.depth == 1 => file == Some(node.file),
+            _ => node.other.file == node.file && node.parent.is_some(),
+        };
         let place = match (node.symbol(), is_below) {
             (Some(it), true) => {
                 format!("[{}] {}", it.definition().lines, harmless(&it.facts.qualified(it.id)))
@@ -79,8 +83,10 @@ pub(super) fn push_group(
                 } else {
                     String::new()
                 };
-                let signature =
-                    if node.other.definition().kind.is_type() { &signature } else { "" };
+                // A type's signature repeats its name, but a block's bounds say what it covers.
+                let is_block =
+                    node.id.is_some_and(|id| node.facts.definition(id).form == Form::Extension);
+                let signature = if is_block { &signature } else { "" };
                 writeln!(
                     text,
                     "{}{place}{base}{signature}",
@@ -149,7 +155,7 @@ pub(super) fn totals(trace: &Trace, group: &Group) -> String {
     line + "\n"
 }
 
-/// `3 (source 2, tests 1; certain 2, possible 1)`.
+/// `3 (2 source, 1 test; 2 certain, 1 possible)`, or in the usual case `3 (all source; all certain)`.
 pub(super) fn tally<'a>(nodes: impl Iterator<Item = &'a Node>) -> String {
     let (mut all, mut tests, mut certain) = (0, 0, 0);
     for node in nodes {
@@ -157,12 +163,15 @@ pub(super) fn tally<'a>(nodes: impl Iterator<Item = &'a Node>) -> String {
         tests += if node.is_test { node.hits.len() } else { 0 };
         certain += node.hits.iter().filter(|it| it.certain).count();
     }
-    format!(
-        "{all} ({} source, {}; {certain} certain, {} possible)",
-        all - tests,
-        counted(tests, "test"),
-        all - certain
-    )
+    let place = match tests {
+        0 => "all source".to_owned(),
+        _ => format!("{} source, {}", all - tests, counted(tests, "test")),
+    };
+    match all - certain {
+        _ if all == 0 => "0".to_owned(),
+        0 => format!("{all} ({place}; all certain)"),
+        possible => format!("{all} ({place}; {certain} certain, {possible} possible)"),
+    }
 }
 
 pub(super) fn noun(direction: Direction) -> &'static str {

@@ -54,6 +54,12 @@ fn sym_gives_a_target_for_each_definition_best_first() {
 }
 
 #[test]
+fn sym_numbers_a_signature_that_follows_a_decorator() {
+    let expected = "shop/cart.py#Cart.total [9-13] 10: def total(self, coupon=None)\n";
+    assert_eq!(shop().ask(&["sym", "total"]), expected);
+}
+
+#[test]
 fn nothing_found_is_status_1_with_the_closest() {
     let repo = shop();
     let run = repo.run(&["sym", "totl"]);
