@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use clap::builder::styling::{AnsiColor, Styles};
+use clap::{Args, CommandFactory, FromArgMatches};
 
 use super::examples;
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ const STYLES: Styles = Styles::plain()
 
 const LEAST_BUDGET: Tokens = Tokens(64);
 
+const TOKENIZER: &str = "SPEEDREAD_TOKENIZER";
+
 const SHARED: &str = "Options of every command";
 
 /// Reads code for AI coding agents: never stale, never over budget, never silent.
@@ -35,6 +38,34 @@ pub(super) struct Cli {
     pub(super) command: Option<Command>,
     #[command(flatten)]
     pub(super) options: Options,
+}
+
+impl Cli {
+    /// The arguments of this process, which ends here if they are wrong or ask for help.
+    pub(super) fn of_process() -> Self {
+        // An empty variable is an unset one.
+        let prepared = |command: clap::Command| match std::env::var_os(TOKENIZER) {
+            Some(value) if value.is_empty() => command.mut_arg("tokenizer", |arg| arg.env(None)),
+            _ => command,
+        };
+        let matches = prepared(Self::command()).get_matches();
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        // clap lets a shared option after the command replace one before it, but roots add up.
+        if !cli.options.root.is_empty()
+            && let Ok(matches) = prepared(leading_options()).try_get_matches()
+            && let Ok(options) = Options::from_arg_matches(&matches)
+            && options.root != cli.options.root
+        {
+            cli.options.root.splice(..0, options.root);
+        }
+        cli
+    }
+}
+
+/// Parses the options before the command, and stops there.
+fn leading_options() -> clap::Command {
+    let command = Options::augment_args(clap::Command::new("speedread"));
+    command.allow_external_subcommands(true).args_override_self(true)
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -138,7 +169,7 @@ pub(super) struct Options {
     #[arg(long, visible_alias = "tokens", global = true, value_name = "N", value_parser = budget)]
     pub(super) budget: Option<Tokens>,
     /// How tokens are counted
-    #[arg(long, global = true, value_name = "NAME", env = "SPEEDREAD_TOKENIZER")]
+    #[arg(long, global = true, value_name = "NAME", env = TOKENIZER)]
     pub(super) tokenizer: Option<Tokenizer>,
     /// Print JSON Lines; notes go to stderr
     #[arg(long, global = true)]

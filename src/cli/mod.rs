@@ -12,7 +12,7 @@ use std::io::Read as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::args::{Cli, Command, Options};
 use self::progress::Progress;
@@ -31,7 +31,7 @@ const MOST_STDIN: u64 = 4 << 20;
 /// Runs the command line of this process.
 pub fn run() -> ExitCode {
     let outcome = process::on_roomy_stack(|| {
-        let Cli { command, options } = Cli::parse();
+        let Cli { command, options } = Cli::of_process();
         let command = command.unwrap_or_else(|| Command::Map(Default::default()));
         dispatch(command, &options).unwrap_or_else(|error| output::fail(&error, &options))
     });

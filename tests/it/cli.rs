@@ -33,6 +33,23 @@ fn options_go_before_or_after_the_command() {
 }
 
 #[test]
+fn roots_on_both_sides_of_the_command_add_up() {
+    let repo = Repo::new(FILES);
+    repo.write("docs/tax.md", "The rate.\n");
+    let together = repo.ask(&words("--root shop --root docs search rate"));
+    assert!(together.contains("==> tax.py") && together.contains("tax.md"), "{together}");
+    assert_eq!(repo.ask(&words("--root shop search rate --root docs")), together);
+    assert_eq!(repo.ask(&words("search --root shop rate --root docs")), together);
+}
+
+#[test]
+fn an_empty_variable_is_an_unset_one() {
+    let repo = Repo::new(FILES);
+    let run = Run::of(repo.command(&["sym", "rate"]).env("SPEEDREAD_TOKENIZER", ""));
+    assert_eq!(run.ok(), repo.ask(&["sym", "rate"]));
+}
+
+#[test]
 fn after_search_the_short_flags_are_ripgreps() {
     let repo = Repo::new(FILES);
     let run = repo.run(&words("-C shop -v search -v -C 0 def tax.py"));
