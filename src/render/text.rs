@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// The most characters shown of one line.
-pub(crate) const LINE_LIMIT: usize = 2000;
+pub(crate) use crate::source::LINE_LIMIT;
 
 /// The text with control characters other than tab made visible and harmless. A newline is one.
 pub(crate) fn harmless(text: &str) -> Cow<'_, str> {

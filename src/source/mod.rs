@@ -33,7 +33,7 @@ pub(crate) use locate::Located;
 pub(crate) use paths::{display_path, file_url_path};
 pub(crate) use role::Role;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use text::Text;
+pub(crate) use text::{LINE_LIMIT, Text};
 pub(crate) use workspace::{Access, Workspace};
 
 /// Somewhere to keep manifests and stat caches between runs. It may forget anything.

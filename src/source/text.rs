@@ -4,6 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::span::Lines;
 
+/// The most characters shown of one line; a longer one is shown as a window.
+pub(crate) const LINE_LIMIT: usize = 2000;
+
 /// Decoded text: UTF-8, no BOM, LF line ends. A notebook's is its cells' source.
 pub(crate) struct Text {
     /// Always valid UTF-8. For a plain file these are the file's own bytes, not a copy.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use piece::{Ask, LONG_LINE, Piece, Priority};
+pub(crate) use piece::{Ask, Piece, Priority};
 pub(crate) use sheet::{Sheet, Source};
 pub(crate) use stream::TAIL_LINES;
 

@@ -13,9 +13,6 @@ use crate::query::Reader;
 use crate::query::target::{self, Part};
 use crate::span::Lines;
 
-/// A line of more characters is shown as a window.
-pub(crate) const LONG_LINE: usize = 2000;
-
 /// How many lines are shown on either side of one that no definition holds.
 const NEARBY: u32 = 15;
 

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::BString;
 
-use super::piece::LONG_LINE;
 use super::requests::Request;
 use super::stream::{self, Excerpt};
 use crate::error::Result;
@@ -12,7 +11,7 @@ use crate::facts::Facts;
 use crate::index::Document;
 use crate::query::Reader;
 use crate::query::target::Part;
-use crate::source::{MAX_WHOLE_FILE, Text};
+use crate::source::{LINE_LIMIT, MAX_WHOLE_FILE, Text};
 
 pub(crate) struct Sheet {
     /// The file as a target: its path, after `REV:` if it was asked for so.
@@ -93,7 +92,7 @@ impl Sheet {
             }
             _ => {
                 let line = self.text().map_or("", |text| text.line(line));
-                line.len() > LONG_LINE && line.chars().nth(LONG_LINE).is_some()
+                line.len() > LINE_LIMIT && line.chars().nth(LINE_LIMIT).is_some()
             }
         }
     }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader, Read};
 
-use super::piece::{LONG_LINE, nearby};
+use super::piece::nearby;
 use crate::error::{Error, Result};
 use crate::query::target::Part;
+use crate::source::LINE_LIMIT;
 
 /// No text but whitespace has more bytes to a token than this.
 const BYTES_PER_TOKEN: usize = 12;
@@ -75,14 +76,14 @@ fn want(part: &Part, room: usize) -> Want {
         }
         Part::Around { line, column } => {
             let lines = nearby(line, u32::MAX);
-            let start = (column.unwrap_or(0) as usize).saturating_sub(LONG_LINE / 3);
+            let start = (column.unwrap_or(0) as usize).saturating_sub(LINE_LIMIT / 3);
             Want { start: lines.start, end: lines.end, bytes, window: Some((line, start)) }
         }
         Part::Whole | Part::Name(_) => Want { start: 1, end: u32::MAX, bytes, window: None },
     }
 }
 
-/// Reads one line, keeping `LONG_LINE` characters from about byte `skip`. False at the end.
+/// Reads one line, keeping `LINE_LIMIT` characters from about byte `skip`. False at the end.
 fn next_line(text: &mut impl BufRead, mut skip: usize, line: &mut Line) -> std::io::Result<bool> {
     let starts_character = |byte: &u8| byte & 0xc0 != 0x80;
     let characters = |bytes: &[u8]| bytes.iter().filter(|byte| starts_character(byte)).count();
@@ -98,7 +99,7 @@ fn next_line(text: &mut impl BufRead, mut skip: usize, line: &mut Line) -> std::
         let end = memchr::memchr(b'\n', buffer);
         let chunk = &buffer[..end.unwrap_or(buffer.len())];
         let (skipped, rest) = chunk.split_at(skip.min(chunk.len()));
-        let (kept, rest) = rest.split_at((4 * LONG_LINE + 3 - line.text.len()).min(rest.len()));
+        let (kept, rest) = rest.split_at((4 * LINE_LIMIT + 3 - line.text.len()).min(rest.len()));
         skip -= skipped.len();
         line.before += characters(skipped);
         line.text.extend_from_slice(kept);
@@ -111,9 +112,9 @@ fn next_line(text: &mut impl BufRead, mut skip: usize, line: &mut Line) -> std::
     }
     let stray = line.text.iter().take_while(|byte| !starts_character(byte)).count();
     line.text.drain(..stray);
-    if line.text.len() > LONG_LINE {
+    if line.text.len() > LINE_LIMIT {
         let mut starts = (0..line.text.len()).filter(|&at| starts_character(&line.text[at]));
-        let end = starts.nth(LONG_LINE).unwrap_or(line.text.len());
+        let end = starts.nth(LINE_LIMIT).unwrap_or(line.text.len());
         line.after += characters(&line.text[end..]);
         line.text.truncate(end);
     }

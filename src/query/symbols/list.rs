@@ -67,8 +67,9 @@ pub(crate) fn list(reader: &Reader<'_>, paths: &[String], most: usize) -> Result
 fn select(reader: &Reader<'_>, typed: &str) -> Result<Vec<(String, File)>> {
     let target = target::parse(reader, typed)?;
     if target.part != Part::Whole || target.since.is_some() {
+        let mode = if matches!(target.part, Part::Range { .. }) { "" } else { " --mode outline" };
         return Err(Error::new("not a file, folder or glob")
-            .hint(format!("`read {typed} --mode outline` outlines part of a file")));
+            .hint(format!("`read {typed}{mode}` gives part of a file")));
     }
     let at = target.reader(reader)?;
     let mut files = match target::select(at.as_ref().unwrap_or(reader), &target)? {

@@ -19,8 +19,11 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(in crate::render) struct Outline {
     /// Breadth first.
-    entries: Vec<Entry>,
+    entries: Vec<(Order, Entry)>,
 }
+
+/// The level, and whether an entry is a test or of little weight. Equals stay in source order.
+type Order = (u8, bool, bool);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::render) struct Entry {
@@ -88,7 +91,7 @@ impl Outline {
             entries.push(((at.level, definition.test, is_minor), entry));
         }
         entries.sort_by_key(|(order, _)| *order);
-        Self { entries: entries.into_iter().map(|(_, entry)| entry).collect() }
+        Self { entries }
     }
 
     pub(in crate::render) fn len(&self) -> usize {
@@ -104,7 +107,14 @@ impl Outline {
     pub(super) fn after(&self, steps: usize) -> impl Iterator<Item = Entry> + '_ {
         let signed = steps.saturating_sub(self.len());
         let entries = self.entries.iter().take(steps).enumerate();
-        entries.map(move |(at, entry)| Entry { signed: at < signed, ..*entry })
+        entries.map(move |(at, (_, entry))| Entry { signed: at < signed, ..*entry })
+    }
+
+    /// The lines of the top-level definitions that would come next, if so many steps leave some out.
+    pub(in crate::render) fn rest(&self, steps: usize) -> Option<Lines> {
+        let (order, first) = self.entries.get(steps).filter(|((level, ..), _)| *level == 0)?;
+        let alike = self.entries[steps..].iter().take_while(|(other, _)| other == order);
+        Some(Lines::new(first.lines.start, alike.map(|(_, entry)| entry.lines.end).max()?))
     }
 
     /// The same, in source order.

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::meter::Meter;
 use super::outline::Entry;
-use crate::query::read::{LONG_LINE, Piece, Source};
+use crate::query::read::{Piece, Source};
 use crate::query::target::lines_target;
-use crate::render::text::{counted, window};
+use crate::render::text::{LINE_LIMIT, counted, window};
 use crate::span::Lines;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,7 +64,7 @@ impl<'a> Printer<'a> {
     fn push(&self, out: &mut String, row: Row) -> Option<()> {
         let sheet = &self.piece.sheet;
         match row {
-            Row::Line(line) => return self.push_line(out, line, LONG_LINE),
+            Row::Line(line) => return self.push_line(out, line, LINE_LIMIT),
             Row::Narrow(line, width) => return self.push_line(out, line, width),
             Row::Folded(lines) => writeln!(out, "{}-{}\t⋯", lines.start, lines.end),
             Row::Elsewhere(lines) => writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end),

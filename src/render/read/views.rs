@@ -8,7 +8,8 @@ use super::header::Header;
 use super::meter::{Meter, largest};
 use super::outline::Outline;
 use super::rows::{Printer, Row, walk};
-use crate::query::read::{Ask, LONG_LINE, Mode, Piece, Priority, Source, TAIL_LINES};
+use crate::query::read::{Ask, Mode, Piece, Priority, Source, TAIL_LINES};
+use crate::render::text::LINE_LIMIT;
 use crate::span::Lines;
 
 /// How many lines of text with no outline stand for one.
@@ -240,23 +241,28 @@ impl<'a> Views<'a> {
             )
         };
         let is_narrowed = shown == 0 && self.printer.cost(narrow(16), room).is_some();
-        let rows = if is_narrowed { self.most(LONG_LINE - 1, room, narrow).1 } else { rows };
+        let rows = if is_narrowed { self.most(LINE_LIMIT - 1, room, narrow).1 } else { rows };
         self.section("lines", "cut", rows, false)
     }
 
     fn partial_outline(&self, outline: &Outline, share: usize) -> Option<Section> {
         let all = outline.len();
         // Among many files, reading one by its name is the plain way to see more of it.
-        let next =
-            if self.piece.priority < Priority::Listed { "; more with a larger budget" } else { "" };
+        let is_named = self.piece.priority < Priority::Listed;
+        let next = if is_named { "; more with a larger budget" } else { "" };
+        let rest = |steps| outline.rest(steps).filter(|_| is_named).map(Row::Rest);
         let tag = |steps: usize| match steps < all {
             true => format!("outline, {steps} of {all} definitions{next}"),
             false => "outline".to_owned(),
         };
         let room = self.room(share, &tag(all - 1));
-        let fits = |steps| self.printer.cost(outline.after(steps).map(Row::Entry), room).is_some();
+        let fits = |steps| {
+            self.printer
+                .cost(outline.after(steps).map(Row::Entry).chain(rest(steps)), room)
+                .is_some()
+        };
         let steps = largest(outline.steps(), fits).filter(|&steps| steps > 0)?;
-        let rows = outline.in_order(steps).into_iter().map(Row::Entry);
+        let rows = outline.in_order(steps).into_iter().map(Row::Entry).chain(rest(steps));
         Some(self.section("outline", &tag(steps), rows, false))
     }
 

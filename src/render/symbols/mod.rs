@@ -9,7 +9,7 @@ use super::{Answer, Budget, Fitted, Outcome, Page, Rows};
 use crate::facts::{DefId, Definition, Facts, Form};
 use crate::index::Document;
 use crate::query::symbols::{Found, Listing, Match};
-use crate::query::target::{shortest, spelled_out};
+use crate::query::target::{lines_target, shortest, spelled_out};
 use crate::source::{Text, display_path};
 use crate::span::Lines;
 
@@ -116,6 +116,9 @@ fn section((label, document): &(String, std::sync::Arc<Document>), steps: usize)
     };
     for entry in outline.in_order(steps) {
         entry.push(&mut out, facts, text);
+    }
+    if let Some(lines) = outline.rest(steps) {
+        out += &format!("⋯ not shown: {}\n", lines_target(label, lines));
     }
     out
 }

@@ -187,3 +187,15 @@ fn a_mixed_batch_holds_every_budget_without_being_chopped() {
         }
     }
 }
+
+#[test]
+fn an_outline_whose_top_level_does_not_fit_names_where_it_goes_on() {
+    let text: String = (0..200).map(|n| format!("def step_{n}():\n    return {n}\n")).collect();
+    let repo = Repo::plain(&[("a.py", &text)]);
+    for command in ["read", "symbols"] {
+        let answer = repo.ask(&[command, "a.py", "--budget", "200"]);
+        let next = 2 * answer.matches("\tstep_").count() + 1;
+        assert!(next > 1 && tokens(&answer) <= 200, "{answer}");
+        assert!(answer.ends_with(&format!("⋯ not shown: a.py:{next}-400\n")), "{answer}");
+    }
+}
