@@ -25,6 +25,8 @@ pub(crate) struct Snapshot {
     slots: Vec<Slot>,
     folders: Vec<Arc<Folder>>,
     others: Vec<(BString, Other)>,
+    /// The prefixes of the folders that git ignores, which are here for their tracked files alone.
+    ignored: Vec<BString>,
     identified: AtomicBool,
 }
 
@@ -53,6 +55,7 @@ impl Snapshot {
             slots: Vec::with_capacity(files),
             folders: Vec::new(),
             others: Vec::new(),
+            ignored: Vec::new(),
         };
         let root = paths::as_prefix(paths::to_bytes(root));
         for (top, tree) in trees {
@@ -73,6 +76,9 @@ impl Snapshot {
         let prefix = prefix.strip_prefix(root).unwrap_or(prefix);
         let number = self.folders.len() as u32;
         self.folders.push(Arc::clone(folder));
+        if folder.basis.ignored && !prefix.is_empty() {
+            self.ignored.push(prefix.into());
+        }
         let mut children = folder.children.iter().peekable();
         for file in 0..folder.files.len() {
             let name = folder.name(file);
@@ -129,6 +135,11 @@ impl Snapshot {
         (start as u32..end as u32).map(FileId)
     }
 
+    /// Whether a folder below the root is ignored as a whole, though some files in it are tracked.
+    pub(crate) fn is_ignored(&self, folder: &BStr) -> bool {
+        self.ignored.contains(&paths::as_prefix(folder.to_owned()))
+    }
+
     /// The blob id if it is known without reading the file. `Workspace::identify` learns the rest.
     pub(crate) fn blob(&self, id: FileId) -> Option<BlobId> {
         self.record(id).blob()
@@ -169,6 +180,14 @@ impl Snapshot {
     /// Sorted by path.
     pub(crate) fn others(&self) -> &[(BString, Other)] {
         &self.others
+    }
+
+    /// The places whose contents are not here to be read, each with the reason.
+    pub(crate) fn absent(&self) -> impl Iterator<Item = (&BStr, &str)> {
+        self.others.iter().filter_map(|(path, other)| match other {
+            Other::Absent { reason } => Some((path.as_bstr(), reason.as_str())),
+            Other::Symlink { .. } => None,
+        })
     }
 
     /// Hashes the files whose ids are unknown, and tells how many bytes of reading that is worth.

@@ -97,6 +97,18 @@ fn a_crlf_checkout_shares_the_entries_of_its_blobs() {
 }
 
 #[test]
+fn a_crlf_checkout_is_no_change() {
+    let repo = two_commits(&[]);
+    clone(&repo, &["-c", "core.autocrlf=true"]);
+    let ask = |command, target| repo.ask(&["-C", "../clone", command, target]);
+    assert!(ask("read", "shop/pay.py@HEAD").ends_with(": unchanged\n"));
+    assert!(!ask("log", "shop/pay.py").contains("uncommitted"));
+    repo.write("../clone/shop/pay.py", PAY.replace('\n', "\r\n"));
+    assert!(ask("read", "shop/pay.py@HEAD").contains("return 'old'"));
+    assert!(ask("log", "shop/pay.py").contains("uncommitted"));
+}
+
+#[test]
 #[cfg(unix)]
 fn converted_files_are_never_filed_under_their_blobs() {
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
@@ -196,6 +208,10 @@ fn submodules_and_nested_clones_are_covered_and_what_is_absent_is_named() {
         covered.map(|path| format!("repo/{path}"))
     );
     assert!(said(&repo, &["search", "pay"]).contains("submodule not checked out"));
+    for args in [["read", "dormant"], ["read", "dormant/pay.py"], ["sym", "refund"]] {
+        let answer = said(&repo, &args);
+        assert!(answer.contains("submodule not checked out"), "{answer}");
+    }
     assert!(said(&repo, &["read", "HEAD:live/pay.py"]).contains("live is a submodule"));
     assert_eq!(found(&repo, &["-C", "live", "--rev", "HEAD", "sym", "pay"]), ["pay.py"]);
 }
@@ -208,7 +224,16 @@ fn files_outside_a_sparse_checkout_are_not_deleted() {
         both_versions_answer(&repo, ".");
         assert!(said(&repo, &["search", "word"]).contains("outside the sparse checkout"));
         assert_eq!(repo.rows(&["diff"]).len(), 0);
+        let answer = said(&repo, &["read", "docs/a.md"]);
+        assert!(answer.contains("outside the sparse checkout; HEAD:docs/a.md reads"), "{answer}");
     }
+}
+
+#[test]
+fn an_absent_place_is_named_even_if_its_name_is_part_of_the_reason() {
+    let repo = Repo::new(&[("in/a.md", "word\n"), ("out/a.md", "word\n")]);
+    repo.git(&["sparse-checkout", "set", "--sparse-index", "in"]);
+    assert!(said(&repo, &["search", "word"]).contains("not searched: out: outside the sparse"));
 }
 
 #[test]
@@ -304,4 +329,16 @@ fn a_server_outlives_repacks_and_a_late_git_init() {
         assert!(client.ask("read", json!({ "targets": ["#pay"], "rev": "HEAD" })).contains(&word));
     }
     assert!(client.ask("read", json!({ "targets": ["HEAD~4:pay.py"] })).contains("round0"));
+}
+
+#[test]
+fn an_ignored_folder_that_is_named_gives_more_than_its_tracked_files() {
+    let repo = Repo::new(&[("src/gen/api.py", PAY)]);
+    repo.write(".gitignore", "gen/\n");
+    repo.write("src/gen/new.py", PAY);
+    for command in [&["search", "pay"][..], &["read"], &["symbols"]] {
+        let found = |path| found(&repo, &[command, &[path]].concat());
+        assert_eq!(found("src/gen"), ["src/gen/api.py", "src/gen/new.py"]);
+        assert_eq!(found("src"), ["src/gen/api.py"]);
+    }
 }

@@ -120,6 +120,16 @@ pub(crate) fn file_at(
     })
 }
 
+/// A file named outright, as the snapshot has it. Only that knows which blob a file stands for when
+/// git converts it on checkout, as for CRLF line ends or LFS.
+pub(crate) fn as_listed(reader: &Reader<'_>, file: File) -> Result<File> {
+    if file.blob().is_some() || reader.revision != Revision::WorkingTree {
+        return Ok(file);
+    }
+    let snapshot = reader.catalog()?.snapshot();
+    Ok(snapshot.find(file.path()).map_or(file, |id| snapshot.file(id)))
+}
+
 pub(super) fn located(
     reader: &Reader<'_>,
     revision: Option<Revision>,

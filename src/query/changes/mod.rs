@@ -33,7 +33,7 @@ pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, in_paths, standing};
 pub(crate) use hunks::Hunk;
 pub(crate) use impact::{Caller, Reach};
-pub(super) use listing::{Listing, differs, file_at, lies_in};
+pub(super) use listing::{Listing, as_listed, differs, file_at, lies_in};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;
 pub(super) use renames::join as join_renames;
@@ -131,6 +131,10 @@ pub(crate) fn between(
     }
     let mut pair = Pair { old, new };
     let everything = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
+    let listed = |pair: &Pair| -> Result<Pair> {
+        let new = pair.new.clone().map(|file| as_listed(reader, file)).transpose()?;
+        Ok(Pair { old: pair.old.clone(), new })
+    };
     if pair.old.is_none() || pair.new.is_none() {
         let mut pairs: Vec<Pair> = everything()?;
         renames::join(&mut pairs, |other| other == path);
@@ -140,7 +144,7 @@ pub(crate) fn between(
         // Missing from the listing, it is outside a sparse checkout and as it was.
         let unchanged = Pair { new: pair.new.or(pair.old.clone()), old: pair.old };
         pair = pairs.into_iter().find(is_it).unwrap_or(unchanged);
-    } else if !differs(&pair) {
+    } else if !differs(&pair) || !differs(&listed(&pair)?) {
         pair.old.clone_from(&pair.new);
     }
     let read = |file: &Option<_>| file.as_ref().map(|file| load(reader, file, true)).transpose();

@@ -92,7 +92,10 @@ impl Walk<'_, '_> {
         };
         let trail = Rc::new(self.tracer.repository.trail(path)?);
         let on_disk = (reader.revision == Revision::WorkingTree).then_some(Revision::WorkingTree);
-        let file = changes::file_at(reader, on_disk, path)?;
+        let file = match changes::file_at(reader, on_disk, path)? {
+            Some(file) if symbol.is_none() => Some(changes::as_listed(reader, file)?),
+            file => file,
+        };
         let mut working = sighted(file.map(|file| Version {
             trail,
             entry: None,

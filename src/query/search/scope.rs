@@ -9,7 +9,7 @@ use ignore::types::{Types, TypesBuilder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Required;
 use crate::query::{Reader, target};
-use crate::source::{File, FileId, Located, Other, PathFilter, Snapshot};
+use crate::source::{File, FileId, Located, PathFilter, Snapshot};
 
 /// Where to search, as typed.
 #[derive(Debug, Default)]
@@ -117,7 +117,7 @@ impl<'a> Selection<'a> {
         let root = area.included.is_some().then(BString::default);
         for folder in area.folders.iter().chain(&root).map(|folder| folder.as_bstr()) {
             let list = |ignored_too| reader.workspace.list(reader.revision, folder, ignored_too);
-            if scope.ignored_too {
+            if scope.ignored_too || snapshot.is_ignored(folder) {
                 self.listed.extend(list(true)?);
             } else if !folder.is_empty() && snapshot.under(folder).next().is_none() {
                 // It lies outside the root, or is ignored and was named all the same.
@@ -137,13 +137,8 @@ impl<'a> Selection<'a> {
         ids.retain(|&id| wanted(snapshot.path(id)));
         self.inhabited = !ids.is_empty() || snapshot.ids().any(|id| wanted(snapshot.path(id)));
         self.indexed = Some((snapshot, ids));
-        for (path, other) in snapshot.others() {
-            if let Other::Absent { reason } = other
-                && area.covers(path.as_bstr())
-            {
-                self.absent.push((path.clone(), reason.clone()));
-            }
-        }
+        let absent = snapshot.absent().filter(|(path, _)| area.covers(path));
+        self.absent.extend(absent.map(|(path, reason)| (path.to_owned(), reason.to_owned())));
         Ok(())
     }
 }

@@ -49,11 +49,23 @@ pub(crate) fn no_such_name_in(
 
 /// The error for a name that nothing defines.
 pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
-    let error = Error::not_found(format!("no definition of `{name}`"));
+    let gaps = reader.catalog().ok().and_then(|it| gaps(it.snapshot())).unwrap_or_default();
+    let error = Error::not_found(format!("no definition of `{name}`{gaps}"));
     match closest_names(reader, &Wanted::new(name)) {
         Ok(closest) => offering(error, closest, || "`search` finds where the text occurs".into()),
         Err(error) => error,
     }
+}
+
+/// Names the places that could not be looked in, since they may hold what was not found.
+fn gaps(snapshot: &Snapshot) -> Option<String> {
+    let mut absent = snapshot.absent();
+    let (path, reason) = absent.next()?;
+    let more = match absent.count() {
+        0 => String::new(),
+        count => format!(", and {count} more"),
+    };
+    Some(format!(" (not searched: {}: {reason}{more})", display_path(path)))
 }
 
 fn offering(

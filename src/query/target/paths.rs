@@ -78,11 +78,12 @@ fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> 
         Some(rest) => rest.strip_prefix(b"/").is_some_and(&wanted),
         None => false,
     };
-    let mut files: Vec<File> = if snapshot.under(folder).next().is_some() {
+    let is_ignored = snapshot.is_ignored(folder);
+    let mut files: Vec<File> = if !is_ignored && snapshot.under(folder).next().is_some() {
         let ids = snapshot.under(folder).filter(|&id| is_wanted(snapshot.path(id)));
         ids.map(|id| snapshot.file(id)).collect()
     } else {
-        let mut files = reader.workspace.list(reader.revision, folder, false)?;
+        let mut files = reader.workspace.list(reader.revision, folder, is_ignored)?;
         if files.is_empty() && !folder.is_empty() {
             files = reader.workspace.list(reader.revision, folder, true)?;
         }
@@ -94,7 +95,8 @@ fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> 
         files
     };
     files.sort_by_cached_key(|file| Role::of(file.path()));
-    let others = snapshot.others().iter().filter(|(path, _)| is_wanted(path.as_ref()));
+    let others =
+        snapshot.others().iter().filter(|(path, _)| path == folder || is_wanted(path.as_ref()));
     let others = others.map(|(path, other)| {
         let path = display_path(path.as_ref());
         match other {
@@ -157,6 +159,19 @@ fn with_closest(
 ) -> Error {
     let (ErrorKind::NotFound, Ok(catalog)) = (error.kind, reader.catalog()) else { return error };
     let path = reader.workspace.normalize(typed).unwrap_or_else(|_| typed.into());
+    let holds = |place: &BStr| {
+        path.strip_prefix(place.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+    };
+    if let Some((place, reason)) = catalog.snapshot().absent().find(|(place, _)| holds(place)) {
+        let is_sparse = catalog.snapshot().is_sparse(path.as_ref());
+        let next =
+            is_sparse.then(|| format!("; HEAD:{} reads what is committed", as_target(typed)));
+        return error.hint(format!(
+            "{}: {reason}{}",
+            display_path(place),
+            next.unwrap_or_default()
+        ));
+    }
     let mut closest: Vec<String> =
         closest_paths(catalog.snapshot(), path.as_ref()).iter().map(|p| as_target(p)).collect();
     if may_be_name(typed, catalog.snapshot())

@@ -40,7 +40,9 @@ fn kinds(matches: &Matches<'_, '_>) -> [(Vec<String>, &'static str, &'static str
     let failures = matches.failures.iter().map(|(_, error)| format!("error: {error}"));
     let unsearched = matches.unsearched.iter().map(|(path, reason)| {
         let path = display_path(path.as_ref());
-        let named = if reason.contains(&*path) { String::new() } else { format!("{path}: ") };
+        let is_named =
+            reason.starts_with(&format!("{path} ")) || reason.contains(&format!(" {path}:"));
+        let named = if is_named { String::new() } else { format!("{path}: ") };
         format!("not searched: {named}{reason}")
     });
     [
