@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             print(report(list(run(args, chosen, clones)), k))
     except EndpointError as error:
         sys.exit(f"{error}\nFinished trials are kept; the same command goes on from there.")
-    except ValueError as error:
+    except (OSError, ValueError) as error:
         sys.exit(str(error))
 
 
@@ -56,10 +56,15 @@ def arguments() -> argparse.ArgumentParser:
     add("--trials", type=int, default=3, help="of each task in each arm (default: 3)")
     add("-k", type=int, help="of pass@k and pass^k (default: --trials)")
     add("--turns", type=int, default=30, help="replies before a trial fails (default: 30)")
-    add("--python", type=os.path.abspath, default=sys.executable, help="runs the graded tests")
+    add("--python", type=_program, default=sys.executable, help="runs the graded tests")
     add("--tasks", type=Path, default=Path(__file__).with_name("tasks.toml"), metavar="FILE")
     add("--check", action="store_true", help="only show that each bug turns its tests red")
     return parser
+
+
+def _program(name: str) -> str:
+    # Not resolved: a virtual environment's python is a link to the system's.
+    return os.path.abspath(common.program(name))
 
 
 def run(

@@ -1,5 +1,6 @@
 """Runs each reading task three ways, grades the answers, and counts tokens and calls."""
 
+import re
 import sys
 import tempfile
 import tomllib
@@ -7,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from statistics import median
 
 from evals import common
 from evals.budget.oracle import count
@@ -26,6 +28,10 @@ class Attempt:
     calls: list[Call]
     missing: list[str]
     tokens: int = 0
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{call.command}\n{call.answer}" for call in self.calls)
 
 
 def main() -> None:
@@ -61,8 +67,7 @@ def attempt(chosen: Sequence[Scenario], clones: dict[str, Path], binary: Path) -
             for arm, commands in zip(ARMS, plans, strict=True):
                 calls = [shell.call(command) for command in commands]
                 attempts.append(Attempt(it, arm, calls, list(missing(it, clone, calls))))
-    texts = ["".join(f"{c.command}\n{c.answer}" for c in it.calls) for it in attempts]
-    for done, tokens in zip(attempts, count([("o200k", text) for text in texts]), strict=True):
+    for done, tokens in zip(attempts, count([("o200k", it.text) for it in attempts]), strict=True):
         done.tokens = tokens
     return attempts
 
@@ -84,9 +89,14 @@ def report(attempts: list[Attempt], floors: dict[str, int], each: bool) -> None:
     for arm in ARMS:
         sufficient = sum(not it.missing for it in attempts if it.arm == arm)
         print(f"{arm}: {sufficient} of {len(floors)} sufficient")
-    skilled, ours = ([it.tokens for it in attempts if it.arm == arm] for arm in ARMS[1:])
+    whole, skilled, ours = ([it.tokens for it in attempts if it.arm == arm] for arm in ARMS)
+    typical = median(a / b for a, b in zip(ours, whole, strict=True)) - 1
+    print(f"the median task against whole files: {typical:+.1%}")
     wins = sum(a < b for a, b in zip(ours, skilled, strict=True))
     print(f"speedread took fewer tokens than the skilled baseline in {wins} of {len(floors)}")
+    plain = [re.sub(r"(?m)^\d+\t", "", it.text) for it in attempts if it.arm == "speedread"]
+    numbers = sum(ours) - sum(count([("o200k", text) for text in plain]))
+    print(f"line numbers took {numbers:,} of its tokens")
 
 
 if __name__ == "__main__":
