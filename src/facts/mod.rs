@@ -3,6 +3,8 @@
 
 mod build;
 mod codec;
+#[cfg(test)]
+pub(crate) mod damage;
 mod extractor;
 mod lookup;
 mod model;

@@ -158,13 +158,16 @@ proptest! {
     #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn altered_bytes_decode_to_nothing_or_to_usable_facts(pick: prop::sample::Index, edits: Vec<(prop::sample::Index, u8)>) {
+    fn altered_bytes_decode_to_nothing_or_to_usable_facts(pick: prop::sample::Index, edits in damage::edits()) {
         static ENCODED: std::sync::LazyLock<Vec<(Vec<u8>, String)>> =
             std::sync::LazyLock::new(|| fixtures().into_iter().map(|(_, it, text)| (it.extract(&text).encode(), text)).collect());
-        let (mut bytes, text) = pick.get(&ENCODED).clone();
-        edits.iter().take(2).for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        if let Some(facts) = Facts::decode(&bytes) {
-            prop_assert!(describe(&facts, &text).starts_with("outline"));
+        let (bytes, text) = pick.get(&ENCODED);
+        if let Some(facts) = Facts::decode(&damage::edited(bytes, bytes.len(), &edits)) {
+            prop_assert!(describe(&facts, text).starts_with("outline"));
+            for it in &facts.definitions {
+                prop_assert!(facts.enclosing(it.line).is_none_or(|id| facts.definition(id).lines.contains(it.line)));
+            }
+            words::digest(&facts);
             prop_assert_eq!(Facts::decode(&facts.encode()), Some(facts));
         }
     }
