@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 
 use bstr::BStr;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::terms::{self, Field, Needle, Term, Trigrams};
 use crate::error::{Error, Result};
@@ -27,7 +27,7 @@ pub(super) struct Entry {
     pub(super) terms: Vec<(Term, u32)>,
 }
 
-/// A hash of the blob id and of the versions of everything that reads the blob.
+/// A hash of the blob id alone, then one of it and the versions of everything that reads the blob.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key(pub(super) [u8; 16]);
 
@@ -38,7 +38,12 @@ impl Key {
         input[8..12].copy_from_slice(&words::VERSION.to_le_bytes());
         input[12..16].copy_from_slice(&VERSION.to_le_bytes());
         input[16..16 + blob.len()].copy_from_slice(blob);
-        Self(xxh3_128(&input).to_le_bytes())
+        Self((u128::from(xxh3_64(&input)) << 64 | u128::from(xxh3_64(blob))).to_le_bytes())
+    }
+
+    /// The half that is the same in every version, by which an older artifact is recognised.
+    pub(super) fn content(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
     }
 
     /// For bytes whose id is in doubt: their entry serves the request that read them, and no other.

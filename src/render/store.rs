@@ -40,14 +40,20 @@ impl Report {
     }
 
     pub(crate) fn imported(imported: &Imported) -> Self {
-        let &Imported { entries, added, files, missing } = imported;
+        let &Imported { entries, added, files, missing, outdated } = imported;
+        let why = match outdated {
+            0 => String::new(),
+            _ => format!(
+                "; the facts of {outdated} are from another version or file type, and will be recomputed"
+            ),
+        };
         Self {
             line: format!(
-                "added {added} of {}; {missing} of {} left to index",
+                "added {added} of {}; {missing} of {} left to index{why}",
                 count(entries, "entry"),
                 count(files, "file")
             ),
-            row: json!({"entries": entries, "added": added, "files": files, "missing": missing}),
+            row: json!({"entries": entries, "added": added, "files": files, "missing": missing, "outdated": outdated}),
         }
     }
 

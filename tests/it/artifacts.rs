@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use crate::repo::Repo;
-use crate::store::{answers, module, parsed, project, row};
+use crate::store::{answers, module, parsed, project, row, runs};
 
 const CLONE: [&str; 2] = ["-C", "../clone"];
 
@@ -130,21 +132,102 @@ fn export_replaces_only_an_earlier_export() {
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
-/// The artifact with a true checksum, but two files' keys exchanged in its first segment.
-fn falsified(artifact: &[u8]) -> Vec<u8> {
-    let end = 25 + u32::from_le_bytes(artifact[21..25].try_into().unwrap()) as usize;
-    let mut segment = zstd::decode_all(&artifact[25..end]).unwrap();
-    segment[28 + 16 * 2..28 + 16 * 4].rotate_left(16);
-    let frame = zstd::bulk::compress(&segment, 1).unwrap();
-    let length = (frame.len() as u32).to_le_bytes();
-    let body = [&artifact[..21], &length, &frame, &artifact[end..artifact.len() - 32]].concat();
+/// The artifact under a true checksum, after `change` has had each frame's kind and contents.
+fn resealed(artifact: &[u8], mut change: impl FnMut(u8, &mut [u8])) -> Vec<u8> {
+    let (mut body, mut rest) = (artifact[..20].to_vec(), &artifact[20..]);
+    while rest[0] != 0 {
+        let end = 5 + u32::from_le_bytes(rest[1..5].try_into().unwrap()) as usize;
+        let mut contents = zstd::decode_all(&rest[5..end]).unwrap();
+        change(rest[0], &mut contents);
+        let frame = zstd::bulk::compress(&contents, 1).unwrap();
+        body.extend([&rest[..1], &(frame.len() as u32).to_le_bytes(), &frame].concat());
+        rest = &rest[end..];
+    }
+    body.push(0);
     [&body[..], blake3::hash(&body).as_bytes()].concat()
+}
+
+/// The keys of a frame's entries.
+fn keys(kind: u8, frame: &mut [u8]) -> &mut [[u8; 16]] {
+    if kind != 1 {
+        return &mut [];
+    }
+    let end = u32::from_le_bytes(frame[..4].try_into().unwrap()) as usize;
+    frame[28..end].as_chunks_mut().0
+}
+
+#[test]
+fn an_artifact_made_by_other_rules_is_accepted_and_recomputed() {
+    let repo = project();
+    let current = export(&repo, &["--no-store"]);
+    for (changed, added) in [(14, 0), (5, 14)] {
+        let older = resealed(&current, |kind, frame| {
+            keys(kind, frame).iter_mut().take(changed).for_each(|key| key[15] ^= 1);
+        });
+        fs::write(repo.base.join("older"), older).unwrap();
+        assert_eq!(
+            repo.ask(&["import", "../older"]),
+            format!(
+                "added {added} of 14 entries; {changed} of 14 files left to index; the facts of \
+                 {changed} are from another version or file type, and will be recomputed\n"
+            )
+        );
+    }
+    assert_eq!(answers(&repo, &[]), answers(&repo, &["--no-store"]));
+}
+
+/// `SPEEDREAD_TEST_SEEDS` makes it a longer search.
+#[test]
+fn false_facts_and_ranks_cause_no_panic() {
+    let repo = project();
+    repo.write("long.py", "# é😀\n".repeat(40) + &module(3, "total").repeat(9));
+    repo.write("short.py", "price2(price3)");
+    repo.commit("Add files of other lengths");
+    let truth = export(&repo, &["--no-store"]);
+    for seed in 0..std::env::var("SPEEDREAD_TEST_SEEDS").map_or(3, |it| it.parse().unwrap()) {
+        let mut draws = (0u64..).map(|n| xxh3_64_with_seed(&n.to_le_bytes(), seed) as usize);
+        let mut draw = |bound: usize| draws.next().unwrap() % bound;
+        let lie = resealed(&truth, |kind, frame| {
+            let entries = keys(kind, frame).len();
+            if seed % 2 == 0 {
+                (1..entries).for_each(|entry| keys(kind, frame).swap(entry, draw(entry + 1)));
+                return;
+            }
+            // A segment's summaries, or a derived value after its key.
+            let (start, end) = match kind {
+                1 => (28 + 16 * entries, 28 + 50 * entries),
+                _ => (1 + usize::from(frame[0]), frame.len()),
+            };
+            for _ in 0..3 {
+                frame[start + draw(end - start)..end].iter_mut().take(4).for_each(|it| *it = 0xff);
+            }
+        });
+        fs::write(repo.base.join("false"), lie).unwrap();
+        let _ = fs::remove_dir_all(repo.root.join(".git/speedread"));
+        repo.ask(&["import", "../false"]);
+        let more = [
+            &["map"][..],
+            &["map", "--symbols"],
+            &["stats"],
+            &["related", "long.py"],
+            &["trace", "price3", "--depth", "3"],
+            &["read", "#Cart3", "#total"],
+            &["read", "--mode", "skeleton", "*.py", "shop/part3.py"],
+        ];
+        for run in runs(&repo, &[]).into_iter().chain(more.map(|args| repo.run(args))) {
+            let is_calm = !run.stderr.contains("panicked") && !run.stderr.contains("Usage");
+            assert!((0..=2).contains(&run.code) && is_calm, "seed {seed}: {run:?}");
+        }
+    }
 }
 
 #[test]
 fn verify_finds_false_facts_and_mends_them() {
     let repo = project();
-    fs::write(repo.base.join("false"), falsified(&export(&repo, &["--no-store"]))).unwrap();
+    let exchanged = resealed(&export(&repo, &["--no-store"]), |kind, frame| {
+        keys(kind, frame).get_mut(2..4).into_iter().for_each(|pair| pair.reverse());
+    });
+    fs::write(repo.base.join("false"), exchanged).unwrap();
     repo.write("shop/part7.py", module(7, "sum"));
     repo.ask(&["import", "../false"]);
     let truth = repo.ask(&["--no-store", "sym", "Cart0"]);

@@ -29,6 +29,8 @@ pub(crate) struct Imported {
     /// The snapshot's files, and those of them that are still not indexed.
     pub(crate) files: u64,
     pub(crate) missing: u64,
+    /// Those of the missing that an artifact describes by other rules.
+    pub(crate) outdated: u64,
 }
 
 impl Catalog<'_> {
@@ -36,20 +38,30 @@ impl Catalog<'_> {
         let wanted: FxHashSet<Key> =
             self.mapped()?.mapping.keys.iter().flatten().copied().collect();
         self.release();
-        let (mut artifacts, mut imported, mut serves) = (Vec::new(), Imported::default(), false);
+        let contents: FxHashSet<u64> = wanted.iter().map(|key| key.content()).collect();
+        let (mut artifacts, mut imported) = (Vec::new(), Imported::default());
+        let mut described = FxHashSet::default();
         for path in paths {
             let artifact = open(path).map_err(|refusal| refuse(path, &refusal))?;
-            let checked = self.monitor.time("check", || check(&artifact, &wanted));
-            let (entries, serving) = checked.map_err(|refusal| refuse(path, &refusal))?;
-            imported.entries += entries;
-            serves |= serving > 0;
-            artifacts.push((path, artifact));
+            let (mut is_ours, mut serves) = (false, false);
+            let note = |key: Key| {
+                if contents.contains(&key.content()) {
+                    described.insert(key.content());
+                    is_ours = true;
+                    serves |= wanted.contains(&key);
+                }
+            };
+            let checked = self.monitor.time("check", || check(&artifact, note));
+            imported.entries += checked.map_err(|refusal| refuse(path, &refusal))?;
+            // One whose rules have all changed would only take up room.
+            if serves || !is_ours {
+                artifacts.push((path, artifact));
+            }
         }
-        if imported.entries > 0 && !wanted.is_empty() && !serves {
+        if imported.entries > 0 && !wanted.is_empty() && described.is_empty() {
             let cause = "nothing imported: the index describes none of the files here";
-            return Err(Error::new(cause).hint(
-                "it is of another repository, another version of speedread, or another commit, which --rev can name",
-            ));
+            return Err(Error::new(cause)
+                .hint("it is of another repository, or of another commit, which --rev can name"));
         }
         let mut done = 0;
         for (path, artifact) in &artifacts {
@@ -70,8 +82,14 @@ impl Catalog<'_> {
             }
         }
         self.index.merge(Merge::Due);
-        let missing = self.remap()?.mapping.missing.len() as u64;
-        Ok(Imported { files: self.snapshot().len() as u64, missing, ..imported })
+        let mapping = self.remap()?.mapping;
+        let keys = mapping.missing.iter().filter_map(|file| mapping.key(*file));
+        Ok(Imported {
+            files: self.snapshot().len() as u64,
+            missing: mapping.missing.len() as u64,
+            outdated: keys.filter(|key| described.contains(&key.content())).count() as u64,
+            ..imported
+        })
     }
 
     /// Adds the entries that the store lacks, and counts them.
@@ -110,24 +128,24 @@ fn open(path: &Path) -> Result<Artifact<File>, Refusal> {
     Artifact::open(File::open(path)?)
 }
 
-/// Decodes everything. Counts the entries, and those of them that are wanted.
+/// Decodes everything, and counts the entries. `each` sees every key.
 pub(super) fn check(
     artifact: &Artifact<impl Read + Seek + Send>,
-    wanted: &FxHashSet<Key>,
-) -> Result<(u64, u64), Refusal> {
-    let check_one = |number: &usize| {
-        let Item::Segment(_, segment) = artifact.item(*number)? else { return Ok((0, 0)) };
+    mut each: impl FnMut(Key),
+) -> Result<u64, Refusal> {
+    let check_one = |number: &usize| -> Result<Vec<Key>, Refusal> {
+        let Item::Segment(_, segment) = artifact.item(*number)? else { return Ok(Vec::new()) };
         let keys = segment.check().and_then(|()| segment.keys()).map_err(|_| Refusal::Malformed)?;
-        Ok((
-            segment.entries().into(),
-            keys.iter().filter(|key| wanted.contains(key)).count() as u64,
-        ))
+        Ok(keys.iter().collect())
     };
-    let sum = |a: (u64, u64), b: (u64, u64)| Ok::<_, Refusal>((a.0 + b.0, a.1 + b.1));
-    let numbers: Vec<_> = (0..artifact.items()).collect();
-    numbers.chunks(AT_ONCE).try_fold((0, 0), |total, numbers| {
-        sum(total, numbers.par_iter().map(check_one).try_reduce(|| (0, 0), sum)?)
-    })
+    let mut entries = 0;
+    for numbers in (0..artifact.items()).collect::<Vec<_>>().chunks(AT_ONCE) {
+        for keys in numbers.par_iter().map(check_one).collect::<Result<Vec<_>, Refusal>>()? {
+            entries += keys.len() as u64;
+            keys.into_iter().for_each(&mut each);
+        }
+    }
+    Ok(entries)
 }
 
 fn refuse(path: &Path, refusal: &Refusal) -> Error {

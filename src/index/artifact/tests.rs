@@ -9,6 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::file::{Artifact, Item, Packed, Writer};
 use super::import::check;
+use crate::facts::damage::{edited, edits};
 use crate::facts::{Extractor, Facts};
 use crate::index::entry::Entry;
 use crate::index::segment::{self, Effort, Segment};
@@ -82,26 +83,35 @@ proptest! {
     }
 
     #[test]
-    fn a_lie_under_a_true_checksum_is_refused_or_fully_usable(
-        edits in prop::collection::vec((any::<Index>(), any::<u8>(), any::<bool>()), 1..4)
-    ) {
-        let mut bytes = SEGMENT.clone();
-        for (place, byte, in_tables) in edits {
-            let place = place.index(if in_tables { 700 } else { bytes.len() });
-            bytes[place] = byte;
-        }
-        let artifact = Artifact::open(Cursor::new(artifact_of(&bytes))).unwrap();
-        if check(&artifact, &Default::default()).is_ok() {
-            let Ok(Item::Segment(_, segment)) = artifact.item(0) else { panic!("it was checked") };
-            for (key, entry) in segment.keys().unwrap().iter().zip(0..) {
-                prop_assert!(segment.keys().unwrap().find(key).is_some());
-                Facts::decode(&segment.facts(entry).unwrap());
+    fn a_lie_under_a_true_checksum_is_refused_or_fully_usable(edits in edits(), layer in 0..4) {
+        let bytes = match layer {
+            0 => {
+                let file = artifact_of(&SEGMENT);
+                let body = edited(&file[..file.len() - 32], file.len(), &edits);
+                [&body[..], blake3::hash(&body).as_bytes()].concat()
             }
-            for term in [Term::BINARY, Term::trigram(*b"pay"), Term::hashed(Field::Name, b"total")] {
-                prop_assert!(segment.bitmap(term).unwrap().iter().all(|it| it < segment.entries()));
+            // The segment's tables lie at its start.
+            1 => artifact_of(&edited(&SEGMENT, 700, &edits)),
+            _ => artifact_of(&edited(&SEGMENT, SEGMENT.len(), &edits)),
+        };
+        if let Ok(artifact) = Artifact::open(Cursor::new(bytes)) && check(&artifact, drop).is_ok() {
+            for number in 0..artifact.items() {
+                if let Item::Segment(_, segment) = artifact.item(number).unwrap() {
+                    use_fully(&segment);
+                }
             }
-            let again = segment::rewrite(&[&segment], &everything(&segment), Effort::Quick).unwrap();
-            prop_assert_eq!(Segment::of_bytes(Arc::new(again)).unwrap().check(), Ok(()));
         }
     }
+}
+
+fn use_fully(segment: &Segment) {
+    for (key, entry) in segment.keys().unwrap().iter().zip(0..) {
+        assert!(segment.keys().unwrap().find(key).is_some());
+        Facts::decode(&segment.facts(entry).unwrap());
+    }
+    for term in [Term::BINARY, Term::trigram(*b"pay"), Term::hashed(Field::Name, b"total")] {
+        assert!(segment.bitmap(term).unwrap().iter().all(|it| it < segment.entries()));
+    }
+    let again = segment::rewrite(&[segment], &everything(segment), Effort::Quick).unwrap();
+    assert_eq!(Segment::of_bytes(Arc::new(again)).unwrap().check(), Ok(()));
 }
