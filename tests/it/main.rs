@@ -7,6 +7,7 @@ mod client;
 mod context;
 mod damage;
 mod equivalence;
+mod formats;
 mod git;
 mod history;
 mod hooks;
