@@ -196,3 +196,15 @@ fn links_and_permissions_survive_and_no_link_leads_out() {
     assert!(setup(&repo, "gemini").stderr.contains("leads out of the project"));
     assert_eq!(text(&repo, "../profile"), "mine");
 }
+
+#[test]
+fn comments_around_the_codex_entry_outlive_an_update_and_a_removal() {
+    let config = "model = \"x\"\n\n# [mcp_servers.spare]\n[mcp_servers.speedread]\n# why\ncommand = \"old\" # pinned\n";
+    let repo = Repo::plain(&[("../home/.codex/config.toml", config)]);
+    let text = || fs::read_to_string(repo.base.join("home/.codex/config.toml")).unwrap();
+    repo.ask(&["setup", "codex"]);
+    assert!(text().contains("# why\ncommand = ") && text().contains(" # pinned\n"), "{}", text());
+    assert!(!text().contains("\"old\""));
+    repo.ask(&["setup", "codex", "--remove"]);
+    assert_eq!(text(), "model = \"x\"\n\n# [mcp_servers.spare]\n");
+}

@@ -2,7 +2,7 @@
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::Launch;
 use crate::error::{Error, Result};
@@ -96,13 +96,29 @@ fn set_toml(text: &str, launch: Option<&Launch>) -> Result<String> {
         let new = if is_inline { toml_edit::InlineTable::new().into() } else { toml_edit::table() };
         let entry = all.entry(NAME).or_insert(new);
         let entry = entry.as_table_like_mut().ok_or_else(|| no_table(NAME))?;
-        entry.insert("command", toml_edit::value(&launch.command));
-        entry.insert("args", toml_edit::value(toml_edit::Array::from_iter(&launch.args)));
-    } else {
-        all.remove(NAME);
+        put_toml(entry, "command", launch.command.as_str().into());
+        put_toml(entry, "args", toml_edit::Array::from_iter(&launch.args).into());
+    } else if let Some(Item::Table(removed)) = all.remove(NAME) {
+        // The comments above its header are the user's, and may be about anything.
+        let above = removed.decor().prefix().and_then(|it| it.as_str()).unwrap_or("");
+        if above.contains('#') {
+            let trailing = format!("{above}{}", document.trailing().as_str().unwrap_or(""));
+            document.set_trailing(trailing);
+        }
     }
     let edited = document.to_string();
     Ok(if edited == untouched { text.into() } else { with_line_ends_of(text, &edited) })
+}
+
+/// Keeps the comments around the value that it replaces.
+fn put_toml(entry: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
+    match entry.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => _ = entry.insert(key, Item::Value(value)),
+    }
 }
 
 fn unparsed(error: impl std::fmt::Display) -> Error {
