@@ -38,7 +38,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(match outcome {
         Some(Outcome::Answered) => 0,
         Some(Outcome::NothingFound) => 1,
-        Some(Outcome::Failed) | None => 2,
+        Some(Outcome::PartlyFailed | Outcome::Failed) | None => 2,
     })
 }
 

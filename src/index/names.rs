@@ -39,6 +39,18 @@ impl Catalog<'_> {
         self.files_with(names, true)
     }
 
+    /// Those of them that are indexed. An answer that is already late must not parse the rest.
+    pub(crate) fn indexed_files_defining(&self, name: &str) -> Result<Vec<FileId>> {
+        if self.mapped()?.mapping.missing.is_empty() {
+            return self.files_defining(&[name]);
+        }
+        let hits = self.hits(&Wanted { only_indexed: true, ..Wanted::new(&[name], true) })?;
+        let mut files: Vec<_> = hits.iter().filter(|it| it.1.defines).map(|it| it.1.file).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
     /// Exactly the files whose `Facts::names` hold one of these names, found in the same way.
     pub(crate) fn files_naming(&self, names: &[&str]) -> Result<Vec<FileId>> {
         self.files_with(names, false)
@@ -67,13 +79,16 @@ impl Catalog<'_> {
 
     fn hits(&self, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
         let mut leads = Leads::default();
-        if self.shelf().segments.is_empty() {
+        if self.shelf().segments.is_empty() && !wanted.only_indexed {
             leads.to_scan.extend(self.snapshot().ids());
         } else {
             let mapped = self.mapped()?;
             let read = |place, segment: &Segment| leads.gather(wanted, &mapped, place, segment);
             let unread = self.consult(&mapped, "names", read);
-            leads.to_scan.extend(unread.iter().chain(&mapped.mapping.missing));
+            leads.to_scan.extend(unread);
+            if !wanted.only_indexed {
+                leads.to_scan.extend(&mapped.mapping.missing);
+            }
         }
         let Leads { mut hits, to_parse, mut to_scan } = leads;
         to_scan.sort_unstable();
@@ -144,6 +159,7 @@ struct Wanted<'a> {
     names: Vec<(&'a str, Needle<'a>)>,
     by_token: FxHashMap<&'a [u8], Vec<usize>>,
     only_defined: bool,
+    only_indexed: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -155,7 +171,7 @@ impl<'a> Wanted<'a> {
                 by_token.entry(*token).or_default().push(place);
             }
         }
-        Self { names, by_token, only_defined }
+        Self { names, by_token, only_defined, only_indexed: false }
     }
 
     /// The places of the names whose needles the text holds.

@@ -98,8 +98,8 @@ impl Call {
         let Body::Text(text) = reply.body else {
             return Err(Error::new("the tool gave rows in place of text"));
         };
-        // A batch reports its bad targets in place; marked as an error, the rest might be discarded.
-        Ok(Response { text, is_error: reply.outcome == Outcome::Failed && !self.request.is_batch })
+        // Not so a batch that partly failed: marked as an error, the rest might be discarded.
+        Ok(Response { text, is_error: reply.outcome == Outcome::Failed })
     }
 }
 
@@ -112,10 +112,13 @@ impl Response {
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
+    use std::time::{Duration, Instant};
+
+    use serde_json::{Value, json};
+    use tempfile::TempDir;
 
     use super::*;
     use crate::index::Place;
-    use crate::tools::read::Read;
     use crate::tools::{Reply, Tool};
 
     struct Panics;
@@ -126,32 +129,84 @@ mod tests {
         }
     }
 
+    struct Server {
+        settings: Arc<Settings>,
+        sessions: Arc<Sessions>,
+        folder: TempDir,
+    }
+
+    impl Server {
+        fn start() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("a.py"), "def still_here(): pass\n").unwrap();
+            let settings = Arc::new(Settings {
+                access: Access { current: folder.path().into(), ..Access::default() },
+                place: Place::Nowhere,
+                rev: None,
+                budget: None,
+                tokenizer: None,
+                verbose: false,
+                stack: 8 << 20,
+            });
+            Self { sessions: Sessions::start(settings.clone()).unwrap(), settings, folder }
+        }
+
+        fn ask(&self, request: Request, monitor: &Monitor) -> Response {
+            let (arguments, profile) = (Arguments(Default::default()), Profile::of("", None));
+            let call = Call::new(Ok(request), &arguments, profile, &self.settings).ok().unwrap();
+            let mut response = None;
+            call.run(&self.sessions, &self.settings.access, monitor, |it| response = Some(it));
+            response.unwrap()
+        }
+    }
+
+    fn request(tool: &str, arguments: Value) -> Request {
+        let arguments = Arguments(arguments.as_object().unwrap().clone());
+        Request::parse(tool, &arguments).unwrap().unwrap()
+    }
+
     #[test]
     fn a_panic_ends_one_call() {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("a.txt"), "still here\n").unwrap();
-        let access = Access { current: folder.path().into(), ..Access::default() };
-        let settings = Arc::new(Settings {
-            access: access.clone(),
-            place: Place::Nowhere,
-            rev: None,
-            budget: None,
-            tokenizer: None,
-            verbose: false,
-            stack: 8 << 20,
-        });
-        let sessions = Sessions::start(settings.clone()).unwrap();
-        let ask = |request| {
-            let (arguments, profile) = (Arguments(Default::default()), Profile::of("", None));
-            let call = Call::new(Ok(request), &arguments, profile, &settings).ok().unwrap();
-            let mut response = None;
-            call.run(&sessions, &access, &Monitor::default(), |it| response = Some(it));
-            response.unwrap()
-        };
-
-        let failed = ask(Request::of(Panics));
+        let server = Server::start();
+        let failed = server.ask(Request::of(Panics), &Monitor::default());
         assert!(failed.is_error && failed.text.as_str().contains("a bug in speedread"));
-        let next = ask(Request::of(Read { targets: vec!["a.txt".into()], ..Read::default() }));
-        assert!(!next.is_error && next.text.as_str().contains("still here"));
+        let next = server.ask(request("read", json!({"targets": "a.py"})), &Monitor::default());
+        assert!(!next.is_error && next.text.as_str().contains("still_here"));
+    }
+
+    #[test]
+    fn a_call_that_cannot_wait_says_so_and_indexing_goes_on() {
+        for (tool, arguments) in [
+            ("map", json!({})),
+            ("map", json!({"view": "ranked"})),
+            ("map", json!({"view": "files", "query": "still here"})),
+            ("context", json!({"question": "still here"})),
+        ] {
+            let (server, late) =
+                (Server::start(), Monitor::default().waiting_at_most(Duration::ZERO));
+            let ask = |monitor: &Monitor| server.ask(request(tool, arguments.clone()), monitor);
+            let early = ask(&late);
+            let text = early.text.as_str();
+            assert!(!early.is_error && text.contains("0 of 1 file"), "{arguments}: {text}");
+
+            // A late call indexes nothing, so only the background can complete these.
+            let began = Instant::now();
+            while ask(&late).text.as_str().contains("0 of 1 file") {
+                assert!(began.elapsed() < Duration::from_secs(60), "indexing stopped");
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            assert_eq!(ask(&late).text.as_str(), ask(&Monitor::default()).text.as_str());
+        }
+    }
+
+    #[test]
+    fn a_late_call_parses_nothing_that_indexing_has_not_reached() {
+        let server = Server::start();
+        server.ask(request("map", json!({})), &Monitor::default());
+        std::fs::write(server.folder.path().join("b.py"), "def still_here(b): pass\n").unwrap();
+        let late = Monitor::default().waiting_at_most(Duration::ZERO);
+        let early = server.ask(request("context", json!({"question": "`still_here`"})), &late);
+        assert!(early.text.as_str().contains("a.py"), "{}", early.text.as_str());
+        assert_eq!(late.parsed(), 0);
     }
 }

@@ -16,8 +16,6 @@ pub(super) struct Request {
     pub(super) tool: Box<dyn Tool + Send>,
     /// Whether it needs every file indexed.
     pub(super) ranks: bool,
-    /// Whether it has several parts, of which some may fail while the rest are answered.
-    pub(super) is_batch: bool,
 }
 
 impl Request {
@@ -34,7 +32,7 @@ impl Request {
     }
 
     pub(super) fn of(tool: impl Tool + Send + 'static) -> Self {
-        Self { tool: Box::new(tool), ranks: false, is_batch: false }
+        Self { tool: Box::new(tool), ranks: false }
     }
 }
 
@@ -43,9 +41,7 @@ fn read(arguments: &Arguments) -> Result<Request> {
     if targets.is_empty() {
         return Err(missing("targets", r#"["src/app.py", "src/db.py:10-40", "src/db.py#open"]"#));
     }
-    let is_batch = targets.len() > 1;
-    let read = Read { targets, mode: arguments.choice("mode")? };
-    Ok(Request { is_batch, ..Request::of(read) })
+    Ok(Request::of(Read { targets, mode: arguments.choice("mode")? }))
 }
 
 fn search(arguments: &Arguments) -> Result<Request> {
@@ -70,7 +66,6 @@ fn trace(arguments: &Arguments) -> Result<Request> {
         Some(4..) => return Err(Error::new("`depth` is too great").hint("send 1, 2 or 3")),
         depth => depth.map(|depth| depth as u8),
     };
-    let is_batch = symbols.len() > 1;
     let trace = Trace {
         symbols,
         direction: arguments.choice("direction")?,
@@ -79,7 +74,7 @@ fn trace(arguments: &Arguments) -> Result<Request> {
         within: arguments.list(PATHS)?,
         output: arguments.choice("output")?,
     };
-    Ok(Request { is_batch, ..Request::of(trace) })
+    Ok(Request::of(trace))
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -158,6 +158,8 @@ impl Page {
 pub(crate) enum Outcome {
     Answered,
     NothingFound,
+    /// Some parts of a batch failed, and the rest are answered.
+    PartlyFailed,
     Failed,
 }
 

@@ -154,6 +154,8 @@ fn arguments_are_read_as_they_were_meant() {
 
     for (tool, arguments, advice) in [
         ("read", Value::Null, "`targets` is missing"),
+        ("read", json!({ "targets": ["absent.py", "gone.py"] }), "gone.py"),
+        ("trace", json!({ "symbols": ["../a.py#f", "../b.py#g"] }), "b.py"),
         ("read", json!({ "targets": [{}] }), "a list of strings"),
         ("read", json!({ "targets": "a", "mode": "all" }), "auto, full, skeleton"),
         ("search", json!({ "pattern": "a", "budget": "lots" }), "a whole number"),

@@ -49,8 +49,10 @@ impl Answer for Reading {
             })
         };
         let unread = (!self.unread.is_empty()).then_some(Outcome::Answered);
-        let failed = outcomes().find(|&outcome| outcome == Outcome::Failed);
-        failed.or(outcomes().chain(unread).min()).unwrap_or(Outcome::NothingFound)
+        match (outcomes().chain(unread).min(), outcomes().max()) {
+            (Some(best), Some(Outcome::Failed)) if best != Outcome::Failed => Outcome::PartlyFailed,
+            (best, _) => best.unwrap_or(Outcome::NothingFound),
+        }
     }
 }
 

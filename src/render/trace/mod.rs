@@ -39,18 +39,13 @@ impl Answer for Traced<'_> {
     }
 
     fn outcome(&self) -> Outcome {
-        match self.trace.groups.iter().any(has_results) {
-            _ if self
-                .trace
-                .failures
-                .iter()
-                .any(|(_, it)| it.kind != crate::error::ErrorKind::NotFound) =>
-            {
-                Outcome::Failed
-            }
-            true if !self.trace.failures.is_empty() => Outcome::Failed,
-            true => Outcome::Answered,
-            false => Outcome::NothingFound,
+        let (groups, failures) = (&self.trace.groups, &self.trace.failures);
+        let is_fault = failures.iter().any(|(_, it)| it.kind != crate::error::ErrorKind::NotFound);
+        match groups.iter().any(has_results) {
+            true if failures.is_empty() => Outcome::Answered,
+            false if !is_fault => Outcome::NothingFound,
+            _ if groups.is_empty() => Outcome::Failed,
+            _ => Outcome::PartlyFailed,
         }
     }
 }

@@ -160,7 +160,7 @@ impl Survey {
                 fewest = fewest.min(holders.unwrap_or(files));
             });
             let mut definers =
-                if fewest > 0 { catalog.files_defining(&[&name.text])? } else { Vec::new() };
+                if fewest > 0 { catalog.indexed_files_defining(&name.text)? } else { Vec::new() };
             definers.retain(|file| {
                 self.summaries[file.0 as usize].is_some_and(|it| it.language.is_code())
             });
