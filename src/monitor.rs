@@ -1,7 +1,9 @@
-//! A request's side channel: cancellation and a deadline in; progress, notices and timings out.
-//! Nothing that passes through it reaches stdout.
+//! A request's side channel: cancellation and a deadline in; progress, timings and the files that
+//! could not be read out.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -16,6 +18,7 @@ pub(crate) struct Monitor {
     progress: Option<ProgressSink>,
     cancelled: AtomicBool,
     parsed: AtomicU64,
+    unread: Mutex<BTreeSet<String>>,
 }
 
 impl Monitor {
@@ -65,6 +68,16 @@ impl Monitor {
 
     pub(crate) fn parsed(&self) -> u64 {
         self.parsed.load(Relaxed)
+    }
+
+    /// Records a file that a look-up had to pass over, for the answer to mention.
+    pub(crate) fn passed_over(&self, error: &Error) {
+        self.unread.lock().unwrap_or_else(PoisonError::into_inner).insert(error.to_string());
+    }
+
+    /// Why each such file was passed over, sorted.
+    pub(crate) fn unread(&self) -> Vec<String> {
+        self.unread.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// Prints a line under `-v`.

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Facts, Limit, build, parse};
 use crate::lang::Language;
+use crate::source::is_lfs_pointer;
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
 const ENGINE: u32 = 1;
@@ -50,7 +51,8 @@ impl Extractor {
     pub(crate) fn extract(self, text: &str) -> Facts {
         let mut facts = self.unparsed(text);
         let language = facts.language;
-        if language.grammar.is_none() && language.scanner.is_none() {
+        let has_outline = language.grammar.is_some() || language.scanner.is_some();
+        if !has_outline || is_lfs_pointer(text.as_bytes()) {
             return facts;
         }
         if text.len() > MAX_TEXT {

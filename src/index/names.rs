@@ -13,7 +13,6 @@ use super::segment::Segment;
 use super::terms::{self, Field, Needle, Term};
 use crate::error::{ErrorKind, Result};
 use crate::facts::Facts;
-use crate::monitor::notice;
 use crate::source::{FileId, MAX_WHOLE_FILE};
 
 /// With more names than this, one pass over a text's tokens beats one search for each.
@@ -104,18 +103,12 @@ impl Catalog<'_> {
         let scanned = to_scan.into_par_iter().map(|file| self.scan(file, wanted));
         let outcomes =
             parsed.chain(scanned).filter(|outcome| !outcome.as_ref().is_ok_and(Vec::is_empty));
-        let mut failures = Vec::new();
         for outcome in outcomes.collect::<Vec<_>>() {
             match outcome {
                 Ok(found) => hits.extend(found),
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-                Err(error) => failures.push(error),
+                Err(error) => self.monitor.passed_over(&error),
             }
-        }
-        match &failures[..] {
-            [] => {}
-            [only] => notice(only),
-            [first, more @ ..] => notice(format!("{first} (and {} more like it)", more.len())),
         }
         Ok(hits)
     }

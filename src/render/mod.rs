@@ -13,6 +13,8 @@ pub(crate) mod symbols;
 pub(crate) mod text;
 mod tokens;
 pub(crate) mod trace;
+mod unread;
 
 pub(crate) use fit::{Answer, Budget, Fitted, Outcome, Page, Rows, fit};
 pub(crate) use tokens::{Tokenizer, Tokens};
+pub(crate) use unread::WithUnread;

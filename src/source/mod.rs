@@ -25,6 +25,7 @@ mod workspace;
 mod worktree;
 
 pub(crate) use content::Content;
+pub(crate) use decode::is_lfs_pointer;
 pub(crate) use file::{File, MAX_WHOLE_FILE};
 pub(crate) use filter::PathFilter;
 pub(crate) use folder::Other;

@@ -22,7 +22,7 @@ impl Tool for Context {
         Tokens(6000)
     }
 
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let within = PathFilter::new(reader.workspace, &self.within)?;
         Ok(delivery.reply(&context(reader, &self.question.join(" "), &within)?))
     }

@@ -35,7 +35,7 @@ impl Tool for Diff {
         Tokens(8000)
     }
 
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         if let Some(rev) = &reader.rev {
             return Err(Error::new("diff takes no --rev")
                 .hint(format!("name both sides: diff BASE..{rev}")));

@@ -19,7 +19,7 @@ pub(crate) struct Log {
 }
 
 impl Tool for Log {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let target = target::parse(reader, &self.target)?;
         if target.since.is_some() {
             return Err(

@@ -36,7 +36,7 @@ impl Tool for Map {
         Tokens(3000)
     }
 
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let interest =
             Interest { query: self.query.as_deref(), mentions: &self.mention, focus: &self.focus };
         let is_ranked = self.ranked

@@ -13,26 +13,29 @@ pub(crate) mod symbols;
 pub(crate) mod trace;
 
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::query::Reader;
-use crate::render::{Answer, Budget, Fitted, Outcome, Rows, Tokens, fit};
+use crate::render::{Answer, Budget, Fitted, Outcome, Rows, Tokens, WithUnread, fit};
 
 pub(crate) trait Tool {
     fn default_budget(&self) -> Tokens {
         Tokens(4000)
     }
 
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply>;
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply>;
 }
 
 /// The form that the caller wants the answer in.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Delivery {
+#[derive(Clone, Copy)]
+pub(crate) struct Delivery<'a> {
+    pub(crate) monitor: &'a Monitor,
     pub(crate) budget: Budget,
     pub(crate) json: bool,
 }
 
-impl Delivery {
+impl Delivery<'_> {
     pub(crate) fn reply(self, answer: &dyn Answer) -> Reply {
+        let answer = &WithUnread { answer, unread: self.monitor.unread() };
         let body = if self.json {
             Body::Rows(answer.rows(self.budget))
         } else {

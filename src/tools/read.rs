@@ -22,7 +22,7 @@ impl Tool for Read {
         Tokens(8000)
     }
 
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let budget = delivery.budget;
         let reading = query::read::read(reader, &self.targets, self.mode, budget.tokens.0)?;
         let folds = match self.mode {

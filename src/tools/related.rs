@@ -20,7 +20,7 @@ pub(crate) struct Related {
 }
 
 impl Tool for Related {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let within = PathFilter::new(reader.workspace, &self.within)?;
         Ok(delivery.reply(&related(reader, &self.files, self.query.as_deref(), &within)?))
     }

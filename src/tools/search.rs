@@ -111,7 +111,7 @@ pub(crate) struct Habits {
 }
 
 impl Tool for Search {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let output = if self.files_with_matches { Output::Files } else { self.output };
         let request = self.request(output == Output::Matches && !delivery.json)?;
         let matches = search(reader, request)?;

@@ -13,7 +13,7 @@ pub(crate) struct Stats {
 }
 
 impl Tool for Stats {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let mut stats = stats(reader)?;
         if self.dump_tokens {
             let tokenizer = delivery.budget.tokenizer;

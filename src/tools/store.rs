@@ -18,7 +18,7 @@ pub(crate) struct IndexAhead {
 }
 
 impl Tool for IndexAhead {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         Ok(delivery.reply(&Report::indexed(&index(reader, self.shard)?)))
     }
 }
@@ -33,7 +33,7 @@ pub(crate) struct Export {
 }
 
 impl Tool for Export {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let rev = reader.rev.clone().unwrap_or_else(|| "HEAD".to_owned());
         let commit = match reader.revision {
             Revision::Commit(commit) => commit,
@@ -55,7 +55,7 @@ pub(crate) struct Import {
 }
 
 impl Tool for Import {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let imported = reader.catalog()?.import(&self.files);
         reader.index.forgo_flush();
         Ok(delivery.reply(&Report::imported(&imported?)))
@@ -70,7 +70,7 @@ pub(crate) struct Gc {
 }
 
 impl Tool for Gc {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let recent = Duration::from_hours(24 * u64::from(self.keep_days));
         let collected = reader.catalog()?.collect_garbage(recent)?;
         reader.index.forgo_flush();
@@ -82,7 +82,7 @@ impl Tool for Gc {
 pub(crate) struct Verify {}
 
 impl Tool for Verify {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let verified = reader.catalog()?.verify()?;
         if verified.needs_indexing {
             index(reader, Shard::WHOLE)?;

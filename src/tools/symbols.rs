@@ -12,7 +12,7 @@ pub(crate) struct Symbols {
 }
 
 impl Tool for Symbols {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         Ok(delivery.reply(&symbols::list(reader, &self.paths, most_rows(delivery))?))
     }
 }
@@ -27,13 +27,13 @@ pub(crate) struct Sym {
 }
 
 impl Tool for Sym {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         Ok(delivery.reply(&symbols::find(reader, &self.name, self.fuzzy, most_rows(delivery))?))
     }
 }
 
 /// More definitions than the answer can hold: each row costs at least this many tokens.
-fn most_rows(delivery: Delivery) -> usize {
+fn most_rows(delivery: Delivery<'_>) -> usize {
     const ROW: usize = 4;
     if delivery.json { usize::MAX } else { delivery.budget.tokens.0 / ROW }
 }

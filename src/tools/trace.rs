@@ -35,7 +35,7 @@ pub(crate) struct Trace {
 }
 
 impl Tool for Trace {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         self.follow(self.direction, reader, delivery)
     }
 }
@@ -45,7 +45,7 @@ impl Trace {
         &self,
         direction: Direction,
         reader: &Reader<'_>,
-        delivery: Delivery,
+        delivery: Delivery<'_>,
     ) -> Result<Reply> {
         let depth = self.depth.unwrap_or(1);
         if !(1..=MAX_DEPTH).contains(&depth) {
@@ -77,7 +77,7 @@ pub(crate) struct Callers {
 }
 
 impl Tool for Callers {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         self.trace.run(reader, delivery)
     }
 }
@@ -90,7 +90,7 @@ pub(crate) struct Callees {
 }
 
 impl Tool for Callees {
-    fn run(&self, reader: &Reader<'_>, delivery: Delivery) -> Result<Reply> {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         self.trace.follow(Direction::Callees, reader, delivery)
     }
 }

@@ -286,6 +286,10 @@ fn a_partial_clone_says_so_and_its_hint_mends_it() {
         assert!(answer.contains("partial clone"), "{answer}");
         assert!(answer.contains("`git fetch --refetch --no-filter`"), "{answer}");
     }
+    for command in ["sym", "callers"] {
+        let run = repo.run(&["-C", "../clone", "--rev", "HEAD~1", command, "pay"]);
+        assert!(run.stdout.contains("could not be read"), "{run:?}");
+    }
     repo.git(&["-C", "../clone", "fetch", "-q", "--refetch", "--no-filter"]);
     both_versions_answer(&repo, "../clone");
 }

@@ -46,7 +46,7 @@ fn decode_as_streamed(bytes: &[u8]) -> Option<Text> {
     Some(Text::new(text, stream.note()))
 }
 
-fn is_lfs_pointer(bytes: &[u8]) -> bool {
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
 }
 
