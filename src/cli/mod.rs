@@ -98,7 +98,11 @@ fn ask(tool: &dyn Tool, options: &Options) -> Result<Outcome> {
     if let Some(progress) = &progress {
         monitor = monitor.reporting_to(progress.sink());
     }
-    let delivery = Delivery { monitor: &monitor, budget: options.budget(tool.default_budget()), json: options.json };
+    let delivery = Delivery {
+        monitor: &monitor,
+        budget: options.budget(tool.default_budget()),
+        json: options.json,
+    };
     let workspace = monitor.time("open", || Workspace::open(&options.access()?))?;
     let index = Index::open(&workspace, &options.place());
     let reader = Reader::new(&workspace, &index, &monitor, options.rev.as_deref())?;

@@ -94,7 +94,10 @@ impl Call {
             return Err(Error::new(format!("{root} is no project, so it is not indexed"))
                 .hint("send root with the project's folder, or start the server with --root"));
         }
-        let reply = self.request.tool.run(reader, Delivery { monitor: reader.monitor, budget: self.budget, json: false })?;
+        let reply = self
+            .request
+            .tool
+            .run(reader, Delivery { monitor: reader.monitor, budget: self.budget, json: false })?;
         let Body::Text(text) = reply.body else {
             return Err(Error::new("the tool gave rows in place of text"));
         };

@@ -24,7 +24,8 @@ impl WithUnread<'_> {
 impl Answer for WithUnread<'_> {
     fn text(&self, budget: Budget) -> String {
         let Some((count, reasoned)) = self.notes() else { return self.answer.text(budget) };
-        let note = if budget.share(REASON_PERCENT).holds(&reasoned) { reasoned } else { count } + "\n";
+        let note =
+            if budget.share(REASON_PERCENT).holds(&reasoned) { reasoned } else { count } + "\n";
         self.answer.text(budget.less(&note)) + &note
     }
 

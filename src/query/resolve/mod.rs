@@ -39,7 +39,7 @@ const MAX_DEPTH: u32 = 96;
 pub(crate) struct Resolver<'a> {
     catalog: &'a Catalog<'a>,
     modules: Modules<'a>,
-    files: RefCell<FxHashMap<(Listing, String), Rc<[FileId]>>>,
+    files: Memo<(Listing, String), Rc<[FileId]>>,
     /// The lists that were asked for since the last round, and are not in `files`.
     missing: RefCell<BTreeSet<(Listing, String)>>,
     memos: Memos,

@@ -95,7 +95,7 @@ fn in_files(reader: &Reader<'_>, files: &[FileId], part: &Part) -> Result<Vec<Sy
 }
 
 /// The definitions that a name, a line or a range stands for in one file. Never empty.
-pub(crate) fn in_file(
+pub(super) fn in_file(
     reader: &Reader<'_>,
     path: &BStr,
     facts: &Facts,

@@ -12,8 +12,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use definitions::{Symbol, around, definitions, in_file, named};
-pub(crate) use likeness::{Likeness, Resemblance, lookalikes};
+pub(crate) use definitions::{Symbol, around, definitions, named};
+pub(crate) use likeness::{Likeness, lookalikes};
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, file_ids, locate, select};
