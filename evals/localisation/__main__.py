@@ -34,22 +34,14 @@ class Result:
 def main() -> None:
     """Prints one table for the reports and one for the histories."""
     parser = arguments(__doc__)
-    parser.add_argument(
-        "tasks", type=Path, nargs="?", help="SWE-bench rows as JSON Lines"
-    )
-    parser.add_argument(
-        "--no-history", action="store_true", help="skip the corpus's fixes"
-    )
-    parser.add_argument(
-        "--stores", type=Path, help="keep the stores here, for the next run"
-    )
+    parser.add_argument("tasks", type=Path, nargs="?", help="SWE-bench rows as JSON Lines")
+    parser.add_argument("--no-history", action="store_true", help="skip the corpus's fixes")
+    parser.add_argument("--stores", type=Path, help="keep the stores here, for the next run")
     args = parser.parse_args()
     known = repositories() | repositories(Path(__file__).with_name("projects.tsv"))
     suites = {"Reports": tasks.from_file(args.tasks)} if args.tasks else {}
     for repository in [] if args.no_history else [known[name] for name in HISTORIES]:
-        fixes = tasks.from_history(
-            repository.checkout(args.corpus), repository.language, FIXES
-        )
+        fixes = tasks.from_history(repository.checkout(args.corpus), repository.language, FIXES)
         suites.setdefault("Fixes", []).extend(fixes)
     with speedread(args.binary) as fresh:
         binary = Speedread(args.binary, args.stores.resolve()) if args.stores else fresh
@@ -63,21 +55,15 @@ def run(
 ) -> Iterator[Result]:
     """Each task's result, in order. A repository has one store for all its commits."""
     baselines = {
-        name: Baseline(
-            known[name].checkout(corpus), EXTENSIONS[known[name].language], suite
-        )
+        name: Baseline(known[name].checkout(corpus), EXTENSIONS[known[name].language], suite)
         for name in {task.repository for task in suite}
     }
     for task in suite:
         baseline = baselines[task.repository]
         folder, rev = baseline.folder, ("--rev", task.commit)
         files = binary.rows(folder, *rev, "related", "--query", "-", stdin=task.report)
-        shown = binary.rows(
-            folder, *rev, "--budget", "6000", "context", "-", stdin=task.report
-        )
-        ranges = [
-            (row["start"], row["end"]) for row in shown if row["path"] == task.path
-        ]
+        shown = binary.rows(folder, *rev, "--budget", "6000", "context", "-", stdin=task.report)
+        ranges = [(row["start"], row["end"]) for row in shown if row["path"] == task.path]
         yield Result(
             task.repository,
             place(task.path, [row["path"] for row in files]),

@@ -22,9 +22,7 @@ def words(text: bytes) -> Counter[bytes]:
 class Baseline:
     """Ranks one repository's files at the commits of its tasks, counting each blob once."""
 
-    def __init__(
-        self, folder: Path, extensions: tuple[str, ...], tasks: list[Task]
-    ) -> None:
+    def __init__(self, folder: Path, extensions: tuple[str, ...], tasks: list[Task]) -> None:
         self.folder = folder
         self.extensions = extensions
         self.asked = {word for task in tasks for word in words(task.report.encode())}
@@ -34,24 +32,14 @@ class Baseline:
         """Paths, best first."""
         listing = git(self.folder, "ls-tree", "-rz", task.commit).split("\0")
         entries = (entry.partition("\t") for entry in listing)
-        ids = {
-            path: head.split()[2]
-            for head, _, path in entries
-            if path.endswith(self.extensions)
-        }
+        ids = {path: head.split()[2] for head, _, path in entries if path.endswith(self.extensions)}
         self._count(set(ids.values()) - self.blobs.keys())
         files = {path: self.blobs[blob] for path, blob in ids.items()}
         average = sum(length for length, _ in files.values()) / len(files)
         scores = dict.fromkeys(files, 0.0)
         for word, repeats in words(task.report.encode()).items():
-            holders = [
-                (path, n, held[word])
-                for path, (n, held) in files.items()
-                if word in held
-            ]
-            rarity = math.log(
-                1 + (len(files) - len(holders) + 0.5) / (len(holders) + 0.5)
-            )
+            holders = [(path, n, held[word]) for path, (n, held) in files.items() if word in held]
+            rarity = math.log(1 + (len(files) - len(holders) + 0.5) / (len(holders) + 0.5))
             for path, length, count in holders:
                 damping = K1 * (1 - B + B * length / average)
                 scores[path] += repeats * rarity * count / (count + damping)

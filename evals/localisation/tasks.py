@@ -52,9 +52,7 @@ def from_file(path: Path) -> list[Task]:
 
 def from_history(folder: Path, language: str, count: int) -> list[Task]:
     """The latest fixes that changed one existing file of code, tests aside."""
-    log = git(
-        folder, "log", "--no-merges", "-n", "2500", "--format=%x00%H %P%n%B", "HEAD"
-    )
+    log = git(folder, "log", "--no-merges", "-n", "2500", "--format=%x00%H %P%n%B", "HEAD")
     tasks: list[Task] = []
     for entry in log.split("\0")[1:]:
         ids, _, message = entry.partition("\n")
@@ -73,14 +71,8 @@ def from_history(folder: Path, language: str, count: int) -> list[Task]:
             continue
         path = code[0][1]
         hunks = HUNK.findall(git(folder, "diff", "-U0", parent, commit, "--", path))
-        lines = [
-            int(at) + step
-            for at, size in hunks
-            for step in range(max(int(size or 1), 1))
-        ]
-        tasks.append(
-            Task(folder.name, parent, TRAILER.sub("", message), path, tuple(lines))
-        )
+        lines = [int(at) + step for at, size in hunks for step in range(max(int(size or 1), 1))]
+        tasks.append(Task(folder.name, parent, TRAILER.sub("", message), path, tuple(lines)))
         if len(tasks) == count:
             break
     return tasks

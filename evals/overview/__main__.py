@@ -66,12 +66,8 @@ class Definition:
 def main() -> None:
     """Prints one row per repository."""
     parser = arguments(__doc__)
-    parser.add_argument(
-        "aider", type=Path, help="the python of a venv that has aider-chat"
-    )
-    parser.add_argument(
-        "--cache", type=Path, default=CACHE / "overview", help="for the peers"
-    )
+    parser.add_argument("aider", type=Path, help="the python of a venv that has aider-chat")
+    parser.add_argument("--cache", type=Path, default=CACHE / "overview", help="for the peers")
     args = parser.parse_args()
     rows = []
     with speedread(args.binary) as binary:
@@ -86,9 +82,7 @@ def main() -> None:
                     args.aider.absolute(),
                     cache,
                 )
-            wanted = [
-                Definition(*row) for row in json.loads((cache / "wanted").read_text())
-            ]
+            wanted = [Definition(*row) for row in json.loads((cache / "wanted").read_text())]
             tokens, _, theirs = (cache / "aider").read_text().partition("\n")
             ask = ("--rev", base, "--budget", str(TOKENS), "map")
             shown = [
@@ -97,9 +91,7 @@ def main() -> None:
                 in_aiders(theirs, wanted),
             ]
             names = len({it.name for it in wanted})
-            rows.append(
-                [name, names, *(f"{100 * len(it) / names:.1f}" for it in shown), tokens]
-            )
+            rows.append([name, names, *(f"{100 * len(it) / names:.1f}" for it in shown), tokens])
     print(
         table(
             ["Repository", "Names", "`map`", "`map --ranked`", "aider", "Its tokens"],
@@ -116,11 +108,7 @@ def prepare(folder: Path, base: str, language: str, python: Path, cache: Path) -
         git(folder, "clone", "--quiet", "--shared", "--no-checkout", ".", str(tree))
         git(tree, "checkout", "--quiet", base)
         named = named_since(folder, base, language)
-        wanted = [
-            list(vars(it).values())
-            for it in defined(tree, language)
-            if it.name in named
-        ]
+        wanted = [list(vars(it).values()) for it in defined(tree, language) if it.name in named]
         (cache / "wanted").write_text(json.dumps(wanted))
         script = Path(__file__).with_name("aider_map.py")
         scrubbed = {
@@ -151,20 +139,14 @@ def named_since(folder: Path, base: str, language: str) -> set[str]:
         "--",
         *paths,
     )
-    added = (
-        line for line in log.split("\n") if line.startswith("+") and line[:3] != "+++"
-    )
-    return {
-        name for line in added for name in IDENTIFIER.findall(NOT_CODE.sub(" ", line))
-    }
+    added = (line for line in log.split("\n") if line.startswith("+") and line[:3] != "+++")
+    return {name for line in added for name in IDENTIFIER.findall(NOT_CODE.sub(" ", line))}
 
 
 def defined(tree: Path, language: str) -> list[Definition]:
     """Every definition that Ctags finds in the project's language."""
     paths = [
-        path
-        for path in git(tree, "ls-files").split("\n")
-        if path.endswith(EXTENSIONS[language])
+        path for path in git(tree, "ls-files").split("\n") if path.endswith(EXTENSIONS[language])
     ]
     command = [
         program("ctags"),
@@ -175,11 +157,7 @@ def defined(tree: Path, language: str) -> list[Definition]:
     listing = subprocess.check_output(
         [*command, "-L", "-"], cwd=tree, input="\n".join(paths).encode()
     )
-    tags = (
-        row.split("\t", 4)
-        for row in listing.decode(errors="replace").split("\n")
-        if row
-    )
+    tags = (row.split("\t", 4) for row in listing.decode(errors="replace").split("\n") if row)
     # Ctags calls a Python method a member, as it does a field elsewhere.
     kinds = KINDS | {"member"} if language == "Python" else KINDS
     return [

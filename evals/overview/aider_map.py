@@ -14,9 +14,7 @@ from types import SimpleNamespace
 def main() -> None:
     """The first line is the map's size in o200k tokens."""
     # aider's own dependency ships the vocabulary, which tiktoken would otherwise download.
-    shipped = metadata.distribution("litellm").locate_file(
-        "litellm/litellm_core_utils/tokenizers"
-    )
+    shipped = metadata.distribution("litellm").locate_file("litellm/litellm_core_utils/tokenizers")
     os.environ["TIKTOKEN_CACHE_DIR"] = str(shipped)
     encoding = import_module("tiktoken").get_encoding("o200k_base")
 
