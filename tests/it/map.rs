@@ -192,6 +192,17 @@ fn stats_count_files_lines_and_tokens() {
 }
 
 #[test]
+fn a_folder_outside_the_root_is_not_passed_off_as_mapped() {
+    let repo = shop();
+    for folder in ["..", "../tests"] {
+        let run = repo.run(&["-C", "shop", "map", folder]);
+        assert!(run.code == 2 && (run.stdout + &run.stderr).contains(&format!("-C {folder}")));
+    }
+    repo.write("new/a.py", MONEY);
+    assert_eq!(repo.run(&["-C", "new", "map", "--rev", "HEAD"]).code, 1);
+}
+
+#[test]
 fn an_empty_folder_and_a_wrong_path_say_so() {
     assert_eq!(Repo::plain(&[]).run(&["map"]).code, 1);
     let run = shop().run(&["map", "shop/crat.py"]);

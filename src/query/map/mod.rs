@@ -12,9 +12,9 @@ use bstr::BString;
 
 use super::rank::text::Matches;
 use super::{Reader, target};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::Coverage;
-use crate::source::{FileId, Located};
+use crate::source::{FileId, Located, display_path};
 
 /// The part of the snapshot that a map is of.
 pub(crate) struct Scope {
@@ -40,6 +40,10 @@ impl Scope {
             let files: Vec<_> = snapshot.under(folder.as_ref()).collect();
             if !files.is_empty() || folder.is_empty() {
                 return Ok(Self { folder, files, is_folder: true });
+            }
+            if std::path::Path::new(&*display_path(folder.as_ref())).is_absolute() {
+                let error = Error::new(format!("{path} is outside the root"));
+                return Err(error.hint(format!("map it with -C {path}")));
             }
         }
         Ok(Self { folder: "".into(), files: target::file_ids(reader, path)?, is_folder: false })

@@ -19,6 +19,8 @@ const TOP_ENTRIES: usize = 24;
 pub(crate) struct Tree {
     /// In the order that they are disclosed: the top folder, and each entry after its folder.
     pub(crate) entries: Vec<Entry>,
+    /// How many of the top folder's count are places with nothing to read.
+    pub(crate) absent: usize,
 }
 
 pub(crate) struct Entry {
@@ -57,6 +59,7 @@ impl Tree {
     /// The first `most` entries. With `folders_first`, files wait longer for their turn.
     pub(crate) fn of(snapshot: &Snapshot, scope: &Scope, most: usize, folders_first: bool) -> Self {
         let mut drafts = drafts(snapshot, scope);
+        let absent = drafts.iter().filter(|it| matches!(it.what, Some(What::Absent(_)))).count();
         let mut top: Vec<usize> = (1..drafts.len()).filter(|&it| drafts[it].folder == 0).collect();
         top.sort_by(|&a, &b| drafts[b].worth.total_cmp(&drafts[a].worth));
         top.truncate(TOP_ENTRIES);
@@ -88,7 +91,7 @@ impl Tree {
                 what: what.take()?,
             })
         };
-        Self { entries: order.iter().filter_map(entry).collect() }
+        Self { entries: order.iter().filter_map(entry).collect(), absent }
     }
 
     /// Keeps the first `count` entries and reads their files; with `names`, it parses them too.

@@ -26,6 +26,7 @@ impl Symbol {
     pub(super) const MACRO: u32 = 4;
     pub(super) const PRIVATE: u32 = 8;
     pub(super) const DECLARATION: u32 = 16;
+    const HEFT_SHIFT: u32 = 5;
 
     pub(super) fn node(self) -> usize {
         (self.home >> 8) as usize
@@ -39,6 +40,11 @@ impl Symbol {
         self.home & traits != 0
     }
 
+    /// From 0 to 3: how much code it holds, a type's members included.
+    pub(super) fn heft(self) -> usize {
+        (self.home >> Self::HEFT_SHIFT & 3) as usize
+    }
+
     pub(super) fn key(self) -> u32 {
         self.name ^ self.owner.rotate_left(13)
     }
@@ -49,7 +55,29 @@ pub(super) fn hash(name: impl AsRef<[u8]>) -> u32 {
 }
 
 pub(super) fn symbols(facts: &Facts, node: u32) -> Vec<Symbol> {
-    offered(facts).into_values().map(|(symbol, _)| symbol.moved_to(node)).collect()
+    // Counted in references, since lines are no part of a file's digest.
+    let mut sizes = vec![0; facts.definitions.len()];
+    facts.references.iter().filter_map(|it| it.within).for_each(|id| sizes[id.0 as usize] += 1);
+    for (place, it) in facts.definitions.iter().enumerate().rev() {
+        if let Some(parent) = it.parent {
+            sizes[parent.0 as usize] += sizes[place];
+        }
+    }
+    let mut members = FxHashMap::<u32, usize>::default();
+    for (id, size) in facts.definition_ids().zip(&sizes) {
+        if let Some(owner) = owner(facts, id) {
+            *members.entry(hash(owner)).or_default() += 3 + size;
+        }
+    }
+    let weighed = |(symbol, id): (Symbol, DefId)| {
+        let (size, steps) = match members.get(&symbol.name) {
+            Some(&size) if symbol.is(Symbol::TYPE) => (size, [8, 60, 200]),
+            _ => (sizes[id.0 as usize], [4, 10, 20]),
+        };
+        let heft = steps.iter().filter(|&&step| size >= step).count() as u32;
+        Symbol { home: symbol.home | heft << Symbol::HEFT_SHIFT, ..symbol }.moved_to(node)
+    };
+    offered(facts).into_values().map(weighed).collect()
 }
 
 /// The definition that each of a file's keys stands for. Overloads share a key; the first has it.

@@ -99,8 +99,9 @@ impl<'a> Walk<'a> {
         let (mut definitions, mut floor) = (Vec::new(), 0.0);
         for (&symbol, flow) in self.graph.symbols.iter().zip(self.flows()) {
             let (node, home) = (symbol.node(), &self.nodes.all[symbol.node()]);
-            // What nothing here uses may be what the file is for.
-            let flow = flow as f32 + self.ranks[node] as f32 / (16 * (offered[node] + 8)) as f32;
+            // What nothing here uses may be what the file is for, above all if it does much.
+            let parts = [16, 12, 5, 2][symbol.heft()] * (offered[node] + 8);
+            let flow = flow as f32 + self.ranks[node] as f32 / parts as f32;
             let score = flow / WHOLE as f32 * interest(symbol, home.role);
             if admitted[node] && score >= floor {
                 definitions.push(Ranked { file: home.file, key: symbol.key(), score });
@@ -147,7 +148,9 @@ fn interest(symbol: Symbol, role: Role) -> f32 {
         () => 0.5,
     };
     let reach = if symbol.is(Symbol::PRIVATE) { 0.6 } else { 1.0 };
-    kind * reach * if role == Role::Source { 1.0 } else { 1e-4 }
+    // Aliases, error types and getters are used everywhere, and explain little.
+    let substance = [0.5, 0.8, 1.2, 1.7][symbol.heft()];
+    kind * reach * substance * if role == Role::Source { 1.0 } else { 1e-4 }
 }
 
 /// How closely each other file is tied to these: the weight of the edges between them, either way,

@@ -131,7 +131,11 @@ pub(in crate::render) fn brief(document: &Document, id: DefId) -> String {
     let name = facts.name(facts.definition(id).name);
     let named = signature.find(name).map_or(0, |at| at + name.len()).min(3 * SIGNATURE_LIMIT);
     let head = &signature[..signature.floor_char_boundary(named.max(SIGNATURE_LIMIT - 16))];
-    let cut =
-        head.rfind([',', '(', '<', '=']).filter(|&at| at >= named).map_or(head.len(), |at| at + 1);
+    let cut = head
+        .rfind([',', '='])
+        .filter(|&at| at >= named)
+        .or_else(|| head.rfind([' ', '(', '<']))
+        .filter(|&at| at >= named)
+        .map_or(head.len(), |at| at + 1);
     format!("{}…", harmless(&head[..cut]))
 }

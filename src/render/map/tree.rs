@@ -64,7 +64,7 @@ impl Answer for Tree {
     }
 
     fn outcome(&self) -> Outcome {
-        if self.entries[0].files == 0 { Outcome::NothingFound } else { Outcome::Answered }
+        if self.entries[0].files == self.absent { Outcome::NothingFound } else { Outcome::Answered }
     }
 }
 
@@ -82,7 +82,10 @@ fn layout(tree: &Tree, shown: usize, names: usize) -> String {
         (0..entries.len()).filter(|&it| matches!(entries[it].what, What::Folder)).collect();
     folders.sort_by(|&a, &b| entries[a].path.split_str("/").cmp(entries[b].path.split_str("/")));
 
-    let mut text = counted(entries[0].files, "file");
+    let mut text = counted(entries[0].files - tree.absent, "file");
+    if tree.absent > 0 {
+        let _ = write!(text, ", {} absent", tree.absent);
+    }
     let is_cut = folders.iter().any(|&folder| hidden[folder] > 0);
     text += if is_cut { "; +N are not listed: map FOLDER opens one\n" } else { "\n" };
     for folder in folders
