@@ -8,6 +8,7 @@
 //! definitions  each whole, lines and offsets as differences
 //! references   column by column, which compresses better
 //! values       a tag and operands each
+//! parameters  arguments    count, then pairs of ids as differences
 //! imports  folds  comments
 //! ```
 
@@ -51,6 +52,8 @@ impl Facts {
         for (id, value) in self.values.iter().enumerate() {
             out.value(id as u32, *value, &mut last_reference);
         }
+        out.pairs(self.parameters.iter().map(|(id, value)| (id.0, *value)));
+        out.pairs(self.arguments.iter().map(|(id, value)| (id.0, *value)));
         out.put(self.imports.len() as u32);
         for import in &self.imports {
             out.put(import.line);
@@ -95,6 +98,8 @@ impl Facts {
             definitions: from.definitions()?,
             references: from.references()?,
             values: from.values()?,
+            parameters: from.pairs(from.definitions, DefId)?,
+            arguments: from.pairs(from.references, RefId)?,
             imports: (0..from.count()?).map(|_| from.import()).collect::<Option<_>>()?,
             folds: from.folds()?,
             comments: from.comments()?,
@@ -139,6 +144,7 @@ impl Writer {
             !it.supertypes.is_empty(),
             it.test,
             it.property,
+            it.block.is_some(),
         ];
         self.put(it.name.0);
         self.put(it.kind as u32 | (it.form as u32) << 5);
@@ -153,6 +159,7 @@ impl Writer {
         self.0.extend(it.arity.iter().flat_map(|arity| [arity.min, arity.max]));
         it.value.iter().for_each(|value| self.put(value.0));
         it.owner.iter().for_each(|owner| self.put(owner.0));
+        it.block.iter().flat_map(|block| [block.start, block.end]).for_each(|line| self.put(line));
         if !it.supertypes.is_empty() {
             self.put(it.supertypes.len() as u32);
             it.supertypes.iter().for_each(|supertype| self.put(supertype.0));
@@ -174,6 +181,15 @@ impl Writer {
             .for_each(|id| self.step(&mut receiver, id.0));
     }
 
+    fn pairs(&mut self, pairs: impl ExactSizeIterator<Item = (u32, ValueId)>) {
+        self.put(pairs.len() as u32);
+        let (mut owner, mut value) = (0, 0);
+        for (next_owner, next_value) in pairs {
+            self.step(&mut owner, next_owner);
+            self.step(&mut value, next_value.0);
+        }
+    }
+
     fn value(&mut self, id: u32, value: Value, last_reference: &mut u32) {
         let back = |earlier: ValueId| id - earlier.0;
         let (tag, operands) = match value {
@@ -189,6 +205,7 @@ impl Writer {
             Value::Of(generic, argument) => (6, [Some(back(generic)), Some(back(argument))]),
             Value::Element(container) => (7, [Some(back(container)), None]),
             Value::Either(one, other) => (8, [Some(back(one)), Some(back(other))]),
+            Value::Library(name) => (9, [Some(name.0), None]),
         };
         self.put(tag);
         operands.into_iter().flatten().for_each(|operand| self.put(operand));
@@ -251,6 +268,11 @@ impl<'a> Reader<'a> {
         (1..=self.lines).contains(&line).then_some(line)
     }
 
+    fn block(&mut self) -> Option<Lines> {
+        let (start, end) = (self.get()?, self.get()?);
+        Some(Lines::new(self.line(start).filter(|_| start <= end)?, self.line(end)?))
+    }
+
     fn names(&mut self) -> Option<Names> {
         let (mut names, mut name) = (Names::default(), Vec::new());
         for id in 0..self.count()? {
@@ -299,6 +321,7 @@ impl<'a> Reader<'a> {
                 },
                 value: if has(2) { Some(ValueId(self.below(self.values)?)) } else { None },
                 owner: if has(3) { Some(NameId(self.below(self.names)?)) } else { None },
+                block: if has(7) { Some(self.block()?) } else { None },
                 supertypes: (0..if has(4) { self.count()? } else { 0 })
                     .map(|_| self.below(self.values).map(ValueId))
                     .collect::<Option<_>>()?,
@@ -358,10 +381,20 @@ impl<'a> Reader<'a> {
                 6 => Value::Of(earlier(self)?, earlier(self)?),
                 7 => Value::Element(earlier(self)?),
                 8 => Value::Either(earlier(self)?, earlier(self)?),
+                9 => Value::Library(NameId(self.below(self.names)?)),
                 _ => return None,
             })
         };
         (0..count).map(value).collect()
+    }
+
+    fn pairs<T>(&mut self, owners: u32, id: fn(u32) -> T) -> Option<Vec<(T, ValueId)>> {
+        let (count, mut owner, mut value) = (self.count()?, 0, 0);
+        let pair = |_| {
+            let owner = self.step(&mut owner).filter(|it| *it < owners)?;
+            Some((id(owner), ValueId(self.step(&mut value).filter(|it| *it < self.values)?)))
+        };
+        (0..count).map(pair).collect()
     }
 
     fn import(&mut self) -> Option<Import> {

@@ -10,7 +10,7 @@ use crate::lang::Language;
 use crate::source::is_lfs_pointer;
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
-const ENGINE: u32 = 1;
+const ENGINE: u32 = 2;
 
 /// Text above this size is never parsed.
 const MAX_TEXT: usize = 16 << 20;
@@ -84,6 +84,8 @@ impl Extractor {
             definitions: Vec::new(),
             references: Vec::new(),
             values: Vec::new(),
+            parameters: Vec::new(),
+            arguments: Vec::new(),
             imports: Vec::new(),
             folds: Vec::new(),
             comments: Vec::new(),

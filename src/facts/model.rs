@@ -22,6 +22,10 @@ pub(crate) struct Facts {
     /// In source order. Uses of local variables and parameters are resolved away.
     pub(crate) references: Vec<Reference>,
     pub(crate) values: Vec<Value>,
+    /// The type of each parameter, in order. Kept only where types tell overloads apart.
+    pub(crate) parameters: Vec<(DefId, ValueId)>,
+    /// Each argument of each call, likewise.
+    pub(crate) arguments: Vec<(RefId, ValueId)>,
     pub(crate) imports: Vec<Import>,
     /// By first line, outer before inner. They nest or are apart.
     pub(crate) folds: Vec<Fold>,
@@ -64,6 +68,8 @@ pub(crate) struct Definition {
     pub(crate) line: u32,
     /// The declaration up to its body, without docs or decorators.
     pub(crate) signature: Span,
+    /// The block that alone can name it, where the language has such.
+    pub(crate) block: Option<Lines>,
     /// Not for use outside its file, module or type.
     pub(crate) private: bool,
     /// A test by its attributes, or inside one. Files of tests are known by `source::Role`.
@@ -125,6 +131,8 @@ pub(crate) enum Value {
     Unknown,
     /// A literal, or a type built into the language.
     Builtin,
+    /// The same, when the name of its type is known.
+    Library(NameId),
     /// `self`, `this` or `Self`.
     This,
     Super,

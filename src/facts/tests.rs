@@ -261,6 +261,7 @@ fn spell(facts: &Facts, value: ValueId, depth: u8) -> String {
     match facts.value(value) {
         Value::Unknown => "?".into(),
         Value::Builtin => "builtin".into(),
+        Value::Library(name) => format!("builtin {}", facts.name(name)),
         Value::This => "this".into(),
         Value::Super => "super".into(),
         Value::Reference(id) => spell_reference(facts, facts.reference(id), depth),

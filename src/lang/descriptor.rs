@@ -31,6 +31,8 @@ pub(crate) struct Language {
     pub(crate) imports: Option<fn(Node<'_>) -> Vec<Imported<'_>>>,
     /// Decides by name where no rule says `@private` or `@public`.
     pub(crate) is_private: fn(&str) -> bool,
+    /// Names the type of a `@builtin` node, for `conversions`.
+    pub(crate) builtin_type: fn(Node<'_>) -> Option<&str>,
 
     pub(crate) names: NameRules,
     /// Where an import may lead, best first.
@@ -67,6 +69,9 @@ pub(crate) struct NameRules {
     pub(crate) implicit_this: bool,
     /// Functions of one name are told apart by their parameters.
     pub(crate) overloads: bool,
+    /// Library types that have no subtypes, each before all that it can be passed as, nearest first.
+    /// With these, types tell overloads apart too.
+    pub(crate) conversions: &'static [&'static [&'static str]],
     /// A type implements an interface by having its methods, and its supertypes are embedded.
     pub(crate) structural: bool,
     /// Any object with the member will do, so `self` may have members that only subtypes declare.
@@ -129,6 +134,7 @@ impl NameRules {
         hoists: false,
         implicit_this: false,
         overloads: false,
+        conversions: &[],
         structural: false,
         dynamic: false,
         module_paths: None,
@@ -173,6 +179,7 @@ impl Language {
         embedding: None,
         imports: None,
         is_private: |_| false,
+        builtin_type: |_| None,
         names: NameRules::PLAIN,
         locate: |_| Vec::new(),
         module_files: &[],

@@ -18,6 +18,7 @@ mod mcp;
 mod processes;
 mod read;
 mod repo;
+mod resolution;
 mod search;
 mod setup;
 mod snapshots;

@@ -27,6 +27,7 @@ pub(super) struct Source<'a> {
     /// One for each assignment that defines it.
     pub(super) holds: Vec<Holds<'a>>,
     pub(super) doc: Option<Span>,
+    pub(super) parameters: Option<Node<'a>>,
     /// A field that a method assigns.
     pub(super) is_assigned: bool,
     depth: usize,
@@ -141,6 +142,7 @@ pub(super) fn outline<'a>(
             (Mark::Namespace, Form::Namespace),
             (Mark::Declaration, Form::Declaration),
         ];
+        let block = has(Mark::Scoped).then(|| outline.scopes.around(it.node.span())).flatten();
         let definition = Definition {
             name: names.id(name),
             kind: match it.kind {
@@ -157,6 +159,7 @@ pub(super) fn outline<'a>(
             lines,
             line: layout.line(it.name.span().start).clamp(lines.start, lines.end),
             signature: signature(&it, &extent, layout),
+            block: block.map(|span| layout.lines(span)),
             private: has(Mark::Private)
                 || (!has(Mark::Public) && (marks.language.is_private)(name)),
             test: has(Mark::Test) || outer.is_some_and(|outer| outer.test),
@@ -171,6 +174,7 @@ pub(super) fn outline<'a>(
             name,
             holds: vec![it.holds],
             doc: it.doc.map(Node::span),
+            parameters: it.parameters,
             is_assigned,
             depth,
         });

@@ -175,7 +175,7 @@ impl<'a> Marks<'a> {
         }
         self.bits[node.id as usize] |= mark.bit();
         match mark {
-            Decorator | Comment | Scope | Block | Fold | Supertype | Tokens => {
+            Decorator | Comment | Scope | Block | Fold | Supertype | Tokens | Returned => {
                 self.listed.push((mark, node))
             }
             This | Super | Builtin if node.is_leaf() => self.mark(node, Claimed),

@@ -61,6 +61,7 @@ pub(super) fn from_scan(facts: &mut Facts, text: &str, scan: Scan) {
             private: false,
             test: false,
             property: false,
+            block: None,
             arity: None,
             value: None,
             supertypes: Vec::new(),
@@ -99,7 +100,7 @@ impl<'a> Interner<'a> {
             ids.into_iter().flatten().for_each(&mut renumber);
         }
         for value in &mut facts.values {
-            if let Value::Local(name, _) = value {
+            if let Value::Local(name, _) | Value::Library(name) = value {
                 renumber(name);
             }
         }

@@ -39,6 +39,14 @@ impl Scopes {
         Self { nest, is_local: all.into_iter().map(|(_, is_local)| is_local).collect() }
     }
 
+    /// The local scope that this span stands in, if it does.
+    pub(super) fn around(&self, inner: Span) -> Option<Span> {
+        let is_wider =
+            |id: &u32| self.nest.span(*id) != inner && self.nest.span(*id).encloses(inner);
+        let scope = self.nest.around(inner.start).find(is_wider)?;
+        self.is_local[scope as usize].then(|| self.nest.span(scope))
+    }
+
     pub(super) fn is_local_at(&self, offset: u32) -> bool {
         self.nest.around(offset).next().is_none_or(|scope| self.is_local[scope as usize])
     }

@@ -8,12 +8,15 @@ use super::layout::{Layout, Nest};
 use super::marks::{Holds, Marks, Object, Shape, Use, unquoted};
 use super::scopes::Bindings;
 use crate::facts::rules::Mark;
-use crate::facts::{Facts, Import, RefId, Reference, Usage, Value, ValueId};
+use crate::facts::{DefId, Facts, Import, RefId, Reference, Usage, Value, ValueId};
 use crate::lang::{Kind, Node};
 use crate::span::Span;
 
 /// How many steps are followed from an expression to what tells its type.
 const MAX_STEPS: u8 = 24;
+
+/// How many of a function's `return`s tell its result.
+const MAX_RESULTS: u8 = 3;
 
 /// Fills in the definitions, references, values and imports.
 pub(super) fn resolve<'a>(
@@ -56,7 +59,7 @@ pub(super) fn resolve<'a>(
 
     let bindings = Bindings::new(marks, &outline.scopes);
     let mut values = Values::new(marks, names);
-    let mut objects = Vec::new();
+    let mut referring = Vec::new();
     for it in uses {
         let (name, offset) = (it.name.of(layout.text), it.name.start);
         let is_bare = it.may_be_local && matches!(it.object, Object::None);
@@ -66,7 +69,7 @@ pub(super) fn resolve<'a>(
                 Meaning::Local { local, before, offset, called: it.usage == Usage::Call }
             }
             None => {
-                objects.push(it.object);
+                referring.push(it);
                 facts.references.push(Reference {
                     name: values.names.id(unquoted(name)),
                     usage: it.usage,
@@ -81,8 +84,8 @@ pub(super) fn resolve<'a>(
         it.nodes.into_iter().flatten().for_each(|node| values.mean(node, meaning));
     }
 
-    for (reference, object) in facts.references.iter_mut().zip(objects) {
-        reference.receiver = match object {
+    for (reference, it) in facts.references.iter_mut().zip(&referring) {
+        reference.receiver = match it.object {
             Object::None => None,
             Object::Unknown => Some(values.add(Value::Unknown)),
             Object::Node(node) => Some(values.of(node, MAX_STEPS)),
@@ -96,19 +99,55 @@ pub(super) fn resolve<'a>(
         let value = all.into_iter().reduce(|one, other| values.either(one, other));
         definition.value = value.filter(|value| values.table[value.0 as usize] != Value::Unknown);
     }
+    infer_results(&mut outline, &mut values);
     for node in marks.with(Mark::Supertype) {
         let mut around = outline.nest.around(node.span().start).map(|id| id as usize);
         if let Some(id) = around.find(|id| outline.definitions[*id].kind != Kind::Field) {
             outline.definitions[id].supertypes.push(values.of(node, MAX_STEPS));
         }
     }
+    if !marks.language.names.conversions.is_empty() {
+        for (id, it) in (0..).map(RefId).zip(referring) {
+            let passed = counted(it.arguments, marks).map(|node| (id, values.of(node, MAX_STEPS)));
+            facts.arguments.extend(passed);
+        }
+        for (id, it) in (0..).map(DefId).zip(&outline.sources) {
+            let types =
+                counted(it.parameters, marks).map(|node| node.field("type").unwrap_or(node));
+            facts.parameters.extend(types.map(|node| (id, values.of(node, MAX_STEPS))));
+        }
+    }
     facts.values = values.table;
     facts.definitions = outline.definitions;
 }
 
-fn count_arguments(list: Node<'_>, marks: &Marks<'_>) -> Option<u8> {
-    let mut arguments = list.named_children().filter(|it| !marks.has(*it, Mark::Uncounted));
-    arguments.try_fold(0u8, |count, it| count.checked_add(1).filter(|_| !marks.has(it, Mark::Rest)))
+/// A function that declares no result has what it returns, or what an override does, which is unknown.
+fn infer_results<'a>(outline: &mut Outline<'a>, values: &mut Values<'_, 'a>) {
+    let mut counts = vec![0; outline.sources.len()];
+    for node in values.marks.with(Mark::Returned) {
+        let Some(DefId(id)) = outline.within(node.span().start) else { continue };
+        let (definition, count) = (&mut outline.definitions[id as usize], &mut counts[id as usize]);
+        let is_declared = outline.sources[id as usize].holds[0].declared.is_some();
+        if is_declared || !definition.kind.is_callable() || *count == MAX_RESULTS {
+            continue;
+        }
+        let value = values.of(node, MAX_STEPS);
+        if !matches!(values.table[value.0 as usize], Value::Unknown | Value::Builtin) {
+            let others = definition.value.unwrap_or_else(|| values.add(Value::Unknown));
+            definition.value = Some(values.either(value, others));
+            *count += 1;
+        }
+    }
+}
+
+fn count_arguments<'a>(list: Node<'a>, marks: &Marks<'a>) -> Option<u8> {
+    let add = |count: u8, it| count.checked_add(1).filter(|_| !marks.has(it, Mark::Rest));
+    counted(Some(list), marks).try_fold(0, add)
+}
+
+/// The arguments or parameters in a list.
+fn counted<'a>(list: Option<Node<'a>>, marks: &Marks<'a>) -> impl Iterator<Item = Node<'a>> {
+    list.into_iter().flat_map(Node::named_children).filter(|it| !marks.has(*it, Mark::Uncounted))
 }
 
 /// The names in text that the grammar does not parse, such as the body of a C macro.
@@ -232,7 +271,10 @@ impl<'m, 'a> Values<'m, 'a> {
                 let (one, other) = (self.of(one, steps), self.of(other, steps));
                 return self.either(one, other);
             }
-            _ if self.marks.has(node, Mark::Builtin) => Value::Builtin,
+            _ if self.marks.has(node, Mark::Builtin) => {
+                let name = (self.marks.language.builtin_type)(node);
+                name.map_or(Value::Builtin, |name| Value::Library(self.names.id(name)))
+            }
             (_, Some(Meaning::Reference(id))) => Value::Reference(id),
             (_, Some(Meaning::Local { local, before, offset, called })) => {
                 let name = self.marks.locals[local as usize].name;

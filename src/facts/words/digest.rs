@@ -34,7 +34,7 @@ pub(crate) fn digest(facts: &Facts) -> u64 {
     for value in &facts.values {
         match *value {
             Value::Unknown => put(&[0]),
-            Value::Builtin => put(&[1]),
+            Value::Builtin | Value::Library(_) => put(&[1]),
             Value::This => put(&[2]),
             Value::Super => put(&[3]),
             Value::Reference(id) => put(&[4, id.0]),

@@ -65,4 +65,6 @@
 (array_creation_expression type: (_) @argument)
 (array_access array: (_) @elements)
 (ternary_expression consequence: (_) @either alternative: (_) @either)
-(string_literal|class_literal|null_literal|binary_expression|integral_type|floating_point_type|boolean_type|void_type) @builtin
+(string_literal|class_literal|null_literal|binary_expression|integral_type|floating_point_type|boolean_type|void_type
+  |character_literal|true|false|decimal_integer_literal|hex_integer_literal|decimal_floating_point_literal) @builtin
+(unary_expression operand: (_) @same)

@@ -64,6 +64,8 @@
 ; Locals
 (statement_block|arrow_function|function_expression|generator_function|for_statement|for_in_statement|catch_clause) @scope
 (rest_pattern|spread_element) @rest
+(function_declaration|generator_function_declaration|class_declaration|function_signature) @scoped
+(lexical_declaration (variable_declarator) @scoped)
 (formal_parameters (assignment_pattern) @optional)
 (variable_declarator value: (_) @object @end name: (object_pattern
   {object_assignment_pattern} (shorthand_property_identifier_pattern) @read @local @value))
@@ -86,6 +88,10 @@
 (identifier|shorthand_property_identifier) @read
 
 ; Values
+(function_declaration|method_definition body: {statement_block|if_statement|try_statement} (return_statement . (_) @returned))
+(variable_declarator|pair|field_definition|public_field_definition value: (arrow_function|function_expression
+  body: {statement_block|if_statement|try_statement} (return_statement . (_) @returned)))
+(variable_declarator value: (arrow_function body: (new_expression|call_expression) @returned))
 (parenthesized_expression|await_expression . (_) @same)
 (assignment_expression right: (_) @same)
 (subscript_expression object: (_) @elements)

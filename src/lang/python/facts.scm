@@ -53,6 +53,7 @@
 
 ; Values
 (call function: (identifier = "super")) @super
+(return_statement . (_) @returned)
 (call function: {attribute} (identifier = "cast") arguments: (_ . (_) @same))
 (call function: (identifier = "reversed" "sorted" "list" "tuple" "set" "iter") arguments: (_ . (_) @same))
 (string|concatenated_string|list|tuple|set|dictionary|integer|float|true|false|none) @builtin

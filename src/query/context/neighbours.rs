@@ -133,7 +133,7 @@ fn is_telling(facts: &Facts, reference: &Reference) -> bool {
     reference.usage == Usage::Call
         && match receiver {
             None | Some(Value::This) => true,
-            Some(Value::Builtin | Value::Super) => false,
+            Some(Value::Builtin | Value::Library(_) | Value::Super) => false,
             Some(_) => is_compound,
         }
 }

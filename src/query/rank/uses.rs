@@ -82,7 +82,7 @@ impl<'a> File<'a> {
         // Values refer to earlier ones, but the chain may be as long as the file.
         for _ in 0..8 {
             receiver = match self.facts.values[receiver.0 as usize] {
-                Value::Builtin => return None,
+                Value::Builtin | Value::Library(_) => return None,
                 Value::Unknown | Value::Element(_) => break,
                 Value::This | Value::Super => {
                     return Some(self.type_around(within).map_or(Via::Unknown, Via::This));

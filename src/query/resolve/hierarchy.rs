@@ -255,7 +255,7 @@ impl Resolver<'_> {
                 if is_mixin && of.facts.language.names.implicit_this {
                     inner = self.declared_in(&unit, Some(of.id), name, ask);
                 }
-                let named = inner.or_else(|| self.name(&unit, it.parent, name, ask));
+                let named = inner.or_else(|| self.name_at(&unit, it.parent, it.line, name, ask));
                 let named = named.into_iter().flat_map(|it| match &it {
                     Thing::Module(module) => self.default_export(module, ask),
                     _ => vec![it],

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::names::{dotted, has_packages, is_top_level};
 use super::thing::{Ask, Module, OrElse, Thing, Things, union};
 use super::values::last_part;
@@ -70,7 +72,7 @@ impl Resolver<'_> {
         let member = import.member.map(|id| unit.facts.name(id));
         match member {
             Some(member) if unit.facts.name(import.module).is_empty() => {
-                self.name(unit, None, member, ask)
+                self.name_at(unit, None, import.line, member, ask)
             }
             Some(member) => self.members(&self.import_source(unit, place), member, ask, unit),
             None => self.import_source(unit, place),
@@ -274,25 +276,29 @@ impl Resolver<'_> {
     }
 
     /// The files that this one imports whole.
-    pub(super) fn includes(&self, unit: &Unit) -> impl Iterator<Item = FileId> {
-        let whole = unit.facts.imports.iter().filter(|it| it.member.is_none());
-        whole.flat_map(|import| self.modules.imported(unit.file, &unit.facts, import))
+    pub(super) fn includes(&self, file: FileId) -> Rc<[FileId]> {
+        self.memo(&self.memos.includes, file, || {
+            let Some(Unit { facts, .. }) = self.unit(file) else { return Rc::default() };
+            let whole = facts.imports.iter().filter(|it| it.member.is_none());
+            whole.flat_map(|import| self.modules.imported(file, &facts, import)).collect()
+        })
     }
 
     /// The same, with theirs in turn; sorted.
     pub(super) fn included(&self, unit: &Unit) -> Rc<[FileId]> {
         self.memo(&self.memos.included, unit.file, || {
-            let mut seen = std::collections::BTreeSet::new();
-            let mut level = vec![unit.clone()];
-            for depth in 1..=INCLUDE_DEPTH {
-                let files: Vec<_> = level
-                    .iter()
-                    .flat_map(|it| self.includes(it))
-                    .filter(|file| seen.insert(*file))
-                    .collect();
-                level = self.units(if depth < INCLUDE_DEPTH { &files } else { &[] });
+            let (mut seen, mut level) = (FxHashSet::default(), vec![unit.file]);
+            for _ in 0..INCLUDE_DEPTH {
+                // Files that are new are loaded together, which is parallel.
+                let is_new = |file: &&FileId| !self.memos.includes.borrow().contains_key(file);
+                self.units(&level.iter().filter(is_new).copied().collect::<Vec<_>>());
+                for file in std::mem::take(&mut level) {
+                    level.extend(self.includes(file).iter().filter(|it| seen.insert(**it)));
+                }
             }
-            seen.into_iter().collect()
+            let mut all: Vec<_> = seen.into_iter().collect();
+            all.sort_unstable();
+            all.into()
         })
     }
 }

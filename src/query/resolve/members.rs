@@ -202,7 +202,8 @@ impl Resolver<'_> {
                 let path = dotted(symbol.facts.name(owner));
                 let mut steps = path.split('.');
                 let ask = if symbol.facts.language.names.dynamic { Ask::Value } else { Ask::Type };
-                let first = self.name(&unit, it.parent, steps.next().unwrap_or(""), ask);
+                let first =
+                    self.name_at(&unit, it.parent, it.line, steps.next().unwrap_or(""), ask);
                 return steps.fold(first, |outer, step| self.members(&outer, step, ask, &unit));
             }
             let container = symbol.facts.container(symbol.id).map(|id| unit.symbol(id));

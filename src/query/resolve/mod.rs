@@ -7,9 +7,13 @@ mod identity;
 mod imports;
 mod members;
 mod names;
+mod overloads;
 mod sites;
+mod spellings;
+mod subjects;
 mod thing;
 mod values;
+mod verdicts;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -63,6 +67,7 @@ struct Memos {
     imports: Memo<(FileId, usize), Things>,
     holders: Memo<Symbol, Things>,
     supertypes: Memo<Symbol, Things>,
+    includes: Memo<FileId, Rc<[FileId]>>,
     included: Memo<FileId, Rc<[FileId]>>,
     importers: Memo<FileId, Rc<[FileId]>>,
     namesakes: Memo<String, Rc<[Symbol]>>,
@@ -211,6 +216,7 @@ impl Memos {
             imports,
             holders,
             supertypes,
+            includes: _,
             included: _,
             importers: _,
             namesakes,

@@ -8,6 +8,25 @@ use crate::query::modules::{folder, shared_folders};
 use crate::query::target::Symbol;
 
 impl Resolver<'_> {
+    /// What a name means on this line, where a block may have a definition of its own.
+    pub(super) fn name_at(
+        &self,
+        unit: &Unit,
+        within: Option<DefId>,
+        line: u32,
+        name: &str,
+        ask: Ask,
+    ) -> Things {
+        let block = |it: &Symbol| it.definition().block.filter(|lines| lines.contains(line));
+        // Only languages that hoist have such definitions, and the others are spared the search.
+        let named =
+            unit.facts.language.names.hoists.then(|| unit.named(name)).into_iter().flatten();
+        let mut found: Vec<_> = named.filter(|it| block(it).is_some() && ask.admits(it)).collect();
+        let innermost = found.iter().filter_map(block).min_by_key(|lines| lines.count());
+        found.retain(|it| block(it) == innermost);
+        Thing::any_of(ask.pick(found)).or_else(|| self.name(unit, within, name, ask))
+    }
+
     pub(super) fn name(&self, unit: &Unit, within: Option<DefId>, name: &str, ask: Ask) -> Things {
         self.memo(&self.memos.names, (unit.file, within, name.to_owned(), ask), || {
             let rules = unit.facts.language.names;
@@ -47,8 +66,10 @@ impl Resolver<'_> {
         let mut in_function = false;
         for id in within.into_iter().flat_map(|id| facts.lineage(id)) {
             let scope = facts.definition(id);
-            let has_members =
-                scope.kind.is_type() || scope.owner.is_some() || scope.kind == Kind::Module;
+            // An enumeration's constant may have a body, as a subtype does.
+            let has_members = scope.kind.is_type()
+                || scope.owner.is_some()
+                || matches!(scope.kind, Kind::Module | Kind::Constant);
             let mut found = Things::new();
             let is_block = scope.form == Form::Extension && rules.implicit_this && !rules.overloads;
             if !scope.kind.is_type() || is_block || (rules.dynamic && !in_function) {
@@ -56,24 +77,8 @@ impl Resolver<'_> {
                     .declared_in(unit, Some(id), name, ask)
                     .or_else(|| self.through_globs(unit, Some(id), name, ask));
             }
-            if found.is_empty()
-                && has_members
-                && rules.implicit_this
-                && scope.form != Form::Namespace
-            {
-                let holders = if scope.kind.is_callable() {
-                    self.holders(&unit.symbol(id))
-                } else {
-                    self.extended(&unit.symbol(id))
-                };
-                found = self.members(&holders, name, ask, unit);
-                found.retain(|it| matches!(it, Thing::Defined(_)));
-                // Inside a type, its name is the type's, not its constructors'.
-                found.retain(|it| {
-                    !it.symbols()
-                        .iter()
-                        .any(|it| self.is_constructor(it) && !rules.constructors.contains(&name))
-                });
+            if has_members && rules.implicit_this && scope.form != Form::Namespace {
+                found = found.or_else(|| self.implicit_member(&unit.symbol(id), name, ask));
             }
             // A macro is in scope by its place in the text, whatever the modules.
             if !found.is_empty()
@@ -104,6 +109,18 @@ impl Resolver<'_> {
         }
     }
 
+    /// What a bare name means as a member of the type that this scope is, or belongs to.
+    fn implicit_member(&self, scope: &Symbol, name: &str, ask: Ask) -> Things {
+        let is_method = scope.definition().kind.is_callable();
+        let holders = if is_method { self.holders(scope) } else { self.extended(scope) };
+        // Inside a type, its name is the type's, not its constructors'.
+        let is_keyword = scope.facts.language.names.constructors.contains(&name);
+        let is_hidden = |it: &Symbol| !is_keyword && self.is_constructor(it);
+        let mut found = self.members(&holders, name, ask, &Unit::of(scope));
+        found.retain(|it| matches!(it, Thing::Defined(_)) && !it.symbols().iter().any(is_hidden));
+        found
+    }
+
     /// What one scope, or the file, defines or imports under this name.
     pub(super) fn declared_in(
         &self,
@@ -117,6 +134,7 @@ impl Resolver<'_> {
             let is_loose_member = matches!(definition.kind, Kind::Method | Kind::Field)
                 && scope.is_none_or(|id| !unit.facts.definition(id).kind.is_type());
             !is_loose_member
+                && definition.block.is_none()
                 && !is_owned(it)
                 && (definition.parent == scope || (scope.is_none() && is_top_level(it)))
         };
@@ -154,26 +172,40 @@ impl Resolver<'_> {
                     .find(|it| !it.is_empty())
                     .unwrap_or_default()
             }
-            Reach::Everywhere => {
-                let here = within.map_or(String::new(), |id| full_name(facts, id) + ".");
-                let is_around = |it: &Symbol| {
-                    here.starts_with(full_name(&it.facts, it.id).strip_suffix(name).unwrap_or("."))
-                };
-                let is_visible = |it: &Symbol| {
-                    let is_nested_type = it.definition().kind.is_type()
-                        && !facts.language.names.overloads
-                        && !facts.language.names.headers.is_empty();
-                    (is_top_level(it)
-                        || is_nested_type
-                        || (is_around(it) && !it.definition().kind.is_callable()))
-                        && self.is_linked(unit, it)
-                };
-                let visible: Vec<_> =
-                    self.namesakes(name, facts).into_iter().filter(is_visible).collect();
-                let around = ask.pick(visible.iter().filter(|it| is_around(it)).cloned());
-                Thing::any_of(self.nearest(unit, around.or_else(|| ask.pick(visible))))
+            Reach::Everywhere => Thing::any_of(self.anywhere(unit, within, name, ask)),
+        }
+    }
+
+    /// What a name means where every file's definitions are in reach.
+    fn anywhere(&self, unit: &Unit, within: Option<DefId>, name: &str, ask: Ask) -> Vec<Symbol> {
+        let rules = unit.facts.language.names;
+        let here = within.map_or(String::new(), |id| full_name(&unit.facts, id) + ".");
+        let is_around = |it: &Symbol| {
+            here.starts_with(full_name(&it.facts, it.id).strip_suffix(name).unwrap_or("."))
+        };
+        let types_nest = rules.overloads || rules.headers.is_empty();
+        let is_in_scope = |it: &Symbol| {
+            let kind = it.definition().kind;
+            is_top_level(it)
+                || (kind.is_type() && !types_nest)
+                || (!kind.is_callable() && is_around(it))
+        };
+        let mut visible = self.namesakes(name, &unit.facts);
+        visible.retain(|it| is_in_scope(it) && self.is_linked(unit, it));
+        let around = ask.pick(visible.iter().filter(|it| is_around(it)).cloned());
+        let mut found = self.nearest(unit, around.or_else(|| ask.pick(visible.iter().cloned())));
+        // An included prototype shows that a macro which is not included is someone else's.
+        let is_macro = |it: &Symbol| it.definition().kind == Kind::Macro;
+        if found.iter().any(is_macro) && !found.iter().all(is_macro) {
+            let included = self.included(unit);
+            let is_included =
+                |it: &Symbol| it.file == unit.file || included.binary_search(&it.file).is_ok();
+            if visible.iter().any(|it| it.definition().form == Form::Declaration && is_included(it))
+            {
+                found.retain(|it| !is_macro(it) || is_included(it));
             }
         }
+        found
     }
 
     /// The top-level definitions of this name in a declared package.
@@ -200,9 +232,9 @@ impl Resolver<'_> {
         !is_local
             || symbol.file == unit.file
             || headers.iter().any(|header| header.as_bytes() == extension)
-            || self.includes(unit).any(|file| file == symbol.file)
+            || self.includes(unit.file).contains(&symbol.file)
             // An included source file sees what the file around it defines.
-            || self.includes(&Unit::of(symbol)).any(|file| file == unit.file && !headers.is_empty())
+            || (!headers.is_empty() && self.includes(symbol.file).contains(&unit.file))
     }
 
     /// Of definitions in several files: those that this file includes, or else the nearest by path.

@@ -21,7 +21,7 @@ impl Resolver<'_> {
                     });
                     place.map_or(Things::new(), |place| self.import(unit, place, ask))
                 }
-                None => self.name(unit, it.within, name, ask),
+                None => self.name_at(unit, it.within, it.line, name, ask),
                 Some(receiver) => {
                     let mut found =
                         self.members(&self.receiver(unit, it.within, receiver), name, ask, unit);
@@ -44,6 +44,10 @@ impl Resolver<'_> {
             let used = named.into_iter().flat_map(|it| match &it {
                 Thing::Module(module) if matches!(ask, Ask::Call(_) | Ask::Type) => {
                     self.default_export(module, ask).or_else(|| vec![it.clone()])
+                }
+                Thing::Defined(found) if found.candidates.len() > 1 => {
+                    let candidates = self.overloads(unit, id, &found.candidates);
+                    vec![Thing::Defined(Defined { candidates, ..found.clone() })]
                 }
                 _ => vec![it],
             });
@@ -85,6 +89,7 @@ impl Resolver<'_> {
         self.deeper(|| match unit.facts.value(id) {
             Value::Unknown => vec![Thing::Unknown],
             Value::Builtin => vec![Thing::external("")],
+Value::Library(name) => vec![Thing::external(unit.facts.name(name))],
             Value::This => match seen.and_then(|it| Some((it.receiver.clone()?, it.argument.clone()))) {
                 Some((receiver, argument)) => with_argument(vec![Thing::one(receiver)], &argument),
                 None => self.this(unit, within),
@@ -181,12 +186,9 @@ impl Resolver<'_> {
             }
             Thing::Defined(it) => {
                 // A getter and its setter, or overloads: those that tell their type speak for the rest.
-                let all = union(it.candidates.iter().flat_map(|symbol| value(symbol, it)));
-                all.iter()
-                    .filter(|it| **it != Thing::Unknown)
-                    .cloned()
-                    .collect::<Things>()
-                    .or_else(|| all)
+                let each = it.candidates.iter().map(|symbol| value(symbol, it));
+                union(each.filter(|it| *it != [Thing::Unknown]).flatten())
+                    .or_else(|| vec![Thing::Unknown])
             }
             Thing::Absent(_) => vec![Thing::Unknown],
             _ => vec![thing],

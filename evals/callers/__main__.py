@@ -1,0 +1,49 @@
+"""Scores `speedread callers` against compilers and language servers. docs/trace.md has the method.
+
+The oracles need, on PATH: pyright-langserver, node (with typescript 5 on NODE_PATH), go, java
+(with JUnit 4, Truth, Guava and Error Prone's annotations on CLASSPATH), gcc, and rust-analyzer
+(with the standard library's source); and the Python package libclang.
+"""
+
+from collections import defaultdict
+from pathlib import Path
+
+from evals.callers.score import HEADER, SAMPLES, Score, callers, sample
+from evals.callers.subjects import SUBJECTS
+from evals.common import arguments, repositories, speedread, table
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("only", nargs="*", metavar="PROJECT", help="the projects to run")
+    parser.add_argument(
+        "--tuning", action="store_true", help="score the tuning sample, and list its faults"
+    )
+    args = parser.parse_args()
+    known = [it.project for it in SUBJECTS]
+    if set(args.only) - set(known):
+        parser.error(f"choose among {known}")
+    scores: dict[tuple[str, str], Score] = defaultdict(Score)
+    with speedread(args.binary) as binary:
+        for subject in (it for it in SUBJECTS if it.project in (args.only or known)):
+            folder = repositories()[subject.project].checkout(args.corpus)
+            truth = subject.table(folder)
+            functions = sample(truth, SAMPLES[not args.tuning], subject.sample)
+            score = scores[subject.language, subject.oracle_name]
+            for function, given in callers(binary, folder, functions).items():
+                score.add(truth, function, given)
+            if args.tuning:
+                list_faults(folder, score)
+    rows = ([*key, *score.cells()] for key, score in scores.items())
+    print(table(["Language", "Oracle", *HEADER], rows))
+
+
+def list_faults(folder: Path, score: Score) -> None:
+    for fault, function, (path, line) in sorted(score.faults):
+        code = (folder / path).read_text(errors="replace").split("\n")[line - 1].strip()
+        print(f"{fault}\t{function}\t{path}:{line}\t{code}")
+    score.faults.clear()
+
+
+if __name__ == "__main__":
+    main()

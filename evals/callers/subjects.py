@@ -1,0 +1,74 @@
+"""Which oracle reads which files of which project, and the cache of their tables."""
+
+import os
+import subprocess
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from evals.callers import c, python, rust
+from evals.callers.table import Table
+from evals.common import CACHE, git, program, repositories
+
+HERE = Path(__file__).resolve().parent
+
+Oracle = Callable[[Path, list[str]], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A project of the corpus, with the size of each of its two samples."""
+
+    language: str
+    project: str
+    oracle_name: str
+    oracle: Oracle
+    files: tuple[str, ...]
+    sample: int = 200
+
+    def table(self, folder: Path) -> Table:
+        """The oracle's table, which is made once for each commit."""
+        cached = CACHE / "callers" / f"{self.project}-{repositories()[self.project].commit}.tsv"
+        if not cached.exists():
+            paths = [
+                it for files in self.files for it in git(folder, "ls-files", files).splitlines()
+            ]
+            paths = [it for it in paths if not it.endswith("module-info.java")]
+            text = "".join(f"{row}\n" for row in self.oracle(folder, paths))
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            cached.write_text(text)
+        return Table(cached.read_text())
+
+
+def script(*command: str) -> Oracle:
+    """An oracle in another language: the last word names its source, beside this file."""
+
+    def run(folder: Path, paths: list[str]) -> list[str]:
+        words = [program(command[0]), *command[1:-1], str(HERE / command[-1])]
+        # Go is to build the script alone, and not the module that it is run in.
+        environment = os.environ | {"GO111MODULE": "off"}
+        listed = "\n".join(paths)
+        rows = subprocess.check_output(words, cwd=folder, env=environment, input=listed, text=True)
+        return rows.splitlines()
+
+    return run
+
+
+REDIS = (
+    "src",
+    "deps/hiredis",
+    "deps/lua/src",
+    "deps/linenoise",
+    "deps/hdr_histogram",
+    "deps/fpconv",
+)
+
+SUBJECTS = (
+    Subject("Python", "flask", "pyright", python.calls, ("*.py",), sample=100),
+    Subject("Python", "sympy", "pyright", python.calls, ("sympy/*.py",), sample=150),
+    Subject("TypeScript", "hono", "tsc", script("node", "calls.cjs"), ("*.ts", "*.tsx")),
+    Subject("Go", "gin", "go/types", script("go", "run", "calls.go"), ()),
+    Subject("Java", "gson", "javac", script("java", "Calls.java"), ("*.java",)),
+    Subject("C", "redis", "libclang", c.calls, tuple(f":(glob){it}/*.c" for it in REDIS)),
+    Subject("Rust", "ripgrep", "rust-analyzer", rust.calls, ("*.rs",)),
+)

@@ -1,0 +1,129 @@
+//! Tells overloads of one arity apart by the types of a call's arguments, where facts keep those.
+
+use std::rc::Rc;
+
+use super::thing::{Thing, Things};
+use super::values::last_part;
+use super::{Resolver, Unit};
+use crate::facts::{RefId, ValueId};
+use crate::query::target::Symbol;
+
+/// How an argument suits a parameter.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    /// It does, from this far: its own type is nearest.
+    At(usize),
+    Perhaps,
+    No,
+}
+
+const EXACT: Fit = Fit::At(0);
+/// The parameter takes anything.
+const LOOSE: Fit = Fit::At(usize::MAX);
+
+/// An overload, with the type of each parameter and how the call suits it.
+struct Trial<'a> {
+    symbol: &'a Symbol,
+    parameters: Vec<(Things, Fit)>,
+}
+
+impl Resolver<'_> {
+    /// Those of the candidates that this call may mean. Never none: the types are only inferred.
+    pub(super) fn overloads(
+        &self,
+        unit: &Unit,
+        call: RefId,
+        candidates: &Rc<[Symbol]>,
+    ) -> Rc<[Symbol]> {
+        let within = unit.facts.reference(call).within;
+        let arguments =
+            listed(&unit.facts.arguments, call).map(|it| self.value(unit, within, it, None));
+        let arguments: Vec<_> = arguments.collect();
+        if arguments.is_empty() {
+            return candidates.clone();
+        }
+        let mut trials: Vec<_> = candidates.iter().map(|it| self.trial(it, &arguments)).collect();
+        trials.retain(|it| it.parameters.iter().all(|(_, fit)| *fit != Fit::No));
+        let best = trials.iter().filter(|it| !trials.iter().any(|other| other.beats(it)));
+        let best: Rc<[Symbol]> = best.map(|it| it.symbol.clone()).collect();
+        if best.is_empty() { candidates.clone() } else { best }
+    }
+
+    fn trial<'a>(&self, symbol: &'a Symbol, arguments: &[Things]) -> Trial<'a> {
+        let unit = Unit::of(symbol);
+        let parameter = |(id, argument): (ValueId, &Things)| {
+            let wanted = self.value(&unit, Some(symbol.id), id, None);
+            let fit = match (&argument[..], &wanted[..]) {
+                (_, [Thing::Unknown]) => LOOSE,
+                ([given], [wanted]) => self.fit(given, wanted, &unit),
+                _ => Fit::Perhaps,
+            };
+            (wanted, fit)
+        };
+        let parameters = listed(&symbol.facts.parameters, symbol.id).zip(arguments).map(parameter);
+        Trial { symbol, parameters: parameters.collect() }
+    }
+
+    fn fit(&self, given: &Thing, wanted: &Thing, unit: &Unit) -> Fit {
+        let conversions = unit.facts.language.names.conversions;
+        let closed = |name: &str| conversions.iter().find(|it| it[0] == name);
+        // An array, `null` and a library's field have no type that is known by name.
+        let library = |it: &Thing| match it {
+            Thing::External { name, .. } => Some(last_part(name).to_owned())
+                .filter(|last| closed(last).is_some() || is_type_name(last)),
+            _ => None,
+        };
+        match (given.symbols(), library(given), wanted.symbols(), library(wanted)) {
+            ([given], _, [wanted], _) if given == wanted => EXACT,
+            ([given], _, [wanted], _) if self.is_subtype(given, wanted) => Fit::At(1),
+            ([_], _, [_], _) | (_, Some(_), [_], _) => Fit::No,
+            (_, Some(given), _, Some(wanted)) if given == wanted => EXACT,
+            (_, Some(given), _, Some(wanted)) if let Some(wider) = closed(&given) => {
+                wider.iter().position(|it| *it == wanted).map_or(Fit::No, Fit::At)
+            }
+            ([_], _, _, Some(wanted)) | (_, Some(_), _, Some(wanted))
+                if closed(&wanted).is_some() =>
+            {
+                Fit::No
+            }
+            ([given], _, _, Some(_)) if self.supertypes(given).is_empty() => Fit::No,
+            _ => Fit::Perhaps,
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// Whether, wherever the two differ, the call is known to suit this one better.
+    fn beats(&self, other: &Self) -> bool {
+        let pairs = self.parameters.iter().zip(&other.parameters);
+        let mut differing =
+            pairs.filter(|(ours, theirs)| !same_types(&ours.0, &theirs.0)).peekable();
+        differing.peek().is_some()
+            && differing.all(|(ours, theirs)| match (ours.1, theirs.1) {
+                (Fit::At(near), Fit::At(far)) => near < far,
+                (fit, _) => fit == EXACT,
+            })
+    }
+}
+
+fn same_types(one: &[Thing], other: &[Thing]) -> bool {
+    match (one, other) {
+        ([Thing::External { name, .. }], [Thing::External { name: other, .. }])
+            if !name.is_empty() =>
+        {
+            name == other
+        }
+        _ => one == other,
+    }
+}
+
+/// Constants are in capitals, or nearly so, as `NaN` is.
+fn is_type_name(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase)
+}
+
+/// The values that a sorted list has for one owner.
+fn listed<K: Ord + Copy>(pairs: &[(K, ValueId)], owner: K) -> impl Iterator<Item = ValueId> {
+    let first = pairs.partition_point(|it| it.0 < owner);
+    pairs[first..].iter().take_while(move |it| it.0 == owner).map(|it| it.1)
+}

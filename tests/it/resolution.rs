@@ -1,0 +1,103 @@
+//! How a call finds its definition, a kind of case to a test.
+
+use crate::repo::Repo;
+use crate::trace::sites;
+
+/// The lines that call the definition on this line of the first file, with `?` where in doubt.
+fn lines(files: &[(&str, &str)], line: u32) -> String {
+    let symbol = format!("{}:{line}", files[0].0);
+    let short = |site: &String| {
+        let line = site.split([':', ' ']).nth(1).unwrap();
+        format!("{line}{}", if site.ends_with('?') { "?" } else { "" })
+    };
+    sites(&Repo::plain(files), &["callers", &symbol])
+        .iter()
+        .map(short)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn argument_types_tell_overloads_apart() {
+    let text = "class Out {
+  void put(String text) {}
+  void put(long number) {}
+  void put(Item item) {}
+  void put(Object any) {}
+  void use(Book book, Out out, int count) {
+    put(\"a\" + count);
+    put(count);
+    put(book);
+    put(out);
+    put(Library.anything());
+  }
+}
+class Item {}
+class Book extends Item {}
+";
+    let found = [2, 3, 4, 5].map(|line| lines(&[("Out.java", text)], line));
+    assert_eq!(found, ["7 11?", "8 11?", "9 11?", "10 11?"]);
+}
+
+#[test]
+fn an_enum_constant_has_methods_of_its_own() {
+    let text = "enum Mode {\n  FAST {\n    int step() { return 1; }\n    int run() { return step(); }\n  };\n}\n";
+    assert_eq!(lines(&[("Mode.java", text)], 3), "4");
+}
+
+#[test]
+fn a_function_in_a_callback_is_seen_only_there() {
+    let text = "function build() {}
+it('one', () => {
+  const build = () => 1
+  build()
+})
+it('two', () => {
+  build()
+  function build() {}
+})
+build()
+";
+    assert_eq!([1, 3, 8].map(|line| lines(&[("a.ts", text)], line)), ["10", "4", "7"]);
+}
+
+#[test]
+fn a_result_is_inferred_from_what_is_returned() {
+    let python = "class Cart:
+    def add(self): pass
+class Set:
+    def add(self): pass
+def make():
+    return Cart()
+make().add()
+";
+    let script = "class Cart {
+  add() {} }
+class Bag {
+  add() {} }
+const make = () => {
+  return new Cart() }
+make().add()
+";
+    for file in [("a.py", python), ("a.js", script)] {
+        assert_eq!([2, 4].map(|line| lines(&[file], line)), ["7", "7?"], "{}", file.0);
+    }
+}
+
+#[test]
+fn an_included_macro_takes_a_call_from_its_namesake() {
+    let files = [
+        ("text.c", "void release(char *text) {}\n"),
+        ("compat.h", "#define release other_release\n"),
+        ("client.c", "#include \"compat.h\"\nvoid stop(char *text) { release(text); }\n"),
+        ("text.h", "void release(char *text);\n"),
+        ("server.c", "#include \"text.h\"\n\nvoid end(char *text) { release(text); }\n"),
+    ];
+    assert_eq!(lines(&files, 1), "3");
+}
+
+#[test]
+fn a_word_in_capitals_is_no_rare_name() {
+    let text = "package web\ntype Router struct{}\nfunc (r Router) POST() {}\nfunc use(get func() any) { get().POST() }\n";
+    assert_eq!(lines(&[("web.go", text)], 3), "4?");
+}
