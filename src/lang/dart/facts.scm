@@ -58,6 +58,8 @@
 (new_expression|const_object_expression !constructor type: (type . (type_identifier) @invoke))
 (member_expression|null_aware_member_expression|assignable_expression|cascade_member_expression object: _ @object property: (_) @read)
 (type (type_identifier) @object . (type_identifier) @mention @result)
+(constructor_signature|constant_constructor_signature|factory_constructor_signature|redirecting_factory_constructor_signature
+  . (identifier) @mention)
 (type_identifier) @mention
 (identifier|identifier_dollar_escaped) @read
 

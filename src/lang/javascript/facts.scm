@@ -59,6 +59,9 @@
 (class name: (_) @name body: (_) @body) @def.class
 (lexical_declaration "const" (variable_declarator) @constant)
 (variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value) @def.variable
+(export_statement (lexical_declaration (variable_declarator name: (object_pattern|array_pattern [
+  (shorthand_property_identifier_pattern|identifier) @name
+  (pair_pattern value: (identifier) @name)])) @def.variable))
 (arguments (arrow_function|function_expression|object) @fold)
 
 ; Locals

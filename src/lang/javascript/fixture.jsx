@@ -64,3 +64,5 @@ describe("a cart", () => {
   const cart = new Cart("guest");
   cart.total({});
 });
+
+export const { added, removed: dropped } = slice.actions;

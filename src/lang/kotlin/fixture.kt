@@ -54,3 +54,8 @@ fun Cart.isFree(): Boolean = total().isZero
 val Cart.label: String get() = "cart"
 
 private fun <T> describe(item: T): String = item.toString()
+
+fun interface Listener { fun changed(cart: Cart) }
+object Limits { const val LABEL = "at most ${ 9 }" }
+enum class Speed { SLOW, FAST }
+class Quiet : Listener { override fun changed(cart: Cart) { cart.total() } }

@@ -1,13 +1,14 @@
 //! Rewrites the everyday forms at which the grammar loses the rest of a class.
 
 const SOFT_KEYWORDS: [&str; 16] = [
-    "by", "get", "set", "final", "open", "inner", "actual", "expect", "override", "operator", "external", "internal",
-    "abstract", "sealed", "inline", "suspend",
+    "by", "get", "set", "final", "open", "inner", "actual", "expect", "override", "operator",
+    "external", "internal", "abstract", "sealed", "inline", "suspend",
 ];
 const DECLARING: [&str; 7] = ["class", "object", "interface", "constructor", "fun", "val", "var"];
 
 pub(super) fn prepare(text: &str, source: &mut [u8]) {
     part_declarations(text, source);
+    end_inline_members(text, source);
     // A name that the grammar would take for a keyword becomes an ordinary word.
     let mut at = 0;
     for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
@@ -37,14 +38,51 @@ fn part_declarations(text: &str, source: &mut [u8]) {
             let is_bare_class = has_word(last, &["class", "object"]) && !last.contains(['{', '(']);
             let is_annotated = text[last_end..start].contains('@');
             let is_accessor = code.starts_with("get()") || code.starts_with("set(");
-            let is_whole = !last.contains("//") && last.ends_with(|c: char| c.is_alphanumeric() || c == ')');
-            let starts_anew = has_word(code, &DECLARING) && (is_annotated || is_bare_class || has_word(code, &["companion"]));
-            if (is_bare_class && has_word(code, &["constructor"])) || (is_accessor && is_annotated && last_end > 0) {
+            let is_whole =
+                !last.contains("//") && last.ends_with(|c: char| c.is_alphanumeric() || c == ')');
+            let starts_anew = has_word(code, &DECLARING)
+                && (is_annotated || is_bare_class || has_word(code, &["companion"]));
+            if (is_bare_class && has_word(code, &["constructor"]))
+                || (is_accessor && is_annotated && last_end > 0)
+            {
                 source[last_end..start].fill(b' ');
             } else if is_whole && starts_anew && (is_bare_class || last.contains(" = ")) {
                 source[last_end] = b';';
             }
             (last, last_end) = (code, start + line.len());
+        }
+        start += line.len() + 1;
+    }
+}
+
+/// Ends the last member of a body that closes on its own line, as in `object A { val n = 1 }`: the
+/// grammar wants a line end or a semicolon there.
+fn end_inline_members(text: &str, source: &mut [u8]) {
+    let mut start = 0;
+    for line in text.split('\n') {
+        // For each brace that this line has left open, whether it starts a type's body.
+        let (mut bodies, mut head, mut is_quoted) = (Vec::new(), 0, false);
+        let mut bytes = line.bytes().enumerate();
+        while let Some((at, byte)) = bytes.next() {
+            match byte {
+                b'\\' => _ = bytes.next(),
+                b'"' => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                b'{' => {
+                    let mut words = line[head..at].split([' ', '(']);
+                    bodies.push(words.any(|word| ["class", "object", "interface"].contains(&word)));
+                    head = at + 1;
+                }
+                b'}' => {
+                    let member = line[..at].strip_suffix(' ').map(str::trim_ascii_end);
+                    let is_open = member.is_some_and(|it| !it.ends_with(['{', ';']));
+                    if bodies.pop() == Some(true) && is_open {
+                        source[start + at - 1] = b';';
+                    }
+                    head = at + 1;
+                }
+                _ => {}
+            }
         }
         start += line.len() + 1;
     }

@@ -62,7 +62,10 @@
 
 ; Values
 (named_type|optional_type|qualified_name|namespace_name|parenthesized_expression|clone_expression (_) @same .)
-(object_creation_expression|union_type . (_) @same)
+(object_creation_expression . (_) @same)
+(union_type . (named_type) @either . (named_type) @either .)
+(union_type . (named_type) @same . (primitive_type) .)
+(union_type . (primitive_type) . (named_type) @same .)
 (assignment_expression right: (_) @same)
 (subscript_expression . (_) @elements)
 (binary_expression left: (_) @either operator: "??" right: (_) @either)

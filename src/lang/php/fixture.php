@@ -63,3 +63,9 @@ function is_free(Cart $cart): bool
 {
     return $cart->total()->isZero();
 }
+
+function price_of(Money|Cart $either, null|Cart $maybe): void
+{
+    $either->total();
+    $maybe->total();
+}

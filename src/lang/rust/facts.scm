@@ -31,6 +31,9 @@
 (mod_item name: (_) @name body: (_) @body) @def.module
 (mod_item name: (_) @name) @def.module @declaration
 (macro_definition name: (_) @name) @def.macro
+(macro_invocation macro: (_ ~ "*bitflags")
+  (token_tree "struct" @def.struct , (identifier) @name . (primitive_type) @header . (token_tree) @end))
+(macro_invocation macro: (_ ~ "*bitflags") (token_tree "pub" , "struct" @public))
 (source_file|declaration_list {expression_statement} (macro_invocation) @fold)
 
 ; Imports

@@ -88,3 +88,9 @@ mod tests {
         assert_eq!(cart.size(), 1);
     }
 }
+
+bitflags! {
+    pub struct Wrapping: u8 {
+        const GIFT = 1;
+    }
+}
