@@ -1,5 +1,7 @@
 ; Definitions
 (alias) @dotted
+(call target: (_ = "defmodule") (arguments . (alias) @name)
+  (do_block (unary_operator operand: (call target: (_ = "callback" "macrocallback")))) @body) @def.interface
 (call target: (_ = "defmodule") (arguments . (alias) @name) (do_block) @body) @def.module
 (call target: (_ = "defprotocol") (arguments . (alias) @name) (do_block) @body) @def.interface
 (call target: (_ = "defprotocol") (do_block (call target: (_ = "def")) @declaration))

@@ -15,7 +15,7 @@ defmodule Shop.Cart do
   defstruct lines: [], owner: nil
 
   @type t :: %__MODULE__{lines: [line]}
-  @callback audit(t) :: :ok
+  @type audited :: {:ok, t}
 
   @doc "Sums every line."
   @spec total(t, Coupon.t() | nil) :: Money.t()
@@ -57,4 +57,9 @@ defmodule Shop.CartTest do
   test "starts empty" do
     assert Shop.Cart.total(Shop.Cart.empty())
   end
+end
+
+defmodule Shop.Auditor do
+  @callback audit(Shop.Cart.t()) :: :ok
+  @callback name() :: String.t()
 end

@@ -53,6 +53,8 @@
 (assignment_expression left: (member_expression object: (_ = "exports" "module.exports") property: (_) @name)
   right: (_ !~ "function*") @value) @def.variable
 (assignment_expression left: (member_expression object: (this) @object property: (_) @name) right: (_) @value) @def.field
+(assignment_expression left: (_ = "module.exports" property: (_) @name)
+  right: (arrow_function|function_expression !name parameters: (_)? @parameters body: (_) @body)) @def.function
 (export_statement "default" @name value: (arrow_function|function_expression|generator_function body: (_) @body) @def.function)
 (export_statement "default" @name value: (class body: (_) @body) @def.class)
 (function_expression|generator_function name: (_) @name parameters: (_) @parameters body: (_) @body) @def.function

@@ -66,3 +66,7 @@ describe("a cart", () => {
 });
 
 export const { added, removed: dropped } = slice.actions;
+
+module.exports = (options) => {
+  api.list(options);
+};
