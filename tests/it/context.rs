@@ -93,6 +93,7 @@ fn long_comments_fold_in_all_but_the_best_passage() {
 fn a_poor_match_is_called_one() {
     let repo = shop();
     let run = repo.run(&["context", "kubernetes ingress"]);
+    assert!(repo.ask(&["context", "bake chocolate shelf"]).starts_with("nothing matches well"));
     assert_eq!(run.code, 1);
     assert_eq!(
         run.stdout,

@@ -149,6 +149,17 @@ fn references_stay_in_their_language_and_follow_imports() {
 }
 
 #[test]
+fn a_copy_of_a_header_in_a_side_branch_draws_no_rank() {
+    let repo = Repo::new(&[
+        ("include/os/heap.h", "static inline int take_page(int n) { return n; }\n"),
+        ("tools/include/os/heap.h", "static inline int take_page(int n) { return 0; }\n"),
+        ("tools/lib/heap.c", "int take_page(int n) { return 0; }\n"),
+        ("fs/disk.c", "#include <os/heap.h>\nint mount(void) { return take_page(1); }\n"),
+    ]);
+    assert_eq!(column(&repo, &["related", "fs/disk.c"], "path"), ["include/os/heap.h"]);
+}
+
+#[test]
 fn a_patched_graph_ranks_as_a_fresh_one() {
     let repo = shop();
     repo.ask(&["index"]);

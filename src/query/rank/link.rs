@@ -37,20 +37,32 @@ pub(super) struct Links {
 /// The file whose uses are being linked.
 struct User<'a> {
     node: &'a Node,
-    /// Hashes of the names of files and folders that its imports end in.
-    imported: FxHashSet<u32>,
+    /// Hashes of the names that its imports end in, each with that of the folder spelled before it.
+    imported: FxHashSet<(Option<u32>, u32)>,
+    /// Those names alone, any of which may be a folder's.
+    endings: FxHashSet<u32>,
     /// Hashes of all the names that it holds.
     named: FxHashSet<u32>,
 }
 
+impl<'a> User<'a> {
+    fn of(node: &'a Node, facts: &Facts) -> Self {
+        let mut imported = FxHashSet::default();
+        for import in &facts.imports {
+            let mut parts = facts.name(import.module).rsplit('/');
+            let last = parts.next().unwrap_or_default();
+            let folder = parts.next().filter(|it| it.starts_with(char::is_alphanumeric)).map(hash);
+            imported.extend(segments(last).take(2).map(|name| (folder, hash(name))));
+            imported.extend(import.member.map(|member| (None, hash(facts.name(member)))));
+        }
+        let endings = imported.iter().map(|it| it.1).collect();
+        Self { node, imported, endings, named: facts.names.iter().map(|it| hash(it.1)).collect() }
+    }
+}
+
 impl Linker<'_> {
     pub(super) fn link(&self, node: usize, facts: &Facts) -> Links {
-        let named = facts.names.iter().map(|(_, name)| hash(name)).collect();
-        let mut user = User { node: &self.nodes.all[node], imported: FxHashSet::default(), named };
-        for import in &facts.imports {
-            user.imported.extend(segments(facts.name(import.module)).take(2).map(hash));
-            user.imported.extend(import.member.map(|member| hash(facts.name(member))));
-        }
+        let user = User::of(&self.nodes.all[node], facts);
         // By symbol: the sum of its uses' squared weights, so that repeats count by square root.
         let mut squares = FxHashMap::<usize, f32>::default();
         let mut names = Vec::new();
@@ -117,17 +129,7 @@ impl Linker<'_> {
             Role::Vendored | Role::Generated => 0.2,
             _ => return 0.0,
         };
-        let nearness = if home.file == user.node.file {
-            1.0
-        } else if home.place == user.node.place || user.imported.contains(&home.stem) {
-            if symbol.is(Symbol::PRIVATE) { 0.8 } else { 0.9 }
-        } else if user.imported.contains(&home.folder) {
-            0.7
-        } else if symbol.is(Symbol::PRIVATE) {
-            0.3
-        } else {
-            0.6
-        };
+        let nearness = self.nearness(user, home, symbol.is(Symbol::PRIVATE));
         let is_member = symbol.owner != 0;
         let owned_by = |name: &str| symbol.owner == hash(name);
         // After an unknown receiver, a plain word is most often a method of the standard library,
@@ -161,6 +163,23 @@ impl Linker<'_> {
         // A prototype gives way to its definition, wherever that is.
         let is_prototype = symbol.is(Symbol::DECLARATION) && !is_member;
         standing * fit * if is_prototype { 0.5 * nearness } else { nearness }
+    }
+
+    /// Large trees hold copies of their own headers and libraries, in side branches. So a file that
+    /// lies many folders off the user's path loses to one that is nearer.
+    fn nearness(&self, user: &User<'_>, home: &Node, is_private: bool) -> f32 {
+        let imports = |folder| user.imported.contains(&(folder, home.stem));
+        let (public, private) = match () {
+            () if home.file == user.node.file => return 1.0,
+            () if imports(Some(home.folder)) => (0.9, 0.9),
+            () if home.place == user.node.place || imports(None) => (0.9, 0.8),
+            () if user.endings.contains(&home.folder) => (0.7, 0.7),
+            () => (0.6, 0.45),
+        };
+        let (ours, theirs) = (self.snapshot.path(user.node.file), self.snapshot.path(home.file));
+        let shared = ours.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count();
+        let detour = theirs[shared..].iter().filter(|&&byte| byte == b'/').count();
+        [1.0, 0.99, 0.98, 0.6, 0.59][detour.min(4)] * if is_private { private } else { public }
     }
 
     fn is_defined(&self, name: &str) -> bool {

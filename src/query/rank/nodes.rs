@@ -10,7 +10,7 @@ use crate::index::Catalog;
 use crate::source::{FileId, Role};
 
 /// Raise it when anything changes the graph or the ranks of the same facts.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// Parsed files of code, in the order of their paths.
 pub(super) struct Nodes {

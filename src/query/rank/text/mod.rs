@@ -90,16 +90,12 @@ impl Ranker<'_, '_> {
             passages.extend(found.into_iter().map(|passage| (document.clone(), passage)));
         }
         passages.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
-        let is_weak = files
-            .first()
-            .is_none_or(|(file, signals)| survey.share_held(*file) < WEAK && !signals.is_named());
-        Ok(Matches {
-            files: scores,
-            passages,
-            unknown: survey.unknown(question),
-            is_weak,
-            unreadable,
-        })
+        let unknown = survey.unknown(question);
+        let is_foreign = unknown.len() * 2 > question.terms.len();
+        let is_weak = files.first().is_none_or(|(file, signals)| {
+            (is_foreign || survey.share_held(*file) < WEAK) && !signals.is_named()
+        });
+        Ok(Matches { files: scores, passages, unknown, is_weak, unreadable })
     }
 }
 
