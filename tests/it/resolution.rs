@@ -101,3 +101,28 @@ fn a_word_in_capitals_is_no_rare_name() {
     let text = "package web\ntype Router struct{}\nfunc (r Router) POST() {}\nfunc use(get func() any) { get().POST() }\n";
     assert_eq!(lines(&[("web.go", text)], 3), "4?");
 }
+
+#[test]
+fn a_type_in_quotes_is_no_string() {
+    let text = "class Store:
+    def save(self): pass
+def a(it: 'Store'): it.save()
+def b(it: 'Store | None'): it.save()
+def c(it: typing.Optional['Store']): it.save()
+def d(it: 'Other'): it.save()
+class Other:
+    def save(self): pass
+";
+    assert_eq!(lines(&[("a.py", text)], 2), "3 4? 5?");
+}
+
+#[test]
+fn self_by_any_name_and_an_enums_members_are_of_their_class() {
+    let text = "class Mode(enum.Enum):
+    def describe(self): pass
+    def show(mode): mode.describe()
+    FAST = 'fast'
+Mode.FAST.describe()
+";
+    assert_eq!(lines(&[("a.py", text)], 2), "3 5");
+}

@@ -28,6 +28,7 @@
 ; Locals
 (lambda|list_comprehension|set_comprehension|dictionary_comprehension|generator_expression) @scope
 (block) @block
+(class_definition body: (block (function_definition parameters: (parameters . (identifier) @local @this @uncounted))))
 (parameters . {typed_parameter} (identifier = "self" "cls") @local @this @uncounted)
 (parameters|lambda_parameters {list_splat_pattern|dictionary_splat_pattern} (identifier) @local)
 (typed_parameter . (identifier) @local type: (_) @type)
@@ -49,11 +50,17 @@
 (decorator [(identifier) @call (attribute object: (_) @object attribute: (_) @call)])
 (attribute object: (_) @object attribute: (_) @read)
 (member_type . (_) @object (identifier) @read .)
+; A type in quotes is a name if it is no more than one, and otherwise unknown.
+(generic_type . (identifier = "Literal" "Annotated") (type_parameter (type (string) @skip)))
+(type {subscript|binary_operator} (string (string_content) @same) @result)
+(type (string (string_content !~ "* *" "*.*" "*[*" "*|*") @read))
 (identifier) @read
 
 ; Values
 (call function: (identifier = "super")) @super
 (return_statement . (_) @returned)
+(class_definition superclasses: (_ {attribute} (identifier ~ "*Enum" "*Flag"))
+  body: (block (expression_statement (assignment right: (string|integer|tuple|call) @this))))
 (call function: {attribute} (identifier = "cast") arguments: (_ . (_) @same))
 (call function: (identifier = "reversed" "sorted" "list" "tuple" "set" "iter") arguments: (_ . (_) @same))
 (string|concatenated_string|list|tuple|set|dictionary|integer|float|true|false|none) @builtin
