@@ -8,7 +8,7 @@ use bstr::{BStr, BString, ByteSlice};
 
 use super::content::Naming;
 use super::decode::{self, Stream};
-use super::disk::{self, Stamp};
+use super::disk::{self, Series, Stamp};
 use super::repository::Repository;
 use super::{BlobId, Content, display_path, paths};
 use crate::error::{Error, Result};
@@ -91,7 +91,12 @@ impl File {
     }
 
     pub(crate) fn read(&self) -> Result<Content> {
-        Ok(self.read_and_compare()?.0)
+        Ok(self.read_and_compare(None)?.0)
+    }
+
+    /// The same, and quicker when the series last read a file of the same folder.
+    pub(crate) fn read_in(&self, series: &mut Series) -> Result<Content> {
+        Ok(self.read_and_compare(Some(series))?.0)
     }
 
     /// The decoded text in pieces, for files above `MAX_WHOLE_FILE`. `None` for a binary file.
@@ -115,7 +120,7 @@ impl File {
     pub(super) fn identify(&self) -> Result<(BlobId, bool)> {
         match &self.origin {
             Origin::Disk(seen) if seen.size > MAX_WHOLE_FILE => self.identify_in_pieces(seen),
-            _ => self.read_and_compare().map(|(content, same)| (content.blob(), same)),
+            _ => self.read_and_compare(None).map(|(content, same)| (content.blob(), same)),
         }
     }
 
@@ -134,14 +139,17 @@ impl File {
         Ok((BlobId(id), stat(&file)?.matches(seen.stamp)))
     }
 
-    fn read_and_compare(&self) -> Result<(Content, bool)> {
+    fn read_and_compare(&self, series: Option<&mut Series>) -> Result<(Content, bool)> {
         let (bytes, naming, same) = match &self.origin {
             Origin::Blob(repository, blob) => {
                 (repository.bytes(blob.0, self.path())?, Naming::Known(*blob), true)
             }
             Origin::Disk(seen) => {
-                let (bytes, stat) = disk::read(&self.place(seen), seen.size)
-                    .map_err(|error| self.unreadable(&error))?;
+                let read = match series {
+                    Some(series) => series.read(&self.place(seen), seen.size),
+                    None => disk::read(&self.place(seen), seen.size),
+                };
+                let (bytes, stat) = read.map_err(|error| self.unreadable(&error))?;
                 let same = stat.matches(seen.stamp);
                 (bytes, seen.blob.filter(|_| same).map_or(seen.otherwise, Naming::Known), same)
             }

@@ -26,6 +26,7 @@ mod worktree;
 
 pub(crate) use content::Content;
 pub(crate) use decode::is_lfs_pointer;
+pub(crate) use disk::Series;
 pub(crate) use file::{File, MAX_WHOLE_FILE};
 pub(crate) use filter::PathFilter;
 pub(crate) use folder::Other;

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::Reader;
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
-use crate::source::{File, MAX_WHOLE_FILE, Role};
+use crate::source::{File, MAX_WHOLE_FILE, Role, Series};
 use defining::{Likeness, likeness};
 pub(crate) use hits::{Hits, Line};
 pub(crate) use pattern::{Case, Pattern};
@@ -130,25 +130,26 @@ enum Finding {
     Unsearched(BString, String),
 }
 
-/// In no particular order. Each thread takes the next file, and keeps one scanner throughout.
+/// In no particular order. Each thread takes the next run of files, and keeps one scanner throughout.
 fn scan_all(
     reader: &Reader<'_>,
     request: &Request,
     matcher: &RegexMatcher,
     selection: &Selection<'_>,
 ) -> Result<Vec<Finding>> {
-    let next = AtomicUsize::new(0);
+    // Neighbours share a folder, but a few files must still be spread over the threads.
+    let (next, run) = (AtomicUsize::new(0), (selection.len() / 1024).clamp(1, 32));
     let work = |_| {
         let mut scanner = Scanner::plain(request, matcher);
-        let mut findings = Vec::new();
-        loop {
+        let (mut findings, mut series) = (Vec::new(), Series::default());
+        let starts = std::iter::repeat_with(|| next.fetch_add(run, Relaxed));
+        for index in starts.flat_map(|start| start..start + run) {
             reader.monitor.check()?;
-            let index = next.fetch_add(1, Relaxed);
-            let Some(file) = selection.file(index) else { return Ok(findings) };
+            let Some(file) = selection.file(index) else { break };
             if index % 1024 == 1023 {
                 reader.monitor.progress(index as u64, selection.len() as u64);
             }
-            match scan_file(&mut scanner, request, &file) {
+            match scan_file(&mut scanner, &mut series, request, &file) {
                 Ok(Some(Finding::Binary(Binary { matches: false, .. })))
                     if index >= selection.named.len() => {}
                 Ok(finding) => findings.extend(finding),
@@ -157,15 +158,21 @@ fn scan_all(
                 }
             }
         }
+        Ok(findings)
     };
     let workers = rayon::current_num_threads().min(selection.len());
     let findings: Vec<_> = (0..workers).into_par_iter().map(work).collect::<Result<_>>()?;
     Ok(findings.into_iter().flatten().collect())
 }
 
-fn scan_file(scanner: &mut Scanner, request: &Request, file: &File) -> Result<Option<Finding>> {
+fn scan_file(
+    scanner: &mut Scanner,
+    series: &mut Series,
+    request: &Request,
+    file: &File,
+) -> Result<Option<Finding>> {
     let size = file.size()?;
-    let content = (size <= MAX_WHOLE_FILE).then(|| file.read()).transpose()?;
+    let content = (size <= MAX_WHOLE_FILE).then(|| file.read_in(series)).transpose()?;
     let haystack = match content.as_ref().map(|content| (content.text(), content.bytes())) {
         Some((Some(text), _)) => Haystack::Whole(text.as_str().as_bytes()),
         Some((None, bytes)) if request.binary_as_text => Haystack::Whole(bytes),

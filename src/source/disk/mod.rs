@@ -9,7 +9,7 @@ mod system;
 mod system;
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub(super) use system::{Directory, stat, stat_open};
@@ -119,7 +119,32 @@ pub(super) fn open(path: &Path) -> io::Result<std::fs::File> {
 /// A regular file's bytes, and its stat data from after they were read. When it still has the
 /// expected size, this takes one `read` and one `fstat`.
 pub(super) fn read(path: &Path, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
-    let mut file = system::open(path)?;
+    read_open(system::open(path)?, expected)
+}
+
+/// Reads many files in path order. It keeps the last folder open, which spares the kernel a walk
+/// of the whole path for each. A folder may be replaced, so one must not outlast its request.
+#[derive(Default)]
+pub(crate) struct Series(Option<(PathBuf, Directory)>);
+
+impl Series {
+    /// As `read`.
+    pub(super) fn read(&mut self, path: &Path, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else {
+            return read(path, expected);
+        };
+        if self.0.as_ref().is_none_or(|(last, _)| last.as_os_str() != folder.as_os_str()) {
+            self.0 = Directory::open(folder).ok().map(|open| (folder.to_owned(), open));
+        }
+        match &self.0 {
+            Some((_, directory)) => read_open(directory.open_file(name)?, expected),
+            // A folder that cannot be listed may still be entered.
+            None => read(path, expected),
+        }
+    }
+}
+
+fn read_open(mut file: std::fs::File, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(expected).unwrap_or(usize::MAX).saturating_add(1))?;
     system::read_once(&mut file, &mut bytes)?;

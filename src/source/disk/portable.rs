@@ -1,5 +1,6 @@
 //! Files and folders through the standard library alone, which knows no inode and no change time.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,10 @@ impl Directory {
     /// The entry itself, if it is a symlink.
     pub(in crate::source) fn stat_of(&self, name: &[u8]) -> io::Result<Stat> {
         convert(&fs::symlink_metadata(self.0.join(paths::to_path(name)))?)
+    }
+
+    pub(super) fn open_file(&self, name: &OsStr) -> io::Result<File> {
+        open(&self.0.join(name))
     }
 
     /// Each entry's name, and its kind where the filesystem tells it for free.

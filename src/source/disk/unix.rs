@@ -1,6 +1,7 @@
 //! Files and folders on Unix. A folder is opened once and its files are looked up from there, which
 //! spares the kernel a walk of the whole path for each.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -26,6 +27,10 @@ impl Directory {
     /// The entry itself, if it is a symlink.
     pub(in crate::source) fn stat_of(&self, name: &[u8]) -> io::Result<Stat> {
         Ok(convert(&fs::statat(self.0.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)?))
+    }
+
+    pub(super) fn open_file(&self, name: &OsStr) -> io::Result<File> {
+        Ok(fs::openat(self.0.fd()?, name, READ, Mode::empty())?.into())
     }
 
     /// Each entry's name, and its kind where the filesystem tells it for free.
