@@ -28,7 +28,7 @@ def on_sympy(rig: Rig) -> Iterator[Result]:
         shutil.rmtree(folder, ignore_errors=True)
     home.mkdir()
     git(rig.work, "clone", "--quiet", "--shared", str(sympy), str(copy))
-    env = {**os.environ, **OFFLINE, "HOME": str(home)}
+    env = {**os.environ, **OFFLINE, "HOME": str(home), "TQDM_DISABLE": "1"}
 
     codegraph = program("codegraph")
     theirs = run([codegraph, "init"], copy, env).seconds

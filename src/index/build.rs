@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use speedread_store::{Error, Tier, Turn};
 
@@ -21,6 +22,8 @@ use crate::source::{BlobId, FileId, display_path};
 /// A batch ends at this weight, which bounds memory, or at this age, which bounds what a kill loses.
 const BATCH_WEIGHT: u64 = 10 << 20;
 const BATCH_AGE: Duration = Duration::from_secs(5);
+/// The last batch has no parsing to overlap with, so threads share it, in parts of at least this.
+const SHARE_WEIGHT: u64 = 2 << 20;
 /// A job of this many files is done sooner than waited for.
 const SMALL_JOB: usize = 32;
 /// A peer that commits nothing for this long is taken to be suspended.
@@ -156,6 +159,21 @@ impl Default for Batch {
     }
 }
 
+impl Batch {
+    fn into_shares(mut self) -> Vec<Self> {
+        let count = ((self.weight / SHARE_WEIGHT) as usize).clamp(1, rayon::current_num_threads());
+        self.entries.sort_unstable_by_key(|(file, _)| *file);
+        let mut shares: Vec<_> = (0..count).map(|_| Self::default()).collect();
+        let mut before = 0;
+        for (file, entry) in self.entries {
+            let share = &mut shares[(before * count as u64 / self.weight) as usize];
+            before += u64::from(entry.weight());
+            share.entries.push((file, entry));
+        }
+        shares
+    }
+}
+
 impl<'a> Job<'a> {
     fn new(catalog: &'a Catalog<'a>, shard: Shard) -> Self {
         let (parsed, unreadable, in_memory) = Default::default();
@@ -220,7 +238,8 @@ impl<'a> Job<'a> {
             (0..rayon::current_num_threads().min(files.len()))
                 .for_each(|_| scope.spawn(|_| work()));
         });
-        self.commit(std::mem::take(&mut lock(&batch)));
+        let last = std::mem::take(&mut *lock(&batch));
+        last.into_shares().into_par_iter().for_each(|share| self.commit(share));
         self.merge(if commits.into_inner() > 2 { Merge::All } else { Merge::Due });
     }
 

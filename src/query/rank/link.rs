@@ -129,13 +129,8 @@ impl Linker<'_> {
             Role::Vendored | Role::Generated => 0.2,
             _ => return 0.0,
         };
-        let nearness = self.nearness(user, home, symbol.is(Symbol::PRIVATE));
         let is_member = symbol.owner != 0;
         let owned_by = |name: &str| symbol.owner == hash(name);
-        // After an unknown receiver, a plain word is most often a method of the standard library,
-        // and so is a member of a type that the file never names.
-        let guess = if is_compound(used.name) { 0.5 } else { 0.25 }
-            * if user.named.contains(&symbol.owner) { 1.0 } else { 0.3 };
         let fit = match used.via {
             Via::Scope(Some(around)) if owned_by(around) => 1.0,
             Via::Scope(_) if !is_member => 0.95,
@@ -157,9 +152,18 @@ impl Linker<'_> {
             Via::Named(_, Some(module)) => 0.9 * self.likeness(module, home),
             Via::This(around) if owned_by(around) => 1.0,
             Via::This(_) if is_member => 0.6,
-            Via::Unknown if is_member => guess,
+            // After an unknown receiver, a plain word is most often a method of the standard
+            // library, and so is a member of a type that the file never names.
+            Via::Unknown if is_member => {
+                let word = if is_compound(used.name) { 0.5 } else { 0.25 };
+                word * if user.named.contains(&symbol.owner) { 1.0 } else { 0.3 }
+            }
             Via::Named(..) | Via::This(_) | Via::Unknown => 0.0,
         };
+        if fit == 0.0 {
+            return 0.0;
+        }
+        let nearness = self.nearness(user, home, symbol.is(Symbol::PRIVATE));
         // A prototype gives way to its definition, wherever that is.
         let is_prototype = symbol.is(Symbol::DECLARATION) && !is_member;
         standing * fit * if is_prototype { 0.5 * nearness } else { nearness }
