@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::{Catalog, Index};
 use crate::monitor::Monitor;
-use crate::source::{Revision, Workspace};
+use crate::source::{PathFilter, Revision, Workspace};
 
 pub(crate) struct Reader<'a> {
     pub(crate) workspace: &'a Workspace,
@@ -35,6 +35,19 @@ impl<'a> Reader<'a> {
     /// A reader of the same workspace at another revision.
     pub(crate) fn at(&self, revision: Revision, rev: Option<String>) -> Self {
         Self { revision, rev, catalog: OnceLock::new(), ..*self }
+    }
+
+    /// The filter of `--in`. One that no file passes is a slip, and would read as "no results".
+    pub(crate) fn within(&self, patterns: &[String]) -> Result<PathFilter> {
+        let filter = PathFilter::new(self.workspace, patterns)?;
+        if !patterns.is_empty() {
+            let snapshot = self.catalog()?.snapshot();
+            if !snapshot.ids().any(|file| filter.admits(snapshot.path(file))) {
+                let error = Error::new(format!("no file lies in `{}`", patterns.join("`, `")));
+                return Err(error.hint("give a folder or glob from the root, as `map` shows them"));
+            }
+        }
+        Ok(filter)
     }
 
     /// The snapshot is taken on first use, since reading one named file needs none. Call it before

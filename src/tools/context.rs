@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::query::Reader;
 use crate::query::context::context;
 use crate::render::Tokens;
-use crate::source::PathFilter;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Context {
@@ -23,7 +22,7 @@ impl Tool for Context {
     }
 
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        let within = PathFilter::new(reader.workspace, &self.within)?;
+        let within = reader.within(&self.within)?;
         Ok(delivery.reply(&context(reader, &self.question.join(" "), &within)?))
     }
 }

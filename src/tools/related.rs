@@ -4,7 +4,6 @@ use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::map::related;
-use crate::source::PathFilter;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Related {
@@ -21,7 +20,7 @@ pub(crate) struct Related {
 
 impl Tool for Related {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        let within = PathFilter::new(reader.workspace, &self.within)?;
+        let within = reader.within(&self.within)?;
         Ok(delivery.reply(&related(reader, &self.files, self.query.as_deref(), &within)?))
     }
 }

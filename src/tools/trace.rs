@@ -7,7 +7,6 @@ use crate::query::Reader;
 pub(crate) use crate::query::trace::Direction;
 use crate::query::trace::{chains, trace};
 use crate::render::trace::Traced;
-use crate::source::PathFilter;
 
 const MAX_SYMBOLS: usize = 500;
 const MAX_DEPTH: u8 = 3;
@@ -56,7 +55,7 @@ impl Trace {
             return Err(Error::new(format!("{} symbols were given", self.symbols.len()))
                 .hint(format!("give 1 to {MAX_SYMBOLS}")));
         }
-        let within = PathFilter::new(reader.workspace, &self.within)?;
+        let within = reader.within(&self.within)?;
         if let Some(to) = &self.to {
             return Ok(delivery.reply(&chains(reader, &self.symbols, to, &within)?));
         }

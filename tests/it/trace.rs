@@ -330,3 +330,13 @@ fn c_resolves_static_and_declared_functions() {
     assert_eq!(callers(&files, "tax.h#rate"), ["a.c:3 a", "tax.h:2 RATE"]);
     assert_eq!(callers(&files, "fx.c#rate"), ["fx.c:2 fx"]);
 }
+
+#[test]
+fn a_place_that_holds_no_file_is_an_error_and_not_an_empty_answer() {
+    let repo = Repo::new(SHOP);
+    for query in [&["callers", "rate"][..], &["context", "rate"], &["related", "shop/tax.py"]] {
+        let run = repo.run(&[query, &["--in", "shp"]].concat());
+        assert_eq!(run.code, 2);
+        assert!(format!("{}{}", run.stdout, run.stderr).contains("no file lies in `shp`"));
+    }
+}
