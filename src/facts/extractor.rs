@@ -10,7 +10,7 @@ use crate::lang::Language;
 use crate::source::is_lfs_pointer;
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
-const ENGINE: u32 = 2;
+const ENGINE: u32 = 3;
 
 /// Text above this size is never parsed.
 const MAX_TEXT: usize = 16 << 20;

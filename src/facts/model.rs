@@ -22,9 +22,10 @@ pub(crate) struct Facts {
     /// In source order. Uses of local variables and parameters are resolved away.
     pub(crate) references: Vec<Reference>,
     pub(crate) values: Vec<Value>,
-    /// The type of each parameter, in order. Kept only where types tell overloads apart.
+    /// The type of each parameter, in order. Kept only where types tell overloads apart, or decide
+    /// what implements an interface.
     pub(crate) parameters: Vec<(DefId, ValueId)>,
-    /// Each argument of each call, likewise.
+    /// Each argument of each call, where types tell overloads apart.
     pub(crate) arguments: Vec<(RefId, ValueId)>,
     pub(crate) imports: Vec<Import>,
     /// By first line, outer before inner. They nest or are apart.

@@ -31,7 +31,7 @@ pub(crate) struct Language {
     pub(crate) imports: Option<fn(Node<'_>) -> Vec<Imported<'_>>>,
     /// Decides by name where no rule says `@private` or `@public`.
     pub(crate) is_private: fn(&str) -> bool,
-    /// Names the type of a `@builtin` node, for `conversions`.
+    /// Names the type of a `@builtin` node, for telling parameters' types apart.
     pub(crate) builtin_type: fn(Node<'_>) -> Option<&str>,
 
     pub(crate) names: NameRules,

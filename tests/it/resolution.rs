@@ -126,3 +126,41 @@ Mode.FAST.describe()
 ";
     assert_eq!(lines(&[("a.py", text)], 2), "3 5");
 }
+
+#[test]
+fn results_that_lead_to_one_another_are_worked_out_once() {
+    let method = |n: usize| {
+        let next = (n + 1) % 40;
+        format!(
+            "    def m{n}(self, a):\n        if a:\n            return self.m{next}(a)\n        \
+             if a is None:\n            return self.m{next}(0)\n        return self\n"
+        )
+    };
+    let methods: String = (0..40).map(method).collect();
+    let text = format!("class A:\n    def last(self): pass\n{methods}A().m0(1).last()\n");
+    assert_eq!(lines(&[("a.py", &text)], 2), "243");
+}
+
+#[test]
+fn a_method_set_needs_the_same_types() {
+    let text = "package p
+import \"io\"
+type Sink interface { Put(a, b []byte, to io.Writer, in *Box) error }
+type Box struct{}
+type Crate = Box
+type Same struct{}
+func (Same) Put(a []uint8, b []byte, w io.Writer, c *Crate) error { return nil }
+type Generic[T any] struct{}
+func (Generic[T]) Put(a, b T, w io.Writer, c *Box) error { return nil }
+type Text struct{}
+func (Text) Put(a []byte, b string, w io.Writer, c *Box) error { return nil }
+type From struct{}
+func (From) Put(a, b []byte, r io.Reader, c *Box) error { return nil }
+type Other struct{}
+func (Other) Put(a, b []byte, w io.Writer, c *Text) error { return nil }
+type Count struct{}
+func (Count) Put(a, b []byte, w io.Writer, c *Box) int { return 0 }
+";
+    let found = sites(&Repo::plain(&[("p.go", text)]), &["trace", "Sink", "--direction", "impls"]);
+    assert_eq!(found, ["p.go:6 Same", "p.go:8 Generic"]);
+}

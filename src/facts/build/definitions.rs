@@ -303,15 +303,18 @@ fn signature(it: &Defined<'_>, extent: &Extent, layout: &Layout<'_>) -> Span {
     Span { start, end: if end > start { end } else { line_end(start).max(start) } }
 }
 
+/// How many parameters one declaration makes, as `a, b int` makes two.
+pub(super) fn names_in(parameter: Node<'_>, marks: &Marks<'_>) -> u8 {
+    parameter.children().filter(|it| marks.has(*it, Mark::Counted)).count().clamp(1, 255) as u8
+}
+
 fn arity(list: Node<'_>, marks: &Marks<'_>) -> Arity {
     // A lone parameter may stand without a list, as in `x => x`.
     let lone = u8::from(list.is_leaf() && list.text().starts_with(char::is_alphabetic));
     let mut arity = Arity { min: lone, max: lone };
     for parameter in list.named_children().filter(|it| !marks.has(*it, Mark::Uncounted)) {
         let is_rest = marks.has(parameter, Mark::Rest);
-        let count =
-            parameter.children().filter(|it| marks.has(*it, Mark::Counted)).count().clamp(1, 255)
-                as u8;
+        let count = names_in(parameter, marks);
         arity.max = if is_rest { u8::MAX } else { arity.max.saturating_add(count) };
         if !is_rest && !marks.has(parameter, Mark::Optional) {
             arity.min = arity.min.saturating_add(count);

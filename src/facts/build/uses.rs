@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Interner;
-use super::definitions::Outline;
+use super::definitions::{Outline, names_in};
 use super::layout::{Layout, Nest};
 use super::marks::{Holds, Marks, Object, Shape, Use, unquoted};
 use super::scopes::Bindings;
@@ -106,15 +106,19 @@ pub(super) fn resolve<'a>(
             outline.definitions[id].supertypes.push(values.of(node, MAX_STEPS));
         }
     }
-    if !marks.language.names.conversions.is_empty() {
+    let rules = marks.language.names;
+    if !rules.conversions.is_empty() {
         for (id, it) in (0..).map(RefId).zip(referring) {
             let passed = counted(it.arguments, marks).map(|node| (id, values.of(node, MAX_STEPS)));
             facts.arguments.extend(passed);
         }
+    }
+    if !rules.conversions.is_empty() || rules.structural {
         for (id, it) in (0..).map(DefId).zip(&outline.sources) {
-            let types =
-                counted(it.parameters, marks).map(|node| node.field("type").unwrap_or(node));
-            facts.parameters.extend(types.map(|node| (id, values.of(node, MAX_STEPS))));
+            for node in counted(it.parameters, marks) {
+                let value = values.of(node.field("type").unwrap_or(node), MAX_STEPS);
+                facts.parameters.extend((0..names_in(node, marks)).map(|_| (id, value)));
+            }
         }
     }
     facts.values = values.table;

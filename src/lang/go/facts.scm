@@ -48,7 +48,8 @@
   body: (_ (keyed_element key: (_ (identifier) @read))))
 (literal_element (literal_value (keyed_element key: (_ (identifier) @read) @object)))
 (identifier = "_") @skip
-(type_identifier = "string" "int" "bool" "byte" "error" "rune" "int64" "uint" "uint64" "float64") @builtin
+(type_identifier = "string" "int" "bool" "byte" "error" "rune" "int64" "uint" "uint64" "float64"
+  "int8" "int16" "int32" "uint8" "uint16" "uint32" "uintptr" "float32") @builtin
 (identifier|package_identifier) @read
 (type_identifier) @mention
 

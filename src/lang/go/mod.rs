@@ -1,6 +1,7 @@
 //! Go.
 
 use super::modules::{Candidate, ImportSite, join};
+use super::syntax::Node;
 use super::{Language, NameRules, Reach};
 
 pub(super) static GO: Language = Language {
@@ -9,6 +10,7 @@ pub(super) static GO: Language = Language {
     grammar: Some(tree_sitter_go::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     is_private: |name| !name.starts_with(char::is_uppercase),
+    builtin_type,
     names: NameRules {
         reach: Reach::Folder,
         structural: true,
@@ -19,6 +21,15 @@ pub(super) static GO: Language = Language {
     module_files: &["go.mod"],
     ..Language::PLAIN
 };
+
+fn builtin_type(node: Node<'_>) -> Option<&str> {
+    match node.text() {
+        _ if node.kind() != "type_identifier" => None,
+        "byte" => Some("uint8"),
+        "rune" => Some("int32"),
+        name => Some(name),
+    }
+}
 
 fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
     let mut found = Vec::new();

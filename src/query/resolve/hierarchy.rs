@@ -50,7 +50,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn subtypes(&self, base: &Symbol) -> Vec<(Symbol, bool)> {
+    pub(super) fn subtypes(&self, base: &Symbol) -> Vec<(Symbol, bool)> {
         let mut found = Vec::new();
         for (unit, names) in self.spellings(std::slice::from_ref(base), base.name()) {
             for symbol in unit.facts.definition_ids().map(|id| unit.symbol(id)) {
@@ -72,30 +72,7 @@ impl Resolver<'_> {
                 }
             }
         }
-        let methods = self.method_set(base);
-        if let Some(method) = methods
-            .as_ref()
-            .and_then(|(methods, _)| methods.iter().max_by_key(|it| it.name().len()))
-        {
-            let holders = self
-                .namesakes(method.name(), &base.facts)
-                .into_iter()
-                .flat_map(|it| self.holders(&it));
-            let mut types: BTreeSet<_> = holders.flat_map(|it| it.symbols().to_vec()).collect();
-            // A type may have that method through one that it embeds, and the others by itself.
-            let partial: Vec<_> = types
-                .iter()
-                .filter(|it| !self.is_subtype(it, base) && self.method_set(it).is_none())
-                .cloned()
-                .collect();
-            types.extend(
-                partial.iter().flat_map(|it| self.deeper(|| self.subtypes(it))).map(|(it, _)| it),
-            );
-            let is_whole = methods.as_ref().is_some_and(|(_, is_whole)| *is_whole);
-            found.extend(
-                types.into_iter().filter(|it| self.is_subtype(it, base)).map(|it| (it, is_whole)),
-            );
-        }
+        found.extend(self.method_set(base).iter().flat_map(|set| self.satisfying(base, set)));
         found.sort();
         found
     }
@@ -144,24 +121,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn is_subtype(&self, of: &Symbol, base: &Symbol) -> bool {
-        if let Some((methods, _)) = self.method_set(base).filter(|(methods, _)| !methods.is_empty())
-        {
-            let has = |wanted: &Symbol| {
-                let found = self.member(of, wanted.name(), Ask::Call(None));
-                let shape = |it: &Symbol| {
-                    (it.definition().arity, it.definition().value.is_some(), it.definition().kind)
-                };
-                found.iter().any(|it| {
-                    it.symbols().iter().any(|it| shape(it) == shape(wanted))
-                        || matches!(it, Thing::External { .. } if methods.len() > 1)
-                })
-            };
-            return methods.iter().all(has)
-                && methods.iter().any(|it| {
-                    self.member(of, it.name(), Ask::Call(None))
-                        .iter()
-                        .any(|it| !it.symbols().is_empty())
-                });
+        if let Some(wanted) = self.method_set(base).filter(|it| !it.methods.is_empty()) {
+            return self.has_methods(of, &wanted.methods);
         }
         let (mut seen, mut open) = (BTreeSet::new(), vec![of.clone()]);
         while let Some(it) = open.pop() {
@@ -177,35 +138,6 @@ impl Resolver<'_> {
             );
         }
         false
-    }
-
-    /// For a structural interface: its methods, and whether the snapshot shows them all.
-    fn method_set(&self, interface: &Symbol) -> Option<(Vec<Symbol>, bool)> {
-        if !interface.facts.language.names.structural
-            || interface.definition().kind != Kind::Interface
-        {
-            return None;
-        }
-        let (mut methods, mut is_whole) = (Vec::new(), true);
-        let (mut seen, mut open) = (BTreeSet::new(), vec![interface.clone()]);
-        while let Some(it) = open.pop() {
-            let inside = it
-                .facts
-                .definition_ids()
-                .filter(|id| it.facts.definition(*id).parent == Some(it.id));
-            methods.extend(
-                inside
-                    .map(|id| Unit::of(&it).symbol(id))
-                    .filter(|it| it.definition().kind == Kind::Method),
-            );
-            for embedded in self.supertypes(&it) {
-                is_whole &= !embedded.symbols().is_empty();
-                open.extend(
-                    embedded.symbols().iter().filter(|it| seen.insert((*it).clone())).cloned(),
-                );
-            }
-        }
-        Some((methods, is_whole))
     }
 
     /// Those that it declares, and those that its extensions or other parts add.

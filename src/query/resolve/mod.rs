@@ -3,9 +3,9 @@
 
 mod callees;
 mod hierarchy;
-mod identity;
 mod imports;
 mod members;
+mod method_sets;
 mod names;
 mod overloads;
 mod sites;
@@ -33,7 +33,7 @@ use thing::{Ask, Things};
 use super::modules::Modules;
 use super::target::Symbol;
 use crate::error::Result;
-use crate::facts::{DefId, Facts, Form, RefId};
+use crate::facts::{DefId, Facts, Form, RefId, ValueId};
 use crate::index::Catalog;
 use crate::source::FileId;
 
@@ -58,9 +58,14 @@ enum Listing {
 
 type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 
+/// The type that a member was looked up in, and its generic argument.
+type Receiver = (Option<Symbol>, Rc<Things>);
+
 #[derive(Default)]
 struct Memos {
     references: Memo<(FileId, RefId), Things>,
+    results: Memo<(FileId, RefId), Things>,
+    values: Memo<(FileId, Option<DefId>, ValueId, Option<Receiver>), Things>,
     names: Memo<(FileId, Option<DefId>, String, Ask), Things>,
     exports: Memo<(FileId, Option<DefId>, String, Ask), Things>,
     members: Memo<(Symbol, String, Ask), Things>,
@@ -210,6 +215,8 @@ impl Memos {
     fn clear(&self) {
         let Self {
             references,
+            results,
+            values,
             names,
             exports,
             members,
@@ -222,6 +229,8 @@ impl Memos {
             namesakes,
         } = self;
         references.take();
+        results.take();
+        values.take();
         names.take();
         exports.take();
         members.take();

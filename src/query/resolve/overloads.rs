@@ -123,7 +123,10 @@ fn is_type_name(name: &str) -> bool {
 }
 
 /// The values that a sorted list has for one owner.
-fn listed<K: Ord + Copy>(pairs: &[(K, ValueId)], owner: K) -> impl Iterator<Item = ValueId> {
+pub(super) fn listed<K: Ord + Copy>(
+    pairs: &[(K, ValueId)],
+    owner: K,
+) -> impl Iterator<Item = ValueId> {
     let first = pairs.partition_point(|it| it.0 < owner);
     pairs[first..].iter().take_while(move |it| it.0 == owner).map(|it| it.1)
 }

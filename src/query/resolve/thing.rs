@@ -10,7 +10,7 @@ use crate::source::FileId;
 /// The cases of a union. None at all means that nothing was found.
 pub(super) type Things = Vec<Thing>;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Thing {
     Unknown,
     /// Something that the snapshot does not define, with its dotted name if it has one.
@@ -25,7 +25,7 @@ pub(super) enum Thing {
     Absent(Symbol),
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Defined {
     pub(super) candidates: Rc<[Symbol]>,
     /// The type that it was looked up in, unless through `super`.
@@ -34,7 +34,7 @@ pub(super) struct Defined {
     pub(super) argument: Rc<Things>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Module {
     pub(super) files: Vec<FileId>,
     /// As `from` spells it.

@@ -85,35 +85,64 @@ impl Resolver<'_> {
         id: ValueId,
         seen: Option<&Defined>,
     ) -> Things {
+        let key =
+            (unit.file, within, id, seen.map(|it| (it.receiver.clone(), it.argument.clone())));
+        // Functions that return one another's results would otherwise take exponential time.
+        self.memo(&self.memos.values, key, || self.evaluate(unit, within, id, seen))
+    }
+
+    fn evaluate(
+        &self,
+        unit: &Unit,
+        within: Option<DefId>,
+        id: ValueId,
+        seen: Option<&Defined>,
+    ) -> Things {
         let inner = |id| self.value(unit, within, id, seen);
-        self.deeper(|| match unit.facts.value(id) {
+        match unit.facts.value(id) {
             Value::Unknown => vec![Thing::Unknown],
             Value::Builtin => vec![Thing::external("")],
-Value::Library(name) => vec![Thing::external(unit.facts.name(name))],
-            Value::This => match seen.and_then(|it| Some((it.receiver.clone()?, it.argument.clone()))) {
-                Some((receiver, argument)) => with_argument(vec![Thing::one(receiver)], &argument),
-                None => self.this(unit, within),
+            Value::Library(name) => vec![Thing::external(unit.facts.name(name))],
+            Value::This => match seen {
+                Some(Defined { receiver: Some(receiver), argument, .. }) => {
+                    with_argument(vec![Thing::one(receiver.clone())], argument)
+                }
+                _ => self.this(unit, within),
             },
             Value::Super => {
                 let types = self.this(unit, within);
-                union(types.iter().flat_map(Thing::symbols).flat_map(|it| self.supertypes(it))).or_else(|| vec![Thing::external("")])
+                union(types.iter().flat_map(Thing::symbols).flat_map(|it| self.supertypes(it)))
+                    .or_else(|| vec![Thing::external("")])
             }
             Value::Local(name, held) => {
-                // A short capitalised local is a type parameter, which the receiver's argument fills.
+                // A capitalised local is a type parameter, which the receiver's argument fills.
                 let is_parameter = unit.facts.name(name).starts_with(char::is_uppercase);
-                let filled = seen.filter(|_| is_parameter).map_or(Things::new(), |it| it.argument.to_vec());
-                filled.into_iter().filter(|it| *it != Thing::Unknown).collect::<Things>().or_else(|| inner(held))
+                let mut filled =
+                    seen.filter(|_| is_parameter).map_or(Things::new(), |it| it.argument.to_vec());
+                filled.retain(|it| *it != Thing::Unknown);
+                filled.or_else(|| inner(held))
             }
             Value::Either(one, other) => union(inner(one).into_iter().chain(inner(other))),
             Value::Of(generic, argument) => {
                 let pointers = unit.facts.language.names.pointers;
-                let is_pointer = |it: &Thing| matches!(it, Thing::External { name, .. } if pointers.contains(&last_part(name)));
+                let is_pointer = |it: &Thing| match it {
+                    Thing::External { name, .. } => pointers.contains(&last_part(name)),
+                    _ => false,
+                };
                 let generic = inner(generic);
-                if generic.iter().any(is_pointer) { inner(argument) } else { with_argument(generic, &Rc::new(inner(argument))) }
+                if generic.iter().any(is_pointer) {
+                    inner(argument)
+                } else {
+                    with_argument(generic, &Rc::new(inner(argument)))
+                }
             }
-            Value::Element(container) => union(inner(container).iter().flat_map(|it| self.element(it))),
-            Value::Reference(id) => self.result(unit, id),
-        })
+            Value::Element(container) => {
+                union(inner(container).iter().flat_map(|it| self.element(it)))
+            }
+            Value::Reference(id) => {
+                self.memo(&self.memos.results, (unit.file, id), || self.result(unit, id))
+            }
+        }
     }
 
     /// The value of a use: for a call, what it returns.

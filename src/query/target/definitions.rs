@@ -1,46 +1,18 @@
 //! Finds the definitions that a name or a position stands for.
 
-use std::sync::Arc;
-
 use bstr::BStr;
 
 use super::namesakes::everywhere;
 use super::near::{no_such_name, no_such_name_in};
 use super::paths::file_ids_of;
+use super::symbol::Symbol;
 use super::syntax::{Part, Place};
 use crate::error::{Error, Result};
 use crate::facts::{DefId, Definition, Facts, Form};
 use crate::lang::Kind;
 use crate::query::Reader;
-use crate::source::{FileId, Role, Snapshot, display_path};
+use crate::source::{FileId, display_path};
 use crate::span::Lines;
-
-/// A definition in the reader's snapshot.
-#[derive(Clone)]
-pub(crate) struct Symbol {
-    pub(crate) file: FileId,
-    pub(crate) facts: Arc<Facts>,
-    pub(crate) id: DefId,
-}
-
-impl Symbol {
-    pub(crate) fn definition(&self) -> &Definition {
-        self.facts.definition(self.id)
-    }
-
-    /// What it is for, by its file's path and by what the file says of itself.
-    pub(crate) fn role(&self, snapshot: &Snapshot) -> Role {
-        let test = if self.definition().test { Role::Test } else { Role::Source };
-        let generated = if self.facts.generated { Role::Generated } else { Role::Source };
-        Role::of(snapshot.path(self.file)).max(test).max(generated)
-    }
-
-    /// Lowest for code before headings and keys, definitions before declarations, source before tests.
-    pub(crate) fn standing(&self, snapshot: &Snapshot) -> (bool, bool, Role) {
-        let Definition { kind, form, .. } = *self.definition();
-        (kind.is_data(), form == Form::Declaration, self.role(snapshot))
-    }
-}
 
 /// What `name`, `#name`, `Type.member`, `path#name` or `path:line` stands for, best first. Never
 /// empty: a miss is an error that offers the closest.

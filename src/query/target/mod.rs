@@ -8,17 +8,19 @@ mod near;
 mod paths;
 mod print;
 mod subjects;
+mod symbol;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use definitions::{Symbol, around, definitions, named};
+pub(crate) use definitions::{around, definitions, named};
 pub(crate) use likeness::{Likeness, lookalikes};
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, file_ids, locate, select};
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
 pub(crate) use subjects::{Subject, subjects};
+pub(crate) use symbol::Symbol;
 pub(crate) use syntax::{Part, Place, Since, Target};
 
 use super::Reader;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
-use super::definitions::{Symbol, private};
+use super::Symbol;
+use super::definitions::private;
 use crate::error::Result;
 use crate::facts::{Facts, Form};
 use crate::lang::Kind;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
-use super::definitions::Symbol;
+use super::Symbol;
 use super::likeness::{Likeness, Resemblance, lookalikes, slips};
 use super::namesakes::everywhere;
 use super::print::spelled_out;
