@@ -22,7 +22,7 @@ macro_rules! languages {
 
 languages! {
     bash: BASH;
-    c: C, HEADER;
+    c: C, HEADER, FRAGMENT;
     components: VUE, SVELTE;
     cpp: CPP;
     csharp: CSHARP;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Language, REGISTERED};
 
-static TEXT: Language = Language::PLAIN;
+pub(super) static TEXT: Language = Language::PLAIN;
 
 /// Stands for every file without an extension until its first line has been seen.
 static SCRIPT: Language = Language { name: "script", refine: Some(by_shebang), ..Language::PLAIN };

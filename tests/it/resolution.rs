@@ -164,3 +164,16 @@ func (Count) Put(a, b []byte, w io.Writer, c *Box) int { return 0 }
     let found = sites(&Repo::plain(&[("p.go", text)]), &["trace", "Sink", "--direction", "impls"]);
     assert_eq!(found, ["p.go:6 Same", "p.go:8 Generic"]);
 }
+
+#[test]
+fn an_included_fragment_is_code_only_if_it_looks_so() {
+    let table = "#ifndef SKIP\nstruct row rows[] = {\n  {\"get\", get},\n};\n#endif\n";
+    let files = [
+        ("get.c", "void get(void) {}\n"),
+        ("table.def", table),
+        ("exports.def", "EXPORTS\nget(1)\n"),
+    ];
+    assert_eq!(lines(&files, 1), "3");
+    let repo = Repo::plain(&[("a.inc", "<?php\nfunction total() {}\n")]);
+    assert_eq!(repo.rows(&["sym", "total"])[0]["start"], 2);
+}

@@ -11,6 +11,8 @@ mod words;
 use super::cpp::CPP;
 use super::modules::{Candidate, ImportSite, join};
 use super::objc::OBJC;
+use super::php::PHP;
+use super::registry::TEXT;
 use super::{Language, NameRules};
 pub(super) use prepare::{blank_directives, prepare_cpp};
 
@@ -25,10 +27,19 @@ pub(super) static HEADER: Language = Language {
     ..SHARED
 };
 
+/// Stands for files that are made to be included, which many languages name alike.
+pub(super) static FRAGMENT: Language = Language {
+    name: "fragment",
+    extensions: &["def", "inc"],
+    refine: Some(language_of_fragment),
+    dialects: &[&C, &CPP, &OBJC, &PHP],
+    ..Language::PLAIN
+};
+
 pub(super) const RULES: &str = include_str!("facts.scm");
 
 pub(super) const NAMES: NameRules =
-    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh"], ..NameRules::PLAIN };
+    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh", "def", "inc"], ..NameRules::PLAIN };
 
 pub(super) const SHARED: Language = Language {
     grammar: Some(tree_sitter_c::LANGUAGE),
@@ -42,6 +53,16 @@ pub(super) const SHARED: Language = Language {
 fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
     let nearby = Candidate::File(join(site.folder(), site.module));
     vec![nearby, Candidate::FileEnding(site.module.to_owned())]
+}
+
+fn language_of_fragment(text: &str) -> &'static Language {
+    let directives = ["#include ", "#define ", "#ifdef ", "#ifndef "];
+    let is_directive = |line: &str| directives.iter().any(|it| line.starts_with(it));
+    match () {
+        () if text.trim_start().starts_with("<?php") => &PHP,
+        () if text.lines().any(is_directive) => language_of_header(text),
+        () => &TEXT,
+    }
 }
 
 /// Goes by the first line that starts as no line of C does.
