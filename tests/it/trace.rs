@@ -340,3 +340,13 @@ fn a_place_that_holds_no_file_is_an_error_and_not_an_empty_answer() {
         assert!(format!("{}{}", run.stdout, run.stderr).contains("no file lies in `shp`"));
     }
 }
+
+#[test]
+fn a_chain_starts_in_source_if_it_can() {
+    let repo = Repo::plain(&[
+        ("app.py", "def main(): run()\ndef run(): work()\ndef work(): pass\ndef demo(): pass\n"),
+        ("examples/a.py", "from app import demo, work\ndef main():\n    work()\n    demo()\n"),
+    ]);
+    assert!(repo.ask(&["trace", "main", "--to", "work"]).contains("app.py:1 main → run"));
+    assert!(repo.ask(&["trace", "main", "--to", "demo"]).contains("examples/a.py:4 main → demo"));
+}

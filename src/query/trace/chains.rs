@@ -52,7 +52,6 @@ struct Reached {
     chains: u64,
 }
 
-/// A chain of sure calls is preferred to a shorter one that needs a guess.
 pub(crate) fn chains(
     reader: &Reader<'_>,
     from: &[String],
@@ -63,12 +62,19 @@ pub(crate) fn chains(
     let resolver = Resolver::new(catalog);
     let find =
         |typed: &str| Ok(resolver.subjects(code_first(definitions(reader, typed)?))?.concat());
-    let starts = from.iter().map(|typed| find(typed)).collect::<Result<Vec<_>>>()?.concat();
-    let ends = find(to)?;
-    let search = Search { reader, resolver, snapshot: catalog.snapshot(), within, starts, ends };
-    let mut found = search.run(false)?;
-    if found.chains.is_empty() {
-        found = search.run(true)?;
+    let namesakes = from.iter().map(|typed| find(typed)).collect::<Result<Vec<_>>>()?;
+    let (snapshot, ends) = (catalog.snapshot(), find(to)?);
+    // The program's `main` is tried before those of its examples and tests.
+    let foremost = |all: &Vec<Symbol>| {
+        let best = all.iter().map(|it| it.role(snapshot)).min();
+        all.iter().filter(|it| Some(it.role(snapshot)) == best).cloned().collect::<Vec<_>>()
+    };
+    let (starts, all) = (namesakes.iter().flat_map(foremost).collect(), namesakes.concat());
+    let mut search = Search { reader, resolver, snapshot, within, starts, ends };
+    let mut found = search.surest()?;
+    if found.chains.is_empty() && search.starts != all {
+        search.starts = all;
+        found = search.surest()?;
     }
     (found.from, found.to) = (from.join(", "), to.to_owned());
     found.documents = documents(reader, found.chains.iter().flatten().map(|hop| hop.from.file))?;
@@ -85,6 +91,12 @@ struct Search<'a, 'r> {
 }
 
 impl Search<'_, '_> {
+    /// A chain of sure calls is preferred to a shorter one that needs a guess.
+    fn surest(&self) -> Result<Chains> {
+        let sure = self.run(false)?;
+        if sure.chains.is_empty() { self.run(true) } else { Ok(sure) }
+    }
+
     fn run(&self, guessing: bool) -> Result<Chains> {
         // An end that is also a start is reached afresh, which finds recursion.
         let starts = self.starts.iter().filter(|it| !self.ends.contains(it));

@@ -180,7 +180,14 @@ impl Traced<'_> {
                 .collect();
             let more = Some(idle.len() - targets.len()).filter(|more| *more > 0);
             let more = more.map_or(String::new(), |more| format!(" and {more} more"));
-            text = format!("no {} of {}{more}\n", lines::noun(first.direction), targets.join(", "));
+            // An empty answer must not pass for proof of dead code.
+            let seeks_uses = matches!(first.direction, Direction::Callers | Direction::Refs);
+            let next = match seeks_uses && idle.len() == self.trace.groups.len() {
+                true => "; search -w also looks in strings and in files that are not code",
+                false => "",
+            };
+            let (noun, targets) = (lines::noun(first.direction), targets.join(", "));
+            text = format!("no {noun} of {targets}{more}{next}\n");
         }
         text.extend(
             self.trace
