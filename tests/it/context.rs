@@ -124,3 +124,12 @@ fn an_empty_or_huge_question_is_refused() {
         assert!(run.code == 2 && (run.stdout + &run.stderr).contains(expected));
     }
 }
+
+#[test]
+fn further_targets_reach_beyond_the_best_file() {
+    let many: String =
+        (0..80).map(|n| format!("def coupon_expiry_{n}():\n    return coupon, expiry\n")).collect();
+    let repo = Repo::plain(&[("coupon.py", &many), ("b.py", "def lapse():\n    return expiry\n")]);
+    let answer = repo.ask(&["context", "coupon expiry", "--budget", "600"]);
+    assert!(answer.contains("further targets for read\n b.py#lapse\n"), "{answer}");
+}

@@ -1,5 +1,6 @@
 //! Chooses the definitions of a ranked map and puts them in the order that they earn room in.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Caveats, Scope, files_named};
 use crate::error::{ErrorKind, Result};
-use crate::facts::DefId;
+use crate::facts::{DefId, Form};
 use crate::index::{Catalog, Document};
+use crate::lang::Kind;
 use crate::query::rank::text::{Matches, Question};
 use crate::query::rank::{Ranked, Ranker, definitions_by_key};
 use crate::query::{Reader, target};
@@ -104,6 +106,7 @@ pub(crate) fn landmarks(
         reader.monitor.time("signatures", || read(&ranked, catalog, tokens, &mut best));
     let mut seen = FxHashSet::default();
     best.retain(|it| seen.insert((it.document.path.clone(), it.id)));
+    drop_prototypes(&mut best);
     Ok(Landmarks { total: ranks.total.max(best.len()), best, misses, caveats })
 }
 
@@ -113,6 +116,21 @@ fn matching(matches: &Matches) -> impl Iterator<Item = Landmark> {
     good.filter_map(|(document, passage)| {
         Some(Landmark { document: document.clone(), id: passage.definition? })
     })
+}
+
+/// A declaration says nothing that its definition, in the same file and map, does not.
+fn drop_prototypes(best: &mut Vec<Landmark>) {
+    let describe = |it: &Landmark| {
+        let facts = it.document.facts.as_ref()?;
+        let definition = facts.definition(it.id);
+        let is_function = definition.kind == Kind::Function;
+        is_function.then(|| (definition.form, it.document.path.clone(), facts.qualified(it.id)))
+    };
+    let all: BTreeSet<_> = best.iter().filter_map(describe).collect();
+    best.retain(|it| match describe(it) {
+        Some((Form::Declaration, path, name)) => !all.contains(&(Form::Definition, path, name)),
+        _ => true,
+    });
 }
 
 fn is_source(file: FileId, catalog: &Catalog<'_>) -> bool {

@@ -5,6 +5,7 @@ mod excerpt;
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::map::{brief, lines, notes};
@@ -21,6 +22,7 @@ const WEAK_PERCENT: u8 = 40;
 /// The hundredths of what code leaves that neighbours may take.
 const NEIGHBOURS_PERCENT: u8 = 55;
 const MOST_TARGETS: usize = 40;
+const OTHER_FILES: usize = 8;
 
 impl Answer for Context {
     fn text(&self, budget: Budget) -> String {
@@ -28,7 +30,8 @@ impl Answer for Context {
         text.extend(excerpts.iter().map(|excerpt| excerpt.block.as_str()));
         text += &self.neighbours(&excerpts, budget.less(&text).share(NEIGHBOURS_PERCENT));
         let is_shown = |place| excerpts.iter().any(|excerpt| excerpt.place == place);
-        let rest: Vec<_> = (0..self.passages.len()).filter(|&place| !is_shown(place)).collect();
+        let mut rest: Vec<_> = (0..self.passages.len()).filter(|&place| !is_shown(place)).collect();
+        self.take_turns(&mut rest, &excerpts);
         let further =
             budget.less(&text).largest(rest.len().min(MOST_TARGETS), |n| self.further(&rest, n));
         text + &further.map(|(_, text)| text).unwrap_or_default()
@@ -115,6 +118,18 @@ impl Context {
             }
         }
         page.into_text()
+    }
+
+    /// If the code shown was the wrong code, more of the same files is the least help. So the best
+    /// few files that have none shown each get an early place.
+    fn take_turns(&self, places: &mut Vec<usize>, excerpts: &[Excerpt]) {
+        let path = |place: usize| &self.passages[place].0.path;
+        let mut seen: FxHashSet<_> = excerpts.iter().map(|it| path(it.place)).collect();
+        let firsts = places.extract_if(.., |place| seen.insert(path(*place)));
+        let firsts: Vec<_> = firsts.take(OTHER_FILES).collect();
+        for (turn, place) in firsts.into_iter().enumerate() {
+            places.insert(places.len().min(2 * turn), place);
+        }
     }
 
     /// The first `listed` of these passages as targets, and a count of the others.
