@@ -91,12 +91,14 @@ impl File {
     }
 
     pub(crate) fn read(&self) -> Result<Content> {
-        Ok(self.read_and_compare(None)?.0)
+        Ok(self.read_and_compare()?.0)
     }
 
-    /// The same, and quicker when the series last read a file of the same folder.
+    /// The same, for a scan of many files: quicker, but the blob id must be hashed if it is wanted.
     pub(crate) fn read_in(&self, series: &mut Series) -> Result<Content> {
-        Ok(self.read_and_compare(Some(series))?.0)
+        let Origin::Disk(seen) = &self.origin else { return self.read() };
+        let bytes = series.read(&self.place(seen), seen.size).map_err(|it| self.unreadable(&it))?;
+        Ok(Content::new(self.path(), bytes, seen.otherwise))
     }
 
     /// The decoded text in pieces, for files above `MAX_WHOLE_FILE`. `None` for a binary file.
@@ -120,7 +122,7 @@ impl File {
     pub(super) fn identify(&self) -> Result<(BlobId, bool)> {
         match &self.origin {
             Origin::Disk(seen) if seen.size > MAX_WHOLE_FILE => self.identify_in_pieces(seen),
-            _ => self.read_and_compare(None).map(|(content, same)| (content.blob(), same)),
+            _ => self.read_and_compare().map(|(content, same)| (content.blob(), same)),
         }
     }
 
@@ -139,17 +141,14 @@ impl File {
         Ok((BlobId(id), stat(&file)?.matches(seen.stamp)))
     }
 
-    fn read_and_compare(&self, series: Option<&mut Series>) -> Result<(Content, bool)> {
+    fn read_and_compare(&self) -> Result<(Content, bool)> {
         let (bytes, naming, same) = match &self.origin {
             Origin::Blob(repository, blob) => {
                 (repository.bytes(blob.0, self.path())?, Naming::Known(*blob), true)
             }
             Origin::Disk(seen) => {
-                let read = match series {
-                    Some(series) => series.read(&self.place(seen), seen.size),
-                    None => disk::read(&self.place(seen), seen.size),
-                };
-                let (bytes, stat) = read.map_err(|error| self.unreadable(&error))?;
+                let (bytes, stat) = disk::read(&self.place(seen), seen.size)
+                    .map_err(|error| self.unreadable(&error))?;
                 let same = stat.matches(seen.stamp);
                 (bytes, seen.blob.filter(|_| same).map_or(seen.otherwise, Naming::Known), same)
             }

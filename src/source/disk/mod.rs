@@ -8,6 +8,7 @@ mod system;
 #[path = "unix.rs"]
 mod system;
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -110,7 +111,7 @@ impl Stamp {
 }
 
 /// Opens a regular file by a path that holds no symlink.
-pub(super) fn open(path: &Path) -> io::Result<std::fs::File> {
+pub(super) fn open(path: &Path) -> io::Result<File> {
     let file = system::open(path)?;
     regular(stat_open(&file)?)?;
     Ok(file)
@@ -119,7 +120,9 @@ pub(super) fn open(path: &Path) -> io::Result<std::fs::File> {
 /// A regular file's bytes, and its stat data from after they were read. When it still has the
 /// expected size, this takes one `read` and one `fstat`.
 pub(super) fn read(path: &Path, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
-    read_open(system::open(path)?, expected)
+    let mut file = system::open(path)?;
+    let bytes = read_expected(&mut file, expected)?;
+    read_rest(file, bytes, expected)
 }
 
 /// Reads many files in path order. It keeps the last folder open, which spares the kernel a walk
@@ -128,26 +131,40 @@ pub(super) fn read(path: &Path, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
 pub(crate) struct Series(Option<(PathBuf, Directory)>);
 
 impl Series {
-    /// As `read`.
-    pub(super) fn read(&mut self, path: &Path, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
+    /// A regular file's bytes. When it still has the expected size, this takes one `read`.
+    pub(super) fn read(&mut self, path: &Path, expected: u64) -> io::Result<Vec<u8>> {
+        let mut file = self.open(path)?;
+        let bytes = read_expected(&mut file, expected)?;
+        if bytes.len() as u64 == expected {
+            return Ok(bytes);
+        }
+        Ok(read_rest(file, bytes, expected)?.0)
+    }
+
+    fn open(&mut self, path: &Path) -> io::Result<File> {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else {
-            return read(path, expected);
+            return system::open(path);
         };
         if self.0.as_ref().is_none_or(|(last, _)| last.as_os_str() != folder.as_os_str()) {
             self.0 = Directory::open(folder).ok().map(|open| (folder.to_owned(), open));
         }
         match &self.0 {
-            Some((_, directory)) => read_open(directory.open_file(name)?, expected),
+            Some((_, directory)) => directory.open_file(name),
             // A folder that cannot be listed may still be entered.
-            None => read(path, expected),
+            None => system::open(path),
         }
     }
 }
 
-fn read_open(mut file: std::fs::File, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
+/// Asks for a byte more than is expected, so that a file that has grown shows.
+fn read_expected(file: &mut File, expected: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(expected).unwrap_or(usize::MAX).saturating_add(1))?;
-    system::read_once(&mut file, &mut bytes)?;
+    system::read_once(file, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_rest(mut file: File, mut bytes: Vec<u8>, expected: u64) -> io::Result<(Vec<u8>, Stat)> {
     let mut stat = regular(stat_open(&file)?)?;
     if stat.size != bytes.len() as u64 || stat.size > expected {
         file.read_to_end(&mut bytes)?;
