@@ -1,7 +1,8 @@
 //! `speedread hooks`: git hooks that index in the background, beside whatever hooks are there.
 //!
-//! A shell script gets a marked block after its first line. Any other hook moves to a subfolder,
-//! under the same name, since hook managers dispatch on it; ours then runs it.
+//! A shell script gets a marked block after its first line. Any other hook moves to a folder beside
+//! the hooks' own, and ours runs it. It keeps its name, on which hook managers dispatch, and its
+//! depth, on which relative links and paths depend.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ const CHAIN: &str = include_str!("../../hooks/git/chain.sh");
 const BEGIN: &str = "# speedread:begin";
 const END: &str = "# speedread:end";
 const SHEBANG: &str = "#!/bin/sh\n";
-const ASIDE: &str = "before-speedread";
+const ASIDE: &str = ".before-speedread";
 
 #[derive(Debug, Clone, Copy, clap::Subcommand)]
 pub(crate) enum Hooks {
@@ -32,8 +33,13 @@ impl Hooks {
     pub(crate) fn run(self, workspace: &Workspace) -> Result<String> {
         let folder = workspace.hooks_dir()?;
         let mut report = format!("==> {}\n", folder.display());
+        let is_private = workspace.common_dir().is_some_and(|git| folder.starts_with(git));
+        let folder = folder.canonicalize().unwrap_or(folder);
+        let mut aside = folder.clone();
+        aside.as_mut_os_string().push(ASIDE);
+        remove_mirrors(&aside, &folder);
         for name in HOOKS {
-            let hook = Hook { path: folder.join(name), aside: folder.join(ASIDE).join(name) };
+            let hook = Hook { path: folder.join(name), aside: aside.join(name) };
             let done = match self {
                 Self::Install => hook.install(),
                 Self::Uninstall => hook.uninstall(),
@@ -42,7 +48,11 @@ impl Hooks {
             report += &format!("{name}: {done}\n");
         }
         // Fails, as it should, while a hook is kept there.
-        let _ = fs::remove_dir(folder.join(ASIDE));
+        let _ = fs::remove_dir(aside);
+        if !is_private && matches!(self, Self::Install) {
+            report += "core.hooksPath names this folder, so it may be committed, or serve other \
+                       repositories; the hooks hold this program's path\n";
+        }
         Ok(report)
     }
 }
@@ -78,7 +88,7 @@ impl Hook {
             let cause = format!("{} holds an earlier hook", self.aside.display());
             return Err(Error::new(cause).hint("keep one of the two"));
         }
-        shift(&self.path, &self.aside, |target| Path::new("..").join(target))?;
+        shift(&self.path, &self.aside)?;
         write(format!("{SHEBANG}{block}{CHAIN}")).map(|()| "installed; it runs the earlier hook")
     }
 
@@ -89,8 +99,7 @@ impl Hook {
         match text.strip_prefix(SHEBANG) {
             Some(CHAIN) if is_present(&self.aside) => {
                 fs::remove_file(&self.path).map_err(cannot("delete", &self.path))?;
-                let up = |target: &Path| target.strip_prefix("..").unwrap_or(target).to_owned();
-                shift(&self.aside, &self.path, up).map(|()| "the earlier hook is back")
+                shift(&self.aside, &self.path).map(|()| "the earlier hook is back")
             }
             Some("" | CHAIN) => fs::remove_file(&self.path)
                 .map_err(cannot("delete", &self.path))
@@ -128,16 +137,17 @@ fn is_executable(_: &Path) -> bool {
     true
 }
 
-/// Moves a hook into or out of the subfolder. A link is made anew, to lead where it led.
-fn shift(from: &Path, to: &Path, retarget: impl FnOnce(&Path) -> PathBuf) -> Result<()> {
-    #[cfg(unix)]
-    use std::os::unix::fs::symlink;
-    #[cfg(windows)]
-    use std::os::windows::fs::symlink_file as symlink;
+fn shift(from: &Path, to: &Path) -> Result<()> {
     let made = to.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| match fs::read_link(from) {
-        Ok(target) => symlink(retarget(&target), to).and_then(|()| fs::remove_file(from)),
-        Err(_) => fs::rename(from, to),
-    })
-    .map_err(cannot("move", from))
+    made.and_then(|()| fs::rename(from, to)).map_err(cannot("move", from))
+}
+
+/// Removes the links to its neighbours that a chained hook makes whenever it runs.
+fn remove_mirrors(aside: &Path, folder: &Path) {
+    let up = Path::new("..").join(folder.file_name().unwrap_or_default());
+    for entry in fs::read_dir(aside).into_iter().flatten().flatten() {
+        if fs::read_link(entry.path()).is_ok_and(|target| target == up.join(entry.file_name())) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

@@ -123,6 +123,23 @@ fn other_hooks_keep_running_and_are_restored() {
 }
 
 #[test]
+fn a_moved_hook_still_finds_the_files_around_it() {
+    let repo = Repo::new(FILES);
+    let dispatch = "#!/bin/sh\nfor part in \"$0\".d/*; do \"$part\"; done\n\
+                    cat \"$(dirname \"$0\")/../../shop/tax.py\" >> ../log\n";
+    write_script(&repo, ".git/hooks/dispatch", dispatch);
+    write_script(&repo, ".git/hooks/post-commit.d/one", "#!/bin/sh\necho one >> ../log\n");
+    symlink("dispatch", repo.root.join(".git/hooks/post-commit")).unwrap();
+    let before = listing(&repo.root.join(".git/hooks"));
+    assert!(!repo.ask(&["hooks", "install"]).contains("core.hooksPath"));
+    repo.commit("Again");
+    assert_eq!(fs::read_to_string(repo.base.join("log")).unwrap(), format!("one\n{}", FILES[1].1));
+    repo.ask(&["hooks", "uninstall"]);
+    assert_eq!(listing(&repo.root.join(".git/hooks")), before);
+    assert!(!repo.root.join(".git/hooks.before-speedread").exists());
+}
+
+#[test]
 fn uninstall_leaves_nothing_and_a_plain_folder_has_no_hooks() {
     let repo = Repo::new(FILES);
     fs::create_dir_all(repo.root.join(".git/hooks")).unwrap();
