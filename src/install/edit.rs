@@ -53,9 +53,10 @@ impl Edit {
         }
     }
 
-    /// The lines added and removed. No others: a config may hold secrets.
-    pub(super) fn changed_lines(&self) -> String {
-        let [before, after] = [&self.before, &self.after].map(|it| it.as_deref().unwrap_or(""));
+    /// The lines added and removed, within the part of the file that `part` picks.
+    pub(super) fn changed_lines(&self, part: impl Fn(&str) -> String) -> String {
+        let [before, after] =
+            &[&self.before, &self.after].map(|it| part(it.as_deref().unwrap_or("")));
         // A line that only gained or lost its comma, or its line end, has not changed.
         let bare = |line: &str| line.trim_end().trim_end_matches(',').to_owned();
         let [old, new] = [before, after].map(|text| text.lines().map(bare).collect::<Vec<_>>());

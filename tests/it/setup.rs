@@ -208,3 +208,38 @@ fn comments_around_the_codex_entry_outlive_an_update_and_a_removal() {
     repo.ask(&["setup", "codex", "--remove"]);
     assert_eq!(text(), "model = \"x\"\n\n# [mcp_servers.spare]\n");
 }
+
+#[test]
+fn another_servers_secret_is_not_printed_though_it_shares_a_line() {
+    let config = r#"{"mcpServers":{"x":{"command":"x","env":{"KEY":"secret"}}}}"#;
+    let repo = Repo::plain(&[(".mcp.json", config)]);
+    for words in ["claude", "claude --remove"] {
+        let printed = setup(&repo, words).ok();
+        assert!(printed.contains("\"mcp\"") && !printed.contains("secret"), "{printed}");
+    }
+}
+
+#[test]
+fn a_second_setup_keeps_the_confinement_and_the_roots_of_the_first() {
+    let repo = Repo::plain(&[("one/a", ""), ("two/a", "")]);
+    setup(&repo, "codex --root one --no-deps").ok();
+    let before = text(&repo, "~/.codex/config.toml");
+    setup(&repo, "codex").ok();
+    assert_eq!(text(&repo, "~/.codex/config.toml"), before);
+
+    setup(&repo, "claude-desktop -C one").ok();
+    setup(&repo, "claude-desktop -C two").ok();
+    let (_, path, key, _) = &clients()[2];
+    let args = launch(&text(&repo, path), path, key).1;
+    assert!(args.len() == 5 && args[2].ends_with("one") && args[4].ends_with("two"), "{args:?}");
+}
+
+#[test]
+fn zeds_block_is_removed_though_zed_has_come_to_read_another_file() {
+    let repo = Repo::plain(&[]);
+    for words in ["zed", "vscode", "zed --remove"] {
+        setup(&repo, words).ok();
+    }
+    assert!(!repo.root.join("AGENTS.md").exists());
+    assert!(text(&repo, ".github/copilot-instructions.md").contains("speedread"));
+}

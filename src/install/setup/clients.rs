@@ -20,6 +20,8 @@ pub(super) enum Client {
 pub(super) struct Files {
     pub(super) config: PathBuf,
     pub(super) instructions: Option<PathBuf>,
+    /// Where an earlier setup may have put the instructions instead.
+    pub(super) former: Vec<PathBuf>,
     pub(super) are_in_project: bool,
 }
 
@@ -51,7 +53,8 @@ impl Client {
             }
         };
         let (config, instructions) = (project.join(config), Some(project.join(instructions)));
-        Ok(Files { config, instructions, are_in_project: true })
+        let former = ZED_RULES.iter().filter(|_| self == Self::Zed).map(|name| project.join(name));
+        Ok(Files { config, instructions, former: former.collect(), are_in_project: true })
     }
 
     fn global_files(self) -> Result<Files> {
@@ -83,7 +86,7 @@ impl Client {
             Self::Zed if cfg!(windows) => (applications.join("Zed/settings.json"), None),
             Self::Zed => (dot_config.join("zed/settings.json"), None),
         };
-        Ok(Files { config, instructions, are_in_project: false })
+        Ok(Files { config, instructions, former: Vec::new(), are_in_project: false })
     }
 
     pub(super) fn format(self) -> Format {

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::install::edit::with_line_ends_of;
 
 const NAME: &str = "speedread";
+const TOML_SERVERS: &str = "mcp_servers";
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -42,6 +43,25 @@ impl Format {
             put(&entry, "tools", vec!["*"]);
         }
         Ok(root.to_string())
+    }
+
+    /// The entry that the text has, if it has a well-formed one.
+    pub(super) fn get(self, text: &str) -> Option<Launch> {
+        let text = text.trim_start_matches('\u{feff}');
+        let Self::Json { servers, .. } = self else {
+            let document: DocumentMut = text.parse().ok()?;
+            let entry = document.get(TOML_SERVERS)?.get(NAME)?;
+            let args = entry.get("args")?.as_array()?.iter().map(|it| Some(it.as_str()?.into()));
+            let command = entry.get("command")?.as_str()?.into();
+            return Some(Launch { command, args: args.collect::<Option<_>>()? });
+        };
+        let value = parse_json(text).ok()?.to_serde_value()?;
+        serde_json::from_value(value.get(servers)?.get(NAME)?.clone()).ok()
+    }
+
+    /// A config with this one's entry and nothing else, since the rest may hold secrets.
+    pub(super) fn entry_alone(self, text: &str) -> String {
+        self.get(text).and_then(|it| self.set("", Some(&it)).ok()).unwrap_or_default()
     }
 }
 
@@ -80,7 +100,6 @@ fn remove_json(root: &CstRootNode, servers: &str, text: &str) -> String {
 }
 
 fn set_toml(text: &str, launch: Option<&Launch>) -> Result<String> {
-    const SERVERS: &str = "mcp_servers";
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         let offset = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
@@ -89,9 +108,9 @@ fn set_toml(text: &str, launch: Option<&Launch>) -> Result<String> {
     let untouched = document.to_string();
     let mut unnamed = Table::new();
     unnamed.set_implicit(true);
-    let all = document.entry(SERVERS).or_insert(Item::Table(unnamed));
+    let all = document.entry(TOML_SERVERS).or_insert(Item::Table(unnamed));
     let is_inline = all.is_inline_table();
-    let all = all.as_table_like_mut().ok_or_else(|| no_table(SERVERS))?;
+    let all = all.as_table_like_mut().ok_or_else(|| no_table(TOML_SERVERS))?;
     if let Some(launch) = launch {
         let new = if is_inline { toml_edit::InlineTable::new().into() } else { toml_edit::table() };
         let entry = all.entry(NAME).or_insert(new);

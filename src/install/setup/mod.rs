@@ -4,7 +4,7 @@ mod clients;
 mod config;
 mod guidance;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::clients::{Client, Files};
 use super::edit::Edit;
@@ -28,6 +28,7 @@ pub(crate) struct Setup {
 }
 
 /// How a client starts the server.
+#[derive(serde::Deserialize)]
 struct Launch {
     command: String,
     args: Vec<String>,
@@ -43,7 +44,11 @@ impl Setup {
         for edit in &edits {
             let path = edit.path.strip_prefix(&access.current).unwrap_or(&edit.path).display();
             let tense = if self.print { "would be " } else { "" };
-            report += &format!("==> {path}: {tense}{}\n{}", edit.verb(), edit.changed_lines());
+            let lines = edit.changed_lines(|text| match edit.path == files.config {
+                true => self.client.format().entry_alone(text),
+                false => text.to_owned(),
+            });
+            report += &format!("==> {path}: {tense}{}\n{lines}", edit.verb());
         }
         if !self.print {
             edits.iter().try_for_each(Edit::apply)?;
@@ -70,6 +75,14 @@ impl Setup {
         if let Some(path) = &files.instructions {
             edits.push(Edit::plan(path, |text| guidance::set(text, self.client, !self.remove))?);
         }
+        let mut seen: Vec<_> = files.instructions.iter().flat_map(|it| it.canonicalize()).collect();
+        for path in files.former.iter().filter(|it| stays_inside(it, &access.current).is_ok()) {
+            if let Some(real) = path.canonicalize().ok().filter(|real| !seen.contains(real)) {
+                seen.push(real);
+                let edit = Edit::plan(path, |text| guidance::set(text, self.client, false));
+                edits.extend(edit.ok().filter(|it| it.before != it.after));
+            }
+        }
         Ok(edits)
     }
 
@@ -77,6 +90,12 @@ impl Setup {
         let program = Program::find()?;
         // A project's config is shared, so it names no path of this machine unless it must.
         let by_name = files.are_in_project && program.is_on_path && self.client.inherits_path();
+        // Running it again, as after an upgrade, must not lift an earlier confinement.
+        let keeps = access.roots.is_empty() && flags.is_empty();
+        let config = std::fs::read_to_string(&files.config).ok().filter(|_| keeps);
+        let earlier = config.and_then(|text| self.client.format().get(&text)).map(|it| it.args);
+        let earlier = earlier.filter(|args| args.first().is_some_and(|first| first == "mcp"));
+        let mut args = earlier.unwrap_or_else(|| vec!["mcp".to_owned()]);
         let mut roots = access.roots.clone();
         if roots.is_empty() && self.client == Client::ClaudeDesktop {
             if crate::mcp::holds_home(&access.current) {
@@ -85,15 +104,14 @@ impl Setup {
             }
             roots.push(access.current.clone());
         }
-        let mut args = vec!["mcp".to_owned()];
         for root in roots {
             if !root.is_dir() {
                 return Err(Error::new(format!("--root {} is no folder", root.display())));
             }
-            args.extend([
-                "--root".into(),
-                utf8(&root.components().collect::<std::path::PathBuf>())?,
-            ]);
+            let root = utf8(&root.components().collect::<PathBuf>())?;
+            if !args.contains(&root) {
+                args.extend(["--root".into(), root]);
+            }
         }
         args.extend_from_slice(flags);
         Ok(Launch { command: if by_name { "speedread".into() } else { program.path }, args })
