@@ -4,7 +4,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
 
@@ -15,6 +15,8 @@ use crate::source::Revision;
 
 /// After this long without a call, edits are indexed and freed memory returns to the system.
 const QUIET: Duration = Duration::from_secs(3);
+/// From then on, how often it looks whether a watcher's sweep is near.
+const TICK: Duration = Duration::from_secs(10);
 /// After this long, caches and watchers go too.
 const IDLE: Duration = Duration::from_secs(15 * 60);
 
@@ -64,23 +66,34 @@ struct Worker {
 impl Worker {
     fn serve(&self, queue: &Receiver<Job>, close_idle: impl Fn()) {
         let mut used: Vec<Weak<Session>> = Vec::new();
-        let mut wait = Duration::MAX;
+        let (mut wait, mut last_job) = (Duration::MAX, Instant::now());
         loop {
             wait = match queue.recv_timeout(wait) {
-                Ok(Job::Index(session, revision)) => {
-                    self.index(&session, Some(revision));
-                    QUIET
-                }
-                Ok(Job::Called(session)) => {
+                Ok(job) => {
+                    let session = match job {
+                        Job::Index(session, revision) => {
+                            self.index(&session, Some(revision));
+                            (revision == Revision::WorkingTree).then_some(session)
+                        }
+                        Job::Called(session) => session,
+                    };
+                    used.retain(|old| old.strong_count() > 0);
                     used.extend(session.filter(|new| !used.iter().any(|old| old.ptr_eq(new))));
+                    last_job = Instant::now();
                     QUIET
                 }
-                Err(RecvTimeoutError::Timeout) if wait == QUIET => {
-                    used.drain(..).for_each(|session| self.index(&session, None));
+                Err(RecvTimeoutError::Timeout) if last_job.elapsed() < IDLE => {
+                    for session in &used {
+                        let is_due = session.upgrade().is_some_and(|it| it.workspace.sweep_early());
+                        if is_due || wait == QUIET {
+                            self.index(session, None);
+                        }
+                    }
                     give_memory_back();
-                    IDLE
+                    TICK
                 }
                 Err(RecvTimeoutError::Timeout) => {
+                    used.clear();
                     close_idle();
                     give_memory_back();
                     Duration::MAX

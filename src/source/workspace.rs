@@ -106,6 +106,12 @@ impl Workspace {
         self.worktree.watch();
     }
 
+    /// A watcher is checked by a sweep now and then. If the next is near, this makes the next snapshot
+    /// take it and says so, which lets an idle thread spare a request the wait.
+    pub(crate) fn sweep_early(&self) -> bool {
+        self.worktree.sweep_early()
+    }
+
     /// Resolves a commit-ish.
     pub(crate) fn commit(&self, name: &str) -> Result<CommitId> {
         revisions::resolve(self.git()?, name)

@@ -11,6 +11,10 @@ use crate::snapshots::settle;
 #[test]
 fn a_thousand_writes_are_each_seen_at_once() {
     let repo = Repo::new(&[("src/a.txt", "start\n"), (".gitignore", "")]);
+    // Enough is indexed that a query adds what it finds missing, and postings narrow each search.
+    (0..20).for_each(|n| repo.write(format!("other/{n}.txt"), format!("filler {n}\n")));
+    settle();
+    repo.ask(&["index"]);
     let mut client = Client::start(&repo);
     let mut check = |word: &str, path: Option<&str>| {
         let answer = client.ask("search", json!({ "pattern": word, "output": "files" }));
@@ -29,6 +33,14 @@ fn a_thousand_writes_are_each_seen_at_once() {
 
         repo.write("src/a.txt", word(0));
         check(&word(0), Some("src/a.txt"));
+        if round % 2 == 0 {
+            // The old text is trusted and indexed, so only the write's event can bring the file back.
+            settle();
+            check(&word(0), Some("src/a.txt"));
+            let elsewhere = repo.run(&["-v", "search", &word(1)]).stderr;
+            let again = repo.run(&["-v", "search", &word(1)]).stderr;
+            assert!(again.contains("files to scan: 0"), "{elsewhere}{again}");
+        }
         repo.write("src/a.txt", word(1));
         check(&word(1), Some("src/a.txt"));
         repo.write("new/deep/a.txt", word(2));

@@ -58,6 +58,10 @@ impl Worktree {
         self.wants_watcher.store(true, Relaxed);
     }
 
+    pub(super) fn sweep_early(&self) -> bool {
+        self.lock().watcher.as_mut().is_some_and(Watcher::sweep_early)
+    }
+
     pub(super) fn snapshot(
         &self,
         bounds: &Bounds,

@@ -14,6 +14,10 @@ impl Watcher {
         match *self {}
     }
 
+    pub(super) fn sweep_early(&mut self) -> bool {
+        match *self {}
+    }
+
     pub(super) fn finish(&mut self) -> Result<bool, &'static str> {
         match *self {}
     }

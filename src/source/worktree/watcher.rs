@@ -101,6 +101,13 @@ impl Watcher {
         changes
     }
 
+    /// Makes the next pass a sweep if one will soon be due, and tells whether it did.
+    pub(super) fn sweep_early(&mut self) -> bool {
+        let is_near = self.last_sweep.elapsed() > SWEEP_EVERY / 2;
+        self.is_in_step &= !is_near;
+        is_near
+    }
+
     /// Ends a pass. `false` if it met a new hard link, whose other names only a sweep can find; an
     /// error if some folder cannot be watched.
     pub(super) fn finish(&mut self) -> Result<bool, &'static str> {
