@@ -37,18 +37,29 @@ impl Request {
 }
 
 fn read(arguments: &Arguments) -> Result<Request> {
-    let targets = arguments.list(&["targets", "target", "paths", "path", "file_path"])?;
+    let mut targets = arguments.list(&["targets", "target", "paths", "path", "file_path"])?;
     if targets.is_empty() {
         return Err(missing("targets", r#"["src/app.py", "src/db.py:10-40", "src/db.py#open"]"#));
+    }
+    // As clients' own readers take a range.
+    let range = (arguments.count(&["offset"])?, arguments.count(&["limit"])?);
+    if let ([path], false) = (&mut targets[..], range == (None, None)) {
+        let start = range.0.unwrap_or(1);
+        let end =
+            range.1.map_or(String::new(), |lines| start.saturating_add(lines - 1).to_string());
+        *path += &format!(":{start}-{end}");
     }
     Ok(Request::of(Read { targets, mode: arguments.choice("mode")? }))
 }
 
 fn search(arguments: &Arguments) -> Result<Request> {
     let pattern = arguments.text(&["pattern", "query"])?;
+    let pattern = pattern.ok_or_else(|| missing("pattern", r#""retry|backoff""#))?;
     Ok(Request::of(Search {
-        pattern: Some(pattern.ok_or_else(|| missing("pattern", r#""retry|backoff""#))?),
-        paths: [arguments.list(PATHS)?, arguments.list(&["glob"])?].concat(),
+        multiline: pattern.contains('\n') || pattern.contains(r"\n"),
+        pattern: Some(pattern),
+        paths: arguments.list(PATHS)?,
+        glob: arguments.list(&["glob"])?,
         fixed_strings: arguments.flag(&["literal"])?,
         ignore_case: arguments.flag(&["ignore_case", "-i"])?,
         context: arguments.count(&["context", "-C"])?,
@@ -89,7 +100,11 @@ enum View {
 
 fn map(arguments: &Arguments) -> Result<Request> {
     let view: View = arguments.choice("view")?;
-    let path = arguments.text(&["path", "paths"])?;
+    let mut paths = arguments.list(PATHS)?;
+    if paths.len() > 1 {
+        return Err(Error::new("a map has one `path`").hint("send their common folder, or a glob"));
+    }
+    let path = paths.pop();
     let query = arguments.text(&["query"])?;
     let focus = arguments.list(&["focus"])?;
     let request = match view {

@@ -136,6 +136,19 @@ fn the_listing_is_small_flat_and_needs_no_repository() {
 }
 
 #[test]
+fn the_arguments_of_clients_own_tools_mean_the_same_here() {
+    let text = "one\ntwo\nthree\nfour\n";
+    let repo = Repo::new(&[("a/x.py", text), ("a/x.txt", text), ("b/x.py", text)]);
+    let mut client = Client::start(&repo);
+    let found = client.ask("search", json!({ "pattern": "two\\nt", "path": "a", "glob": "*.py" }));
+    assert!(found.starts_with("2 matches in 1 file\n==> a/x.py"), "{found}");
+    let lines = client.ask("read", json!({ "file_path": "a/x.txt", "offset": 2, "limit": 2 }));
+    assert!(lines.ends_with("\n2\ttwo\n3\tthree\n"), "{lines}");
+    let tree = client.ask("map", json!({ "path": "[\"b\"]", "view": "tree" }));
+    assert_eq!(tree, client.ask("map", json!({ "path": "b", "view": "tree" })));
+}
+
+#[test]
 fn arguments_are_read_as_they_were_meant() {
     let repo = Repo::new(FILES);
     let mut client = Client::start(&repo);

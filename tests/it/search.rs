@@ -148,7 +148,7 @@ fn bad_input_names_the_next_step() {
     let repo = shop();
     let long = "a".repeat(17_000);
     let cases: &[(&[&str], i32, &str)] = &[
-        (&["rate("], 2, "unclosed group; escape it, or search for literal text with -F"),
+        (&["rate("], 2, "unclosed group; escape it, or search for literal text (-F"),
         (&[r"a\nb"], 2, "pass -U"),
         (&[&long], 2, "16 KiB"),
         (&["rate", "-t", "nonesuch"], 2, "pass -g"),
@@ -255,7 +255,7 @@ fn only_the_files_shown_are_parsed() {
 
 #[test]
 fn postings_rule_files_out_and_never_change_the_answer() {
-    const WORD: &str = "(kit|KIT|\u{212a}it|mass|maſs|MASS|été|ÉTÉ|σας|ΣΑΣ|straße|語彙|a_b|42)";
+    const WORD: &str = "(kit|KIT|\u{212a}it|mass|maſs|MASS|été|ÉTÉ|σας|ΣΑΣ|straße|語彙|a_b|42|net_dev|NET_DEVICE|été_kit|kit_été)";
     let runner = &mut TestRunner::deterministic();
     let mut sample =
         |strategy: &BoxedStrategy<String>| strategy.new_tree(runner).unwrap().current();

@@ -97,7 +97,7 @@ impl Pattern {
         match self.alternatives.iter().find_map(fault).filter(|_| !self.literal) {
             Some((cause, span)) => {
                 Error::new(format!("invalid regex at character {}: {cause}", span.start.column))
-                    .hint("escape it, or search for literal text with -F")
+                    .hint("escape it, or search for literal text (-F, or `literal` in MCP)")
             }
             None => Error::new(format!("cannot use the pattern: {error}")).hint("simplify it"),
         }
