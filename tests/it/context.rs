@@ -133,3 +133,13 @@ fn further_targets_reach_beyond_the_best_file() {
     let answer = repo.ask(&["context", "coupon expiry", "--budget", "600"]);
     assert!(answer.contains("further targets for read\n b.py#lapse\n"), "{answer}");
 }
+
+#[test]
+fn a_frames_function_outweighs_its_drifted_line_and_the_standard_library_is_not_ours() {
+    let code = "function send() {\n  return 1\n}\nfunction redirect() {\n  return 2\n}\n";
+    let repo = Repo::plain(&[("lib/reply.js", code), ("lib/json/decoder.py", "def f(): pass\n")]);
+    let trace = "TypeError\n    at Reply.redirect (/app/lib/reply.js:2:5)";
+    assert_eq!(repo.rows(&["context", trace])[0]["qualified"], "redirect");
+    let trace = r#"File "/usr/lib/python3.12/json/decoder.py", line 1, in f"#;
+    assert!(!repo.run(&["-v", "related", "--query", trace]).stderr.contains("Frame"));
+}

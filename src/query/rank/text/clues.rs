@@ -52,8 +52,9 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     });
     let mention = |found: regex::Captures<'_>| {
         let line = found.name("line").and_then(|line| line.as_str().parse().ok());
-        let function =
-            found.name("function").or(found.name("call")).map(|it| it.as_str().to_owned());
+        let after = found.name("function").or(found.name("call")).map(|it| it.as_str());
+        let before = || line.and_then(|_| function_before(&text[..found.get_match().start()]));
+        let function = after.or_else(before).map(str::to_owned);
         let frame = (line.is_some() || function.is_some()).then_some(Frame { line, function });
         Mention { path: found["path"].replace('\\', "/"), frame }
     };
@@ -63,6 +64,21 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     }
     mentions.truncate(MOST_MENTIONS);
     mentions
+}
+
+/// The function that a frame names ahead of its path, which would follow this text.
+fn function_before(text: &str) -> Option<&str> {
+    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            // `at shop.Cart.pay(`, `at async Cart.pay (` and `at Shop.Cart.Pay(int n) in `
+            r"(?-u:at (?:async |new )?[!-'*-~]*?(\w+)(?: \[as \w+\])? ?\((?:[ -~]*\) in )?",
+            // On the line above: `shop.(*Cart).pay(0x1)` and `shop::Cart::pay`
+            r"|\.(\w+)\([ -'*-~]*\)\r?\n\t|::(\w+)\r?\n +at )(?:file:|[A-Za-z]:)?$",
+        ))
+    });
+    let found =
+        FUNCTION.captures(&text[text.ceil_char_boundary(text.len().saturating_sub(300))..])?;
+    found.iter().skip(1).flatten().next().map(|it| it.as_str())
 }
 
 /// The text of error messages and of quotations.
@@ -122,8 +138,12 @@ fn best_fits(
         let is_same = theirs.next() == Some(name.as_bytes());
         let shared =
             theirs.zip(folders.iter().rev()).take_while(|(a, b)| *a == b.as_bytes()).count();
-        // A file of that name in another library's folder is not ours.
-        let is_ours = shared > 0 || has_extension && (folders.is_empty() || !path.contains(&b'/'));
+        // A file of that name in another library's folder is not ours. Nor is one in the standard
+        // library's, such as `python3.12/json/__init__.py`.
+        let above = folders.iter().rev().nth(shared).copied().unwrap_or_default();
+        let is_standard = above.starts_with("python") && above.ends_with(char::is_numeric);
+        let is_ours = !is_standard
+            && (shared > 0 || has_extension && (folders.is_empty() || !path.contains(&b'/')));
         (is_ours && (is_same || !has_extension)).then_some((shared, file))
     };
     let fits: Vec<_> =
@@ -138,6 +158,22 @@ fn stem(name: &[u8]) -> &[u8] {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn frames_name_their_function_before_or_after_the_path() {
+        for text in [
+            r#"  File "cart.py", line 12, in total"#,
+            "    at async Cart.total (file:///app/cart.js:12:5)",
+            "    at Cart.total [as sum] (C:\\app\\cart.js:12:5)",
+            "\tat shop.Cart.total(Cart.java:12)",
+            "at Shop.Cart.total(Int32 n) in /src/Cart.cs:line 12",
+            "example.com/shop.(*Cart).total(0xc0, {0x1, 0x2})\n\t/go/shop/cart.go:12 +0x1d",
+            "   3: shop::Cart::total\n             at ./src/cart.rs:12:9",
+        ] {
+            let frames = super::mentions(text).into_iter().filter_map(|it| it.frame?.function);
+            assert_eq!(frames.collect::<Vec<_>>(), ["total"], "{text}");
+        }
+    }
+
     #[test]
     fn frames_of_the_common_languages_give_a_path_and_a_line() {
         for (text, path) in [

@@ -64,8 +64,12 @@ pub(super) fn of(
     let holders = |term: usize| tallies.iter().filter(|tally| tally.counts[term] > 0).count();
     let local: Vec<_> =
         (0..survey.worth.len()).map(|term| rarity(holders(term), cuts.len())).collect();
+    let defines = |name: &str| {
+        let mut passages = cuts.iter().filter_map(|cut| cut.0);
+        passages.any(|id| facts.name(facts.definition(id).name) == name)
+    };
     let mut passages = Vec::new();
-    for ((definition, lines), tally) in cuts.into_iter().zip(tallies) {
+    for (&(definition, lines), tally) in cuts.iter().zip(tallies) {
         let mut passage = Passage {
             definition,
             lines,
@@ -93,6 +97,7 @@ pub(super) fn of(
             let fit = match (line.is_some(), is_named) {
                 (true, _) if is_named || frame.function.is_none() => 1.0,
                 (false, false) => continue,
+                (true, false) if frame.function.as_deref().is_some_and(defines) => 0.1,
                 _ => 0.6,
             };
             if fit * pointer.weight > evidence.frame {
