@@ -12,7 +12,7 @@ QUERIES = [["search", "nsimplify"], ["callers", "nsimplify"], ["read", "#nsimpli
 
 def many_commits(rig: Rig) -> Iterator[Result]:
     sympy, one = rig.checkout("sympy"), rig.emptied()
-    many = replace(rig, speedread=Speedread(rig.speedread.binary, rig.work / "many-commits"))
+    many = replace(rig, speedread=Speedread(rig.speedread.binary, rig.work / f"many-{rig.build}"))
     commits = git(sympy, "rev-list", "--first-parent", f"-{COMMITS}", "HEAD").split()
     done = many.store(sympy) / "all-commits"
     if not done.exists():

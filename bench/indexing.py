@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench.queries import COMMON_WORD, ripgrep
 from bench.rig import Result, Rig, megabytes_on_disk, run
 from evals.common import git
 
@@ -17,11 +18,12 @@ def cold_index(rig: Rig) -> Iterator[Result]:
     files = git(linux, "ls-files", "-z").split("\0")[:-1]
     listing = rig.work / "files"
     listing.write_text("\0".join(files))
+    ripgrep(linux, COMMON_WORD)  # brings every file into the page cache
     bare = run([rig.bare_parse, listing], linux)
 
     shutil.rmtree(rig.store(linux), ignore_errors=True)
     whole = rig.ask(linux, "index")
-    (rig.work / "cold-index-seconds").write_text(str(whole.seconds))
+    (rig.work / f"cold-index-seconds-{rig.build}").write_text(str(whole.seconds))
     yield Result("Full cold index", "within", 1.75, whole.seconds, "bare parse", bare.seconds)
     yield Result("Its peak memory", "size", 1500, whole.peak_megabytes)
     yield Result("The store on disk", "size", 600, megabytes_on_disk(rig.store(linux)))
@@ -45,7 +47,7 @@ def every_tenth(rig: Rig, linux: Path, files: list[str]) -> Path:
 
 
 def artifact(rig: Rig) -> Iterator[Result]:
-    timed = rig.work / "cold-index-seconds"
+    timed = rig.work / f"cold-index-seconds-{rig.build}"
     if not timed.exists():
         sys.exit("the `artifact` section compares with the `index` section; run that first")
     linux, file = rig.indexed("linux"), rig.work / "linux.index"

@@ -12,9 +12,10 @@ from bench.server import serve
 from evals.common import git, program
 
 NAMES = 12
+PAUSE = 35
 MOST_FILES = 20
 COMMON_WORD = "return"
-UNNARROWED = r"\b[A-Z]{12}\d{3}\b"
+UNNARROWED = r"\b[A-Z]{10}\d{3}\b"
 QUESTION = "ext4 runs out of journal credits when it truncates a large fragmented file"
 FOCUS = "fs/ext4/inode.c"
 
@@ -59,12 +60,13 @@ def warm(rig: Rig) -> Iterator[Result]:
     for tool, arguments in CALLS.items():
         with serve(rig, linux) as server:
             server.call("map", {})
-            server.call("search", {"pattern": "speedread_warms_up"})
+            server.call("search", {"pattern": "start_kernel"})
             time.sleep(3)
             ours = median(server.call(tool.split()[0], arguments(name)) for name in names)
             time.sleep(8)
             idle = max(idle, server.resident_megabytes())
         yield Result(f"MCP, warm: `{tool}`", "faster", 30, ours, "rg", rg, f"{tool}, MCP")
+    yield after_pauses(rig, linux, names[:3], rg)
     yield Result("Memory of an idle server", "size", 300, idle)
 
     peak = 0.0
@@ -72,18 +74,33 @@ def warm(rig: Rig) -> Iterator[Result]:
         costs = [rig.ask(linux, *command(name)) for name in names]
         peak = max(peak, *(cost.peak_megabytes for cost in costs))
         yield Result(f"CLI, warm: `{tool}`", "faster", 2, median(costs), "rg", rg, f"{tool}, CLI")
-    yield Result("Memory of those warm queries", "size", 200, peak)
 
     rig.ask(linux, "index", "--rev", "HEAD")
-    ours = median(rig.ask(linux, "search", "--rev", "HEAD", name) for name in names)
-    theirs = median(run(["git", "grep", "-n", name, "HEAD"], linux) for name in names[:3])
+    costs = [rig.ask(linux, "search", "--rev", "HEAD", name) for name in names]
+    ours, peak = median(costs), max(peak, *(cost.peak_megabytes for cost in costs))
+    theirs = median(run(["git", "grep", "-n", name, "HEAD"], linux) for name in names)
     work = "CLI, warm: `search --rev`"
     yield Result(work, "faster", 50, ours, "git grep", theirs, "search at a commit")
 
     for label, pattern in [("a common word", COMMON_WORD), ("no literal", UNNARROWED)]:
-        ours = median(repeated(partial(rig.ask, linux, "search", pattern), 3))
+        costs = repeated(partial(rig.ask, linux, "search", pattern), 3)
+        ours, peak = median(costs), max(peak, *(cost.peak_megabytes for cost in costs))
         theirs = median(repeated(partial(ripgrep, linux, pattern), 3))
         yield Result(f"CLI, warm: `search`, {label}", "within", 1.3, ours, "rg", theirs)
+    yield Result("Memory of those warm queries", "size", 200, peak)
+
+
+def after_pauses(rig: Rig, linux: Path, names: tuple[str, ...], rg: float) -> Result:
+    """An agent thinks between calls, for longer than the server trusts its watcher alone."""
+    costs = []
+    with serve(rig, linux) as server:
+        server.call("map", {})
+        for name in names:
+            time.sleep(PAUSE)
+            costs.append(server.call("search", {"pattern": name}))
+    return Result(
+        f"MCP, warm: `search` after {PAUSE} s idle", "faster", 30, median(costs), "rg", rg
+    )
 
 
 def empty_store(rig: Rig) -> Iterator[Result]:

@@ -1,5 +1,6 @@
 """Runs and times programs, and states a measurement against its target."""
 
+import hashlib
 import os
 import shutil
 import statistics
@@ -20,7 +21,7 @@ class Cost:
 
 
 def run(command: Sequence[str | Path], folder: Path, env: Mapping[str, str] | None = None) -> Cost:
-    """Runs a command that may find nothing, but must not fail. Its output is read and dropped."""
+    """Runs a command that must succeed, and so find something. Its output is read and dropped."""
     start = time.perf_counter()
     # A pipe, not /dev/null: ripgrep stops at the first match when its output goes there.
     with subprocess.Popen(
@@ -31,7 +32,7 @@ def run(command: Sequence[str | Path], folder: Path, env: Mapping[str, str] | No
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 1):
+    if child.returncode != 0:
         raise RuntimeError(f"{command} in {folder} exited with {child.returncode}")
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 
@@ -56,6 +57,11 @@ class Rig:
     work: Path
     bare_parse: Path
     aider_python: Path | None
+
+    @property
+    def build(self) -> str:
+        """Names the binary, so that nothing measured with another is reused."""
+        return hashlib.sha256(self.speedread.binary.read_bytes()).hexdigest()[:12]
 
     def checkout(self, name: str) -> Path:
         return repositories()[name].checkout(self.corpus)

@@ -24,7 +24,7 @@ class Server:
         start = time.perf_counter()
         result = self.request("tools/call", {"name": tool, "arguments": arguments})
         seconds = time.perf_counter() - start
-        if result.get("isError"):
+        if result.get("isError") or result["content"][0]["text"].startswith("no matches"):
             raise RuntimeError(f"{tool} {arguments}: {result}")
         return Cost(seconds, 0)
 
