@@ -1,7 +1,7 @@
-//! Which folders the store may live in. Touches none of them.
+//! Which folders the store may live in. Writes to none of them.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::source::Workspace;
 
@@ -20,6 +20,7 @@ impl Place {
     pub(super) fn folders(&self, workspace: &Workspace) -> Vec<PathBuf> {
         match self {
             Self::Nowhere => Vec::new(),
+            Self::Folder(folder) if holds_other_files(folder) => vec![folder.join("speedread")],
             Self::Folder(folder) => vec![folder.clone()],
             Self::Usual => {
                 let owner = workspace.common_dir().unwrap_or(workspace.root());
@@ -30,6 +31,17 @@ impl Place {
             }
         }
     }
+}
+
+/// Whether it is some other folder than a store's, or an empty one. Its files are not ours to overwrite.
+fn holds_other_files(folder: &Path) -> bool {
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
+    let names: Vec<_> = names.filter(|name| name != ".gitignore").collect();
+    // It is empty while another process is writing it.
+    let is_format = |text: String| text.trim().bytes().all(|byte| byte.is_ascii_digit());
+    !names.is_empty()
+        && !names.iter().any(|name| name == "index.redb" || name == "etags.redb")
+        && !fs::read_to_string(folder.join("format")).is_ok_and(is_format)
 }
 
 fn user_cache() -> Option<PathBuf> {

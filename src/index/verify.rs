@@ -92,8 +92,9 @@ impl Catalog<'_> {
 
 /// Reads every value, removes those that fail, and counts them.
 fn damage_in(part: &Part) -> Result<u64> {
-    if matches!(part.check(PATIENCE), Err(Error::Damaged(_))) {
-        return Ok(1);
+    match part.check(PATIENCE) {
+        Err(Error::Damaged(_)) => return Ok(1),
+        checked => unless_discarded(checked)?,
     }
     let Some(view) = part.read(Tier::Disk) else { return Ok(0) };
     let mut keys = unless_discarded(view.keys(&[]))?;

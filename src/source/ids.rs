@@ -11,6 +11,10 @@ impl BlobId {
         self.0.as_bytes()
     }
 
+    pub(crate) fn is_of_nothing(&self) -> bool {
+        self.0.is_empty_blob()
+    }
+
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         gix::ObjectId::try_from(bytes).ok().map(Self)
     }

@@ -94,6 +94,8 @@ fn prepare(folder: &Path) -> Result<bool> {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
+    }
+    if format.is_none() && !folder.join(".gitignore").exists() {
         // The user may have put the store inside a working tree.
         open_private(&folder.join(".gitignore"))?.write_all(b"*\n")?;
     }

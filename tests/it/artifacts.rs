@@ -240,3 +240,11 @@ fn verify_finds_false_facts_and_mends_them() {
     assert_eq!(answers(&repo, &[]), answers(&repo, &["--no-store"]));
     assert_eq!(repo.ask(&["verify"]), "recomputed 14 entries: the store is sound\n");
 }
+
+#[test]
+fn an_empty_file_in_common_does_not_make_an_artifact_ours() {
+    let other = export(&Repo::new(&[("__init__.py", ""), ("a.py", "def a(): pass\n")]), &[]);
+    let repo = Repo::new(&[("__init__.py", ""), ("z.py", "def z(): pass\n")]);
+    repo.write("../other", other);
+    assert!(repo.run(&["import", "../other"]).stderr.contains("describes none of the files"));
+}

@@ -136,3 +136,23 @@ fn help_completions_and_the_man_page_cover_every_command() {
         assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
     }
 }
+
+#[test]
+fn a_store_in_an_existing_folder_hides_itself_and_overwrites_nothing() {
+    let repo = Repo::new(&[("a.py", "def a(): pass\n"), ("full/format", "mine\n")]);
+    std::fs::create_dir(repo.root.join("empty")).unwrap();
+    for folder in ["empty", "full", "full"] {
+        Run::of(repo.command(&["index"]).env("SPEEDREAD_STORE", folder)).ok();
+        assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    }
+    assert!(repo.root.join("empty/index.redb").exists());
+    assert!(repo.root.join("full/speedread/index.redb").exists());
+}
+
+#[test]
+fn verify_does_not_call_a_store_sound_that_it_cannot_open() {
+    let repo = Repo::new(&[("a.py", "def a(): pass\n")]);
+    repo.write(".git/speedread/index.redb/in-the-way", "");
+    let run = repo.run(&["verify"]);
+    assert!(run.code == 2 && !run.stdout.contains("sound"), "{run:?}");
+}

@@ -17,6 +17,7 @@ use crate::index::entry::Key;
 use crate::index::segment::{self, Effort, Segment};
 use crate::index::shelf::{Draft, Shelf, Use};
 use crate::index::upkeep::{Merge, PATIENCE};
+use crate::source::FileId;
 
 /// How many frames are in memory at once.
 const AT_ONCE: usize = 2;
@@ -35,9 +36,14 @@ pub(crate) struct Imported {
 
 impl Catalog<'_> {
     pub(crate) fn import(&self, paths: &[PathBuf]) -> Result<Imported> {
-        let wanted: FxHashSet<Key> =
-            self.mapped()?.mapping.keys.iter().flatten().copied().collect();
+        let keys = self.mapped()?.mapping.keys.clone();
         self.release();
+        let wanted: FxHashSet<Key> = keys.iter().flatten().copied().collect();
+        // Unrelated repositories have the empty file in common.
+        let is_empty =
+            |file: &FileId| self.snapshot().blob(*file).is_some_and(|it| it.is_of_nothing());
+        let empty = self.snapshot().ids().find(is_empty).and_then(|file| keys[file.0 as usize]);
+        let (mut telling, mut shared) = (false, false);
         let contents: FxHashSet<u64> = wanted.iter().map(|key| key.content()).collect();
         let (mut artifacts, mut imported) = (Vec::new(), Imported::default());
         let mut described = FxHashSet::default();
@@ -45,7 +51,10 @@ impl Catalog<'_> {
             let artifact = open(path).map_err(|refusal| refuse(path, &refusal))?;
             let (mut is_ours, mut serves) = (false, false);
             let note = |key: Key| {
+                let tells = empty.is_none_or(|empty| empty.content() != key.content());
+                telling |= tells;
                 if contents.contains(&key.content()) {
+                    shared |= tells;
                     described.insert(key.content());
                     is_ours = true;
                     serves |= wanted.contains(&key);
@@ -58,7 +67,7 @@ impl Catalog<'_> {
                 artifacts.push((path, artifact));
             }
         }
-        if imported.entries > 0 && !wanted.is_empty() && described.is_empty() {
+        if telling && !shared && !wanted.is_empty() {
             let cause = "nothing imported: the index describes none of the files here";
             return Err(Error::new(cause)
                 .hint("it is of another repository, or of another commit, which --rev can name"));
