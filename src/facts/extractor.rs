@@ -7,13 +7,10 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Facts, Limit, build, parse};
 use crate::lang::Language;
-use crate::source::is_lfs_pointer;
+use crate::source::{MAX_WHOLE_FILE, is_lfs_pointer};
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
 const ENGINE: u32 = 3;
-
-/// Text above this size is never parsed.
-const MAX_TEXT: usize = 16 << 20;
 
 /// How files of one name are read. Every path has one; plain text yields facts with no definitions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,7 +52,7 @@ impl Extractor {
         if !has_outline || is_lfs_pointer(text.as_bytes()) {
             return facts;
         }
-        if text.len() > MAX_TEXT {
+        if text.len() as u64 > MAX_WHOLE_FILE {
             facts.limit = Some(Limit::Size);
         } else if let Some(scan) = language.scanner {
             build::from_scan(&mut facts, text, scan(text));

@@ -17,6 +17,12 @@ use crate::span::Span;
 const BYTES_PER_REPORT: usize = 8;
 const MIN_REPORTS: usize = 5000;
 
+/// The lexer gets the text in chunks, whose count bounds a scanner that keeps looking far ahead.
+/// That takes no steps of the parser's, and can be quadratic.
+const CHUNK: usize = 4096;
+const BYTES_PER_CHUNK: usize = CHUNK / 64;
+const MIN_CHUNKS: usize = 16_384;
+
 /// How deep code embedded in embedded code is followed.
 const MAX_EMBEDDING: u8 = 4;
 
@@ -35,7 +41,8 @@ pub(super) fn parse<'t>(language: &'static Language, text: &'t str) -> Option<Tr
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&rules.grammar).ok()?;
         let reports = MIN_REPORTS + text.len() / BYTES_PER_REPORT;
-        let mut run = Run { language, rules, parser, reports, text };
+        let chunks = MIN_CHUNKS + text.len() / BYTES_PER_CHUNK;
+        let mut run = Run { language, rules, parser, reports, chunks, text };
         let first = run.parse(&source)?;
         let tree = run.flatten(&first, &source);
         if first.root_node().has_error()
@@ -55,6 +62,7 @@ struct Run<'a, 't> {
     parser: &'a mut Parser,
     /// The work left.
     reports: usize,
+    chunks: usize,
     text: &'t str,
 }
 
@@ -68,12 +76,16 @@ impl<'t> Run<'_, 't> {
             None => ControlFlow::Break(()),
         };
         let options = ParseOptions::new().progress_callback(&mut spend);
-        let mut read = |offset: usize, _| source.get(offset..).unwrap_or_default();
+        let mut read = |offset: usize, _| {
+            self.chunks = self.chunks.saturating_sub(1);
+            let rest = source.get(offset..).filter(|_| self.chunks > 0).unwrap_or_default();
+            &rest[..rest.len().min(CHUNK)]
+        };
         let tree = self.parser.parse_with_options(&mut read, None, Some(options));
         if tree.is_none() {
             self.parser.reset();
         }
-        tree
+        tree.filter(|_| self.chunks > 0)
     }
 
     fn flatten(&mut self, parsed: &tree_sitter::Tree, source: &[u8]) -> Tree<'t> {

@@ -1,5 +1,7 @@
 //! Python, and Jupyter notebooks read as their cells' source.
 
+mod comments;
+
 use super::modules::{Candidate, ImportSite, join};
 use super::{Language, NameRules, Reach};
 
@@ -17,6 +19,7 @@ pub(super) static NOTEBOOK: Language =
 const SHARED: Language = Language {
     grammar: Some(tree_sitter_python::LANGUAGE),
     rules: &[include_str!("facts.scm")],
+    prepare: Some(comments::join_long_runs),
     is_private: |name| name.starts_with('_') && !name.ends_with("__"),
     names: NameRules {
         family: "python",
@@ -57,10 +60,11 @@ fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
 }
 
 /// Turns IPython's `%magic` and `!shell` lines into comments.
-fn hide_magics(_: &str, source: &mut [u8]) {
+fn hide_magics(text: &str, source: &mut [u8]) {
     for line in source.split_mut(|byte| *byte == b'\n') {
         if let [first @ (b'%' | b'!'), ..] = line {
             *first = b'#';
         }
     }
+    comments::join_long_runs(text, source);
 }
