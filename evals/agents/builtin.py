@@ -61,7 +61,10 @@ class Builtin:
         return _first(lines[max(offset, 1) - 1 :], min(max(limit, 1), READ_LINES))
 
     def grep(self, pattern: str, path: str = ".", context: int = 0) -> str:
-        where = f"./{self._inside(path).relative_to(self.root).as_posix()}"
+        place = self._inside(path).relative_to(self.root).as_posix()
+        where = f"./{place}"
+        if "*" in place:
+            where = f":(glob){place}" if "/" in place else f":(glob)**/{place}"
         options = ["--no-index", "--heading", "-nIP", f"-C{context}", "-e", pattern]
         try:
             done = subprocess.run(

@@ -180,6 +180,9 @@ def test_tools_stay_in_the_copy_and_survive_mistakes(clone):
             assert "outside the repository" in call("edit", path=path, old="1", new="2")
             assert "hidden" not in call("speedread_read", targets=[path])
         assert call("grep", pattern="hidden") == "nothing found"
+        for glob in ["*.py", "**/*.py"]:
+            found = call("grep", pattern="total", path=glob).splitlines()
+            assert {"tax.py", "tests/test_tax.py"} <= set(found)
         assert call("glob", pattern="../*").startswith("error")
         assert call("glob", pattern="**/*.py") == "tax.py\ntests/test_tax.py"
         assert call("read", path="tax.py", offset=2, limit=1) == "2\t    return 2\n(4 more lines)"
