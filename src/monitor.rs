@@ -1,9 +1,8 @@
-//! A request's side channel: cancellation and a deadline in; progress, timings and the files that
-//! could not be read out.
+//! A request's side channel: cancellation and a deadline in; progress, timings and faults out.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -18,7 +17,16 @@ pub(crate) struct Monitor {
     progress: Option<ProgressSink>,
     cancelled: AtomicBool,
     parsed: AtomicU64,
-    unread: Mutex<BTreeSet<String>>,
+    faults: Mutex<Faults>,
+}
+
+/// What went wrong without ending the request, for the answer to mention.
+#[derive(Default, Clone)]
+pub(crate) struct Faults {
+    /// Targets, as typed.
+    pub(crate) failed: Vec<(String, Error)>,
+    /// Why each file that a look-up passed over could not be read.
+    pub(crate) unread: BTreeSet<String>,
 }
 
 impl Monitor {
@@ -72,12 +80,31 @@ impl Monitor {
 
     /// Records a file that a look-up had to pass over, for the answer to mention.
     pub(crate) fn passed_over(&self, error: &Error) {
-        self.unread.lock().unwrap_or_else(PoisonError::into_inner).insert(error.to_string());
+        self.faults().unread.insert(error.to_string());
     }
 
-    /// Why each such file was passed over, sorted.
-    pub(crate) fn unread(&self) -> Vec<String> {
-        self.unread.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    /// Works through a batch, and records the targets that fail. It fails only if they all do.
+    pub(crate) fn each<T>(
+        &self,
+        targets: &[String],
+        mut work: impl FnMut(&str) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (mut done, mut first_error) = (Vec::new(), None);
+        for target in targets {
+            match work(target) {
+                Ok(result) => done.push(result),
+                Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+                Err(error) => {
+                    first_error.get_or_insert_with(|| error.clone());
+                    self.faults().failed.push((target.clone(), error));
+                }
+            }
+        }
+        first_error.filter(|_| done.is_empty()).map_or(Ok(done), Err)
+    }
+
+    pub(crate) fn faults(&self) -> MutexGuard<'_, Faults> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Prints a line under `-v`.

@@ -20,8 +20,6 @@ const STYLES: Styles = Styles::plain()
     .literal(AnsiColor::Cyan.on_default().bold())
     .error(AnsiColor::Red.on_default().bold());
 
-const LEAST_BUDGET: Tokens = Tokens(64);
-
 const TOKENIZER: &str = "SPEEDREAD_TOKENIZER";
 
 const SHARED: &str = "Options of every command";
@@ -236,7 +234,7 @@ impl Options {
 
 fn budget(text: &str) -> Result<Tokens, String> {
     match text.parse().map(Tokens) {
-        Ok(tokens) if tokens >= LEAST_BUDGET => Ok(tokens),
-        _ => Err(format!("give a whole number of tokens, at least {}", LEAST_BUDGET.0)),
+        Ok(tokens) if tokens >= Tokens::LEAST => Ok(tokens),
+        _ => Err(format!("give a whole number of tokens, at least {}", Tokens::LEAST.0)),
     }
 }

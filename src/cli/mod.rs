@@ -107,6 +107,7 @@ fn ask(tool: &dyn Tool, options: &Options) -> Result<Outcome> {
     let index = Index::open(&workspace, &options.place());
     let reader = Reader::new(&workspace, &index, &monitor, options.rev.as_deref())?;
     let reply = monitor.time("answer", || tool.run(&reader, delivery));
+    let reply = reply.or_else(|error| delivery.fail(error));
     drop(progress);
     let outcome = reply.and_then(|reply| output::deliver(&reply, options));
     drop(reader);

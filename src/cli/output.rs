@@ -11,9 +11,6 @@ use crate::monitor::notice;
 use crate::render::{Fitted, Outcome, Tokens};
 use crate::tools::{Body, Reply};
 
-/// The room for an error when no budget was given.
-const ERROR_BUDGET: Tokens = Tokens(1000);
-
 pub(super) fn deliver(reply: &Reply, options: &Options) -> Result<Outcome> {
     match &reply.body {
         Body::Text(text) => show(text.as_str(), options)?,
@@ -31,7 +28,8 @@ pub(super) fn report(text: &str, options: &Options) -> Result<Outcome> {
 }
 
 pub(super) fn fail(error: &Error, options: &Options) -> Outcome {
-    let message = Fitted::message(&format!("speedread: {error}"), options.budget(ERROR_BUDGET));
+    let message =
+        Fitted::message(&format!("speedread: {error}"), options.budget(Tokens::FOR_AN_ERROR));
     let _ = writeln!(io::stderr(), "{}", message.as_str().trim_end());
     Outcome::Failed
 }

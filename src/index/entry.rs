@@ -1,9 +1,9 @@
 //! An entry: all that the index keeps of one blob, read by one extractor.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::Read;
 
 use bstr::BStr;
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::terms::{self, Field, Needle, Term, Trigrams};
@@ -13,9 +13,9 @@ use crate::lang::Language;
 use crate::source::{BlobId, Content, File, MAX_WHOLE_FILE};
 
 /// Part of every key: raise it when the same text and facts would give other terms.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Longer texts are not parsed when indexing.
-pub(super) const MAX_PARSED: usize = 1 << 20;
+const MAX_PARSED: usize = 1 << 20;
 
 pub(super) struct Entry {
     pub(super) key: Key,
@@ -166,16 +166,22 @@ impl Entry {
         let mut entry = Self::bare(Key::unique(), file.path());
         match file.stream()? {
             None => entry = entry.into_binary(),
-            Some(mut stream) => {
-                let (mut trigrams, mut buffer) = (Trigrams::new(), vec![0; 1 << 16]);
+            Some(stream) => {
+                let (mut trigrams, mut tokens) = (Trigrams::new(), FxHashSet::default());
                 let (mut ends, mut last) = (0, b'\n');
-                loop {
-                    let length = stream.read(&mut buffer).map_err(Error::new)?;
-                    let Some(byte) = buffer[..length].last() else { break };
-                    last = *byte;
-                    ends += memchr::memchr_iter(b'\n', &buffer[..length]).count();
-                    trigrams.feed(&buffer[..length]);
-                }
+                let is_code = entry.summary.language.is_code();
+                let note = |piece: &[u8]| {
+                    last = piece.last().copied().unwrap_or(last);
+                    ends += memchr::memchr_iter(b'\n', piece).count();
+                    trigrams.feed(piece);
+                    // Only so that a look-up can say which name it had to pass over.
+                    let names = is_code.then(|| terms::tokens(piece)).into_iter().flatten();
+                    tokens.extend(names.map(|token| Term::hashed(Field::Token, token)));
+                };
+                terms::in_pieces(stream, note).map_err(Error::new)?;
+                tokens.extend(is_code.then_some(Term::UNPARSED));
+                entry.terms.extend(tokens.into_iter().map(|token| (token, 0)));
+                entry.terms.sort_unstable();
                 entry.trigrams = trigrams.finish();
                 entry.summary.lines =
                     u32::try_from(ends + usize::from(last != b'\n')).unwrap_or(u32::MAX);

@@ -11,9 +11,9 @@ use super::entry::Key;
 use super::lock;
 use super::segment::Segment;
 use super::terms::{self, Field, Needle, Term};
-use crate::error::{ErrorKind, Result};
-use crate::facts::Facts;
-use crate::source::{FileId, MAX_WHOLE_FILE};
+use crate::error::{Error, ErrorKind, Result};
+use crate::facts::{Extractor, Facts};
+use crate::source::{FileId, MAX_WHOLE_FILE, display_path};
 
 /// With more names than this, one pass over a text's tokens beats one search for each.
 const MAX_SEARCHES: usize = 24;
@@ -97,7 +97,8 @@ impl Catalog<'_> {
             return Ok(hits);
         }
         let parse = |(file, names): (_, Vec<_>)| {
-            Ok(self.confirm(file, self.keyed_facts(file)?, &names, wanted))
+            let facts = self.keyed_facts(file)?.ok_or_else(|| self.too_large(file))?;
+            Ok(self.confirm(file, Some(facts), &names, wanted))
         };
         let parsed = to_parse.into_par_iter().map(parse);
         let scanned = to_scan.into_par_iter().map(|file| self.scan(file, wanted));
@@ -117,13 +118,25 @@ impl Catalog<'_> {
         self.monitor.check()?;
         let file = self.snapshot().file(id);
         if file.size()? > MAX_WHOLE_FILE {
-            return Ok(Vec::new());
+            let mut is_held = false;
+            if Extractor::for_path(file.path()).language().is_code()
+                && let Some(stream) = file.stream()?
+            {
+                let note = |piece: &[u8]| is_held |= !wanted.present(piece).is_empty();
+                terms::in_pieces(stream, note).map_err(Error::new)?;
+            }
+            return if is_held { Err(self.too_large(id)) } else { Ok(Vec::new()) };
         }
         let content = file.read()?;
         let names =
             content.text().map_or(Vec::new(), |text| wanted.present(text.as_str().as_bytes()));
         let facts = if names.is_empty() { None } else { self.facts_of(id, &content) };
         Ok(self.confirm(id, facts, &names, wanted))
+    }
+
+    fn too_large(&self, file: FileId) -> Error {
+        let path = display_path(self.snapshot().path(file));
+        Error::new(format!("{path} holds the name, but is over 16 MiB")).hint("search finds it")
     }
 
     /// Which of these names the facts have. Keeps them if the caller is about to hear of the file.

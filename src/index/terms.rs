@@ -1,6 +1,7 @@
 //! What postings are filed under, and what a scan looks for in their stead.
 
 use std::cell::RefCell;
+use std::io::{self, Read};
 
 use memchr::memmem;
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::facts::words::Counts;
 
 /// A field in the top bits; below it a trigram, or a hash wide enough to stand for its text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Term(pub(super) u64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -157,6 +158,20 @@ impl<'a> Needle<'a> {
 pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let runs = text.split(|byte| !is_identifier_byte(byte));
     runs.filter(|run| run.first().is_some_and(|first| !first.is_ascii_digit()))
+}
+
+/// Reads a text in pieces that cut no token, unless one fills a whole piece.
+pub(super) fn in_pieces(mut stream: impl Read, mut each: impl FnMut(&[u8])) -> io::Result<()> {
+    const PIECE: u64 = 1 << 16;
+    let mut held = Vec::new();
+    while stream.by_ref().take(PIECE).read_to_end(&mut held)? > 0 {
+        let last_gap = held.iter().rposition(|byte| !is_identifier_byte(byte));
+        let end = last_gap.map_or(held.len(), |gap| gap + 1);
+        each(&held[..end]);
+        held.drain(..end);
+    }
+    each(&held);
+    Ok(())
 }
 
 fn is_identifier_byte(byte: &u8) -> bool {

@@ -14,9 +14,6 @@ use crate::render::{Budget, Fitted, Outcome, Tokens};
 use crate::source::Access;
 use crate::tools::{Body, Delivery};
 
-/// The room for an error when the call names no budget.
-const ERROR_BUDGET: Tokens = Tokens(1000);
-
 pub(super) struct Call {
     request: Request,
     budget: Budget,
@@ -47,7 +44,7 @@ impl Call {
                 request,
             })
         });
-        call.map_err(|it| Response::of(&it, profile.budget(tokens.unwrap_or(ERROR_BUDGET))))
+        call.map_err(|it| Response::of(&it, profile.budget(tokens.unwrap_or(Tokens::FOR_AN_ERROR))))
     }
 
     /// Replies as soon as there is an answer, and then stores what the call learned.

@@ -2,7 +2,6 @@
 
 use crate::render::{Budget, Tokenizer, Tokens};
 
-const LEAST_TOKENS: Tokens = Tokens(64);
 const MOST_TOKENS: Tokens = Tokens(10_000);
 
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +25,7 @@ impl Profile {
     }
 
     pub(super) fn budget(self, asked: Tokens) -> Budget {
-        let tokens = asked.clamp(LEAST_TOKENS, MOST_TOKENS);
+        let tokens = asked.clamp(Tokens::LEAST, MOST_TOKENS);
         Budget { bytes: self.bytes, ..Budget::new(tokens, self.tokenizer) }
     }
 }

@@ -1,41 +1,62 @@
-//! Ends any answer with a note on the files that its look-ups could not read.
+//! Ends any answer with the targets that failed, and the files that its look-ups could not read.
+
+use serde_json::json;
 
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
+use crate::monitor::Faults;
 
-/// The most of a budget that the first file's reason may take.
-const REASON_PERCENT: u8 = 25;
+/// The most of a budget that the reasons may take.
+const REASONS_PERCENT: u8 = 25;
 
-pub(crate) struct WithUnread<'a> {
+pub(crate) struct WithFaults<'a> {
     pub(crate) answer: &'a dyn Answer,
-    /// Why each could not be read.
-    pub(crate) unread: Vec<String>,
+    pub(crate) faults: Faults,
 }
 
-impl WithUnread<'_> {
-    /// The count alone, and with the first reason.
-    fn notes(&self) -> Option<(String, String)> {
-        let count = format!("{} could not be read", counted(self.unread.len(), "file"));
-        let reasoned = format!("{count}: {}", harmless(self.unread.first()?));
-        Some((count, reasoned))
-    }
-}
-
-impl Answer for WithUnread<'_> {
+impl Answer for WithFaults<'_> {
     fn text(&self, budget: Budget) -> String {
-        let Some((count, reasoned)) = self.notes() else { return self.answer.text(budget) };
+        let Faults { failed, unread } = &self.faults;
+        let errors = failed.iter().map(|(_, error)| harmless(&error.to_string()).into_owned());
+        let reasons: String = errors.chain(unread_note(&self.faults)).map(|it| it + "\n").collect();
+        if reasons.is_empty() {
+            return self.answer.text(budget);
+        }
+        let counts =
+            [(failed.len(), "target", "failed"), (unread.len(), "file", "could not be read")];
+        let counts = counts.into_iter().filter(|it| it.0 > 0);
+        let counts = counts.map(|(count, noun, verb)| format!("{} {verb}\n", counted(count, noun)));
         let note =
-            if budget.share(REASON_PERCENT).holds(&reasoned) { reasoned } else { count } + "\n";
+            if budget.share(REASONS_PERCENT).holds(&reasons) { reasons } else { counts.collect() };
         self.answer.text(budget.less(&note)) + &note
     }
 
     fn rows(&self, budget: Budget) -> Rows {
         let mut rows = self.answer.rows(budget);
-        rows.notes.extend(self.notes().map(|(_, reasoned)| reasoned));
+        rows.add_faults(&self.faults);
         rows
     }
 
     fn outcome(&self) -> Outcome {
-        self.answer.outcome()
+        match self.answer.outcome() {
+            Outcome::Answered | Outcome::NothingFound if !self.faults.failed.is_empty() => {
+                Outcome::PartlyFailed
+            }
+            outcome => outcome,
+        }
     }
+}
+
+impl Rows {
+    pub(crate) fn add_faults(&mut self, faults: &Faults) {
+        for (target, error) in &faults.failed {
+            self.push(&json!({ "target": target, "error": error.to_string() }));
+        }
+        self.notes.extend(unread_note(faults));
+    }
+}
+
+fn unread_note(Faults { unread, .. }: &Faults) -> Option<String> {
+    let first = harmless(unread.first()?);
+    Some(format!("{} could not be read: {first}", counted(unread.len(), "file")))
 }

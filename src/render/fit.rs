@@ -127,7 +127,7 @@ impl Page {
     }
 
     /// The same, if `reserve` (a closing note, say) would still fit after them.
-    pub(crate) fn push_leaving(&mut self, lines: &str, reserve: &str) -> bool {
+    fn push_leaving(&mut self, lines: &str, reserve: &str) -> bool {
         let before = self.text.len();
         let mut tally = self.tally;
         let fits = self.extend(lines, &mut tally)

@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 pub(crate) mod context;
+mod faults;
 mod fit;
 pub(crate) mod history;
 pub(crate) mod map;
@@ -13,8 +14,7 @@ pub(crate) mod symbols;
 pub(crate) mod text;
 mod tokens;
 pub(crate) mod trace;
-mod unread;
 
+pub(crate) use faults::WithFaults;
 pub(crate) use fit::{Answer, Budget, Fitted, Outcome, Page, Rows, fit};
 pub(crate) use tokens::{Tokenizer, Tokens};
-pub(crate) use unread::WithUnread;

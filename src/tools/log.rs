@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
-use crate::query::history::{self, DEFAULT_COMMITS};
+use crate::query::history::{self, DEFAULT_COMMITS, History};
 use crate::query::{Reader, target};
 use crate::source::display_path;
 
@@ -20,6 +20,14 @@ pub(crate) struct Log {
 
 impl Tool for Log {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
+        let targets = std::slice::from_ref(&self.target);
+        let histories = reader.monitor.each(targets, |_| self.history(reader))?;
+        Ok(delivery.reply(&histories[0]))
+    }
+}
+
+impl Log {
+    fn history(&self, reader: &Reader<'_>) -> Result<History> {
         let target = target::parse(reader, &self.target)?;
         if target.since.is_some() {
             return Err(
@@ -41,11 +49,6 @@ impl Tool for Log {
                 .hint(format!("choose one: {}", targets.collect::<Vec<_>>().join(" "))));
         };
         let commits = self.commits.map_or(DEFAULT_COMMITS, NonZeroUsize::get);
-        Ok(delivery.reply(&history::of(
-            reader,
-            subject.path.as_ref(),
-            subject.symbol.as_deref(),
-            commits,
-        )?))
+        history::of(reader, subject.path.as_ref(), subject.symbol.as_deref(), commits)
     }
 }

@@ -12,10 +12,11 @@ pub(crate) mod store;
 pub(crate) mod symbols;
 pub(crate) mod trace;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::query::Reader;
-use crate::render::{Answer, Budget, Fitted, Outcome, Rows, Tokens, WithUnread, fit};
+use crate::render::text::harmless;
+use crate::render::{Answer, Budget, Fitted, Outcome, Rows, Tokens, WithFaults, fit};
 
 pub(crate) trait Tool {
     fn default_budget(&self) -> Tokens {
@@ -35,13 +36,24 @@ pub(crate) struct Delivery<'a> {
 
 impl Delivery<'_> {
     pub(crate) fn reply(self, answer: &dyn Answer) -> Reply {
-        let answer = &WithUnread { answer, unread: self.monitor.unread() };
+        let answer = &WithFaults { answer, faults: self.monitor.faults().clone() };
         let body = if self.json {
             Body::Rows(answer.rows(self.budget))
         } else {
             Body::Text(fit(answer, self.budget))
         };
         Reply { body, outcome: answer.outcome() }
+    }
+
+    /// In JSON, failed targets are rows even when there is no other answer.
+    pub(crate) fn fail(self, error: Error) -> Result<Reply> {
+        let faults = self.monitor.faults();
+        if !self.json || faults.failed.is_empty() {
+            return Err(error);
+        }
+        let mut rows = Rows { notes: vec![harmless(&error.to_string()).into()], ..Rows::default() };
+        rows.add_faults(&faults);
+        Ok(Reply { body: Body::Rows(rows), outcome: Outcome::Failed })
     }
 }
 

@@ -156,3 +156,33 @@ fn verify_does_not_call_a_store_sound_that_it_cannot_open() {
     let run = repo.run(&["verify"]);
     assert!(run.code == 2 && !run.stdout.contains("sound"), "{run:?}");
 }
+
+#[test]
+fn every_batch_answers_the_rest_and_reports_its_bad_target() {
+    let repo = Repo::new(&[("a.py", "def a(): pass\n"), ("b.py", "from a import a\na()\n")]);
+    repo.write("a.py", "def a(): return 1\n");
+    for (command, wanted) in [
+        (&["diff", "HEAD", "--", "a.py", "nope"][..], "return 1"),
+        (&["related", "a.py", "nope"], "b.py"),
+        (&["map", "--focus", "b.py", "nope"], "def a()"),
+        (&["log", "nope"], ""),
+    ] {
+        let run = repo.run(command);
+        assert!(run.code == 2 && run.stdout.contains(wanted), "{run:?}");
+        assert!((run.stdout + &run.stderr).contains("nope"));
+        let rows = repo.run(&[&["--json"], command].concat()).stdout;
+        assert!(rows.contains(r#"{"target":"nope","error":"#), "{rows}");
+    }
+}
+
+#[test]
+fn a_name_in_a_file_too_large_to_parse_is_mentioned() {
+    let huge = format!("{}pay()\n", "x = 'padding padding padding'\n".repeat(600_000));
+    let repo = Repo::plain(&[("a.py", "def pay(): pass\ndef other(): pass\n"), ("huge.py", &huge)]);
+    let cold = repo.run(&["callers", "pay"]).stdout;
+    assert!(cold.contains("huge.py holds the name, but is over 16 MiB"), "{cold}");
+    crate::snapshots::settle();
+    repo.ask(&["index"]);
+    assert_eq!(repo.run(&["callers", "pay"]).stdout, cold);
+    assert!(!repo.run(&["callers", "other"]).stdout.contains("huge.py"));
+}

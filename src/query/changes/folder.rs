@@ -113,7 +113,9 @@ struct Scope {
 impl Scope {
     fn new(reader: &Reader<'_>, sides: &Sides, paths: &[BString]) -> Result<Self> {
         let mut places = Vec::new();
-        for path in paths {
+        let mut paths = paths.to_vec();
+        let mut missing = Vec::new();
+        for path in &paths {
             let mut exists = false;
             for side in [&sides.old, &sides.new] {
                 exists |= located(reader, side.revision(), path.as_ref())?.is_some();
@@ -122,9 +124,17 @@ impl Scope {
                 places.push(path.clone());
             } else if !path.starts_with(b"!") && path.find_byteset("*?[{").is_none() {
                 let shown = display_path(path.as_ref());
-                let missing = Error::not_found(format!("{shown} is on neither side of the change"));
-                return Err(target::locate(reader, &shown).err().unwrap_or(missing));
+                let plain = Error::not_found(format!("{shown} is on neither side of the change"));
+                missing.push((path.clone(), target::locate(reader, &shown).err().unwrap_or(plain)));
             }
+        }
+        paths.retain(|path| missing.iter().all(|it| it.0 != *path));
+        for (path, error) in missing {
+            // With no path left to want, the rest would stand for everything.
+            if paths.iter().all(|path| path.starts_with(b"!")) {
+                return Err(error);
+            }
+            reader.monitor.faults().failed.push((display_path(path.as_ref()).into_owned(), error));
         }
         let typed: Vec<_> =
             paths.iter().map(|path| display_path(path.as_ref()).into_owned()).collect();

@@ -80,8 +80,7 @@ impl Caveats {
 
 /// The files that these paths, folders or globs name, ascending.
 fn files_named(reader: &Reader<'_>, typed: &[String]) -> Result<Vec<FileId>> {
-    let named = typed.iter().map(|typed| target::file_ids(reader, typed));
-    let mut files = named.collect::<Result<Vec<_>>>()?.concat();
+    let mut files = reader.monitor.each(typed, |typed| target::file_ids(reader, typed))?.concat();
     files.sort_unstable();
     files.dedup();
     Ok(files)

@@ -23,7 +23,7 @@ pub(super) struct Symbol {
 impl Symbol {
     pub(super) const TYPE: u32 = 1;
     pub(super) const CALLABLE: u32 = 2;
-    pub(super) const MACRO: u32 = 4;
+    const MACRO: u32 = 4;
     pub(super) const PRIVATE: u32 = 8;
     pub(super) const DECLARATION: u32 = 16;
     const HEFT_SHIFT: u32 = 5;

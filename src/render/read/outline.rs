@@ -114,7 +114,9 @@ impl Outline {
     pub(in crate::render) fn rest(&self, steps: usize) -> Option<Lines> {
         let (order, first) = self.entries.get(steps).filter(|((level, ..), _)| *level == 0)?;
         let alike = self.entries[steps..].iter().take_while(|(other, _)| other == order);
-        Some(Lines::new(first.lines.start, alike.map(|(_, entry)| entry.lines.end).max()?))
+        let rest = Lines::new(first.lines.start, alike.map(|(_, entry)| entry.lines.end).max()?);
+        // Lesser definitions lie among those shown, so no range goes on from them.
+        self.after(steps).all(|shown| shown.lines.start < rest.start).then_some(rest)
     }
 
     /// The same, in source order.

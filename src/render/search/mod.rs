@@ -97,9 +97,9 @@ impl Answer for Listing<'_, '_> {
     }
 
     fn outcome(&self) -> Outcome {
-        let Matches { files, binaries, failures, .. } = &self.matches;
+        let Matches { files, binaries, failures, inhabited, .. } = &self.matches;
         if !failures.is_empty() {
-            Outcome::Failed
+            if *inhabited { Outcome::PartlyFailed } else { Outcome::Failed }
         } else if files.is_empty() && !binaries.iter().any(|binary| binary.matches) {
             Outcome::NothingFound
         } else {

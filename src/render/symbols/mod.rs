@@ -69,7 +69,8 @@ impl Answer for Listing {
 
     fn outcome(&self) -> Outcome {
         match (self.failures.is_empty(), self.files.is_empty()) {
-            (false, _) => Outcome::Failed,
+            (false, true) => Outcome::Failed,
+            (false, false) => Outcome::PartlyFailed,
             (true, true) => Outcome::NothingFound,
             (true, false) => Outcome::Answered,
         }

@@ -13,6 +13,13 @@ use vocabulary::O200K;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tokens(pub(crate) usize);
 
+impl Tokens {
+    /// The least budget: a line of counts always fits in it.
+    pub(crate) const LEAST: Self = Self(64);
+    /// The room for an error when no budget was given.
+    pub(crate) const FOR_AN_ERROR: Self = Self(1000);
+}
+
 /// Whose tokens a budget is counted in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Tokenizer {

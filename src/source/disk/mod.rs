@@ -15,7 +15,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 pub(super) use system::{Directory, stat, stat_open};
 
-pub(super) const SECOND: i64 = 1_000_000_000;
+const SECOND: i64 = 1_000_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
