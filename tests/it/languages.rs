@@ -81,6 +81,10 @@ fn forms_that_a_grammar_stumbles_on_lose_nothing() {
     assert_eq!(outline("a.cs", csharp), ["A", "A.F", "A.G", "A.H"]);
     let typescript = "interface Get {\n  <K>(key: K): Map<K>\n  <\n    K,\n  >(key: K, or: K): K\n}\ntype After = 1\n";
     assert_eq!(outline("a.ts", typescript), ["Get", "After"]);
+    let kotlin = "class A { fun f() = 1\n  companion object { fun g() = A() } }\nfun after() {}\n";
+    assert_eq!(outline("a.kt", kotlin), ["A", "A.f", "A.g", "after"]);
+    let c = "#define X \nint f(void) {}\n#define Y \\\n \nint g(void) {}\n";
+    assert_eq!(outline("a.c", c), ["X", "f", "Y", "g"]);
 }
 
 /// The certain callers of `target` are the lines that end in the word `hit`, and it has no others.

@@ -95,8 +95,11 @@ impl Walk<'_> {
             {
                 blank_named_rest(&mut self.source[token.range()]);
                 // After a blank, the grammars look for a macro's value on the next line.
-                let next = self.source.get_mut(token.end as usize);
-                next.into_iter().filter(|it| it.is_ascii_whitespace()).for_each(|it| *it = b'\n');
+                let line = &self.source[token.range()];
+                let is_idle = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\\';
+                let end = token.end as usize - line.iter().rev().take_while(|it| is_idle(it)).count();
+                self.source[end..token.end as usize].fill(b' ');
+                self.source.get_mut(end).into_iter().filter(|it| is_idle(it)).for_each(|it| *it = b'\n');
             }
             _ => self.source[token.range()].fill(b' '),
         }

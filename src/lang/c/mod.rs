@@ -42,6 +42,7 @@ pub(super) const NAMES: NameRules =
     NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh", "def", "inc"], ..NameRules::PLAIN };
 
 pub(super) const SHARED: Language = Language {
+    revision: 2,
     grammar: Some(tree_sitter_c::LANGUAGE),
     rules: &[RULES],
     prepare: Some(prepare::prepare_c),

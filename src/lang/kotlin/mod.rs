@@ -6,7 +6,7 @@ use super::{Imported, Language, NameRules, Node, Reach};
 
 pub(super) static KOTLIN: Language = Language {
     name: "kotlin",
-    revision: 2,
+    revision: 3,
     extensions: &["kt", "kts"],
     interpreters: &["kotlin"],
     grammar: Some(tree_sitter_kotlin_ng::LANGUAGE),

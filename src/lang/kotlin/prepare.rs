@@ -56,7 +56,8 @@ fn part_declarations(text: &str, source: &mut [u8]) {
 }
 
 /// Ends the last member of a body that closes on its own line, as in `object A { val n = 1 }`: the
-/// grammar wants a line end or a semicolon there.
+/// grammar wants a line end or a semicolon there. A brace that an earlier line opened may be any
+/// block's, and every block allows the semicolon.
 fn end_inline_members(text: &str, source: &mut [u8]) {
     let mut start = 0;
     for line in text.split('\n') {
@@ -75,8 +76,8 @@ fn end_inline_members(text: &str, source: &mut [u8]) {
                 }
                 b'}' => {
                     let member = line[..at].strip_suffix(' ').map(str::trim_ascii_end);
-                    let is_open = member.is_some_and(|it| !it.ends_with(['{', ';']));
-                    if bodies.pop() == Some(true) && is_open {
+                    let is_open = member.is_some_and(|it| !it.is_empty() && !it.ends_with(['{', ';']));
+                    if bodies.pop() != Some(false) && is_open {
                         source[start + at - 1] = b';';
                     }
                     head = at + 1;
