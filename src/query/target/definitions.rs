@@ -105,7 +105,11 @@ pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
         found = facts.find(&private(name));
     }
     if found.is_empty() {
-        found = name.strip_suffix("()").map(|name| facts.find(name)).unwrap_or_default();
+        found = name
+            .strip_suffix("()")
+            .or(name.strip_suffix('='))
+            .map(|name| facts.find(name))
+            .unwrap_or_default();
     }
     if found.is_empty() {
         let wanted = slug(name);

@@ -73,10 +73,13 @@ impl Namesakes {
     }
 }
 
-/// The name with `.` between its parts, and the same as a private member.
-fn spellings(name: &str) -> [String; 2] {
-    let name = name.strip_suffix("()").unwrap_or(name).replace("::", ".");
-    [private(&name), name]
+/// The name with `.` between its parts; the same as a private member; and as typed, since a shell
+/// function's name may hold `::`, but for the `=` that a setter's name goes without.
+fn spellings(name: &str) -> [String; 3] {
+    let typed = name.strip_suffix("()").unwrap_or(name);
+    let setter = typed.strip_suffix('=').filter(|it| it.ends_with(char::is_alphanumeric));
+    let dotted = typed.replace("::", ".");
+    [private(&dotted), dotted, setter.map_or(typed.to_owned(), |it| it.replace("::", "."))]
 }
 
 /// How a typed name relates to a qualified one.
