@@ -1,5 +1,6 @@
 //! The shortest chains of calls from one definition to another.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
@@ -24,6 +25,9 @@ const MAX_VISITS: usize = 30_000;
 /// A call that may be of more definitions than this says nothing about any of them.
 const MAX_RIVALS: usize = 8;
 
+/// The chains of each start that was asked for.
+pub(crate) struct Routes(pub(crate) Vec<Chains>);
+
 pub(crate) struct Chains {
     pub(crate) snapshot: Arc<Snapshot>,
     pub(crate) from: String,
@@ -33,6 +37,8 @@ pub(crate) struct Chains {
     pub(crate) total: u64,
     pub(crate) visited: usize,
     pub(crate) gave_up: bool,
+    /// Whether the path filter kept the search from some call.
+    pub(crate) was_fenced: bool,
     pub(crate) documents: FxHashMap<FileId, Arc<Document>>,
 }
 
@@ -57,7 +63,7 @@ pub(crate) fn chains(
     from: &[String],
     to: &str,
     within: &PathFilter,
-) -> Result<Chains> {
+) -> Result<Routes> {
     let catalog = reader.catalog()?;
     let resolver = Resolver::new(catalog);
     let find =
@@ -69,16 +75,23 @@ pub(crate) fn chains(
         let best = all.iter().map(|it| it.role(snapshot)).min();
         all.iter().filter(|it| Some(it.role(snapshot)) == best).cloned().collect::<Vec<_>>()
     };
-    let (starts, all) = (namesakes.iter().flat_map(foremost).collect(), namesakes.concat());
-    let mut search = Search { reader, resolver, snapshot, within, starts, ends };
-    let mut found = search.surest()?;
-    if found.chains.is_empty() && search.starts != all {
-        search.starts = all;
-        found = search.surest()?;
+    let was_fenced = Cell::new(false);
+    let mut search =
+        Search { reader, resolver, snapshot, within, starts: Vec::new(), ends, was_fenced };
+    let mut routes = Vec::new();
+    for (typed, all) in from.iter().zip(namesakes) {
+        search.starts = foremost(&all);
+        let mut found = search.surest()?;
+        if found.chains.is_empty() && search.starts != all {
+            search.starts = all;
+            found = search.surest()?;
+        }
+        (found.from, found.to) = (typed.clone(), to.to_owned());
+        found.documents =
+            documents(reader, found.chains.iter().flatten().map(|hop| hop.from.file))?;
+        routes.push(found);
     }
-    (found.from, found.to) = (from.join(", "), to.to_owned());
-    found.documents = documents(reader, found.chains.iter().flatten().map(|hop| hop.from.file))?;
-    Ok(found)
+    Ok(Routes(routes))
 }
 
 struct Search<'a, 'r> {
@@ -88,6 +101,7 @@ struct Search<'a, 'r> {
     within: &'a PathFilter,
     starts: Vec<Symbol>,
     ends: Vec<Symbol>,
+    was_fenced: Cell<bool>,
 }
 
 impl Search<'_, '_> {
@@ -146,6 +160,7 @@ impl Search<'_, '_> {
             from: String::new(),
             to: String::new(),
             gave_up: chains.is_empty() && !level.is_empty(),
+            was_fenced: self.was_fenced.take(),
             chains,
             total: ends.iter().fold(0, |sum: u64, it| sum.saturating_add(it.chains)),
             visited: reached.len(),
@@ -194,8 +209,9 @@ impl Search<'_, '_> {
         }
         let is_test = |it: &Symbol| it.role(self.snapshot) == Role::Test;
         let is_open = |hop: &Hop| {
-            self.within.admits(self.snapshot.path(hop.to.file))
-                && (hop.certain || is_test(&hop.from) || !is_test(&hop.to))
+            let is_inside = self.within.admits(self.snapshot.path(hop.to.file));
+            self.was_fenced.set(self.was_fenced.get() || !is_inside);
+            is_inside && (hop.certain || is_test(&hop.from) || !is_test(&hop.to))
         };
         all.retain(|hop| self.ends.contains(&hop.to) || is_open(hop));
         all.sort_by_key(|hop| (hop.from.clone(), !hop.certain));

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) use answer::*;
-pub(crate) use chains::{Chains, Hop, chains};
+pub(crate) use chains::{Chains, Hop, Routes, chains};
 use trees::Grower;
 
 use super::Reader;

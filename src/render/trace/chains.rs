@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::lines::target;
 use super::rows::Row;
-use crate::query::trace::{Chains, Hop};
+use crate::query::trace::{Chains, Hop, Routes};
 use crate::render::text::{counted, harmless, window};
 use crate::render::{Answer, Budget, Outcome, Rows};
 use crate::source::display_path;
@@ -12,7 +12,48 @@ use crate::source::display_path;
 /// The most characters shown of a call's line.
 const LINE_LIMIT: usize = 120;
 
-impl Answer for Chains {
+impl Answer for Routes {
+    fn text(&self, budget: Budget) -> String {
+        let share = budget.share(100 / self.0.len().clamp(1, 100) as u8);
+        let text: String = self.0.iter().map(|it| it.text(share)).collect();
+        if self.0.len() == 1 || budget.holds(&text) {
+            return text;
+        }
+        let linked = self.0.iter().filter(|it| !it.chains.is_empty()).count();
+        format!(
+            "chains from {linked} of {} not shown; raise the budget\n",
+            counted(self.0.len(), "start")
+        )
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        let mut rows = Rows::default();
+        for it in &self.0 {
+            for (depth, hop) in it.chains.iter().flat_map(|chain| (1..).zip(chain)) {
+                let place = (hop.from.file, hop.line);
+                rows.push(&Row::new(
+                    &it.snapshot,
+                    place,
+                    Some(&hop.from),
+                    &hop.to,
+                    hop.certain,
+                    depth,
+                ));
+            }
+            rows.notes.extend(it.chains.is_empty().then(|| it.nothing()));
+        }
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self.0.iter().all(|it| it.chains.is_empty()) {
+            true => Outcome::NothingFound,
+            false => Outcome::Answered,
+        }
+    }
+}
+
+impl Chains {
     fn text(&self, budget: Budget) -> String {
         let Some(first) = self.chains.first() else { return self.nothing() + "\n" };
         let fitted = [true, false].into_iter().find_map(|with_text| {
@@ -28,35 +69,16 @@ impl Answer for Chains {
         fitted.map_or_else(too_long, |(_, text)| text)
     }
 
-    fn rows(&self, _: Budget) -> Rows {
-        let mut rows = Rows::default();
-        for (depth, hop) in self.chains.iter().flat_map(|chain| (1..).zip(chain)) {
-            rows.push(&Row::new(
-                &self.snapshot,
-                (hop.from.file, hop.line),
-                Some(&hop.from),
-                &hop.to,
-                hop.certain,
-                depth,
-            ));
-        }
-        rows.notes.extend(self.chains.is_empty().then(|| self.nothing()));
-        rows
-    }
-
-    fn outcome(&self) -> Outcome {
-        if self.chains.is_empty() { Outcome::NothingFound } else { Outcome::Answered }
-    }
-}
-
-impl Chains {
     fn nothing(&self) -> String {
         let ends = format!("no call chain from {} to {}", harmless(&self.from), harmless(&self.to));
         match self.gave_up {
             true => format!(
-                "{ends} among the {} nearest definitions; narrow the search with --in",
+                "{ends} among the {} nearest definitions; narrow the paths (--in)",
                 self.visited
             ),
+            false if self.was_fenced => {
+                format!("{ends} within the given paths (--in), which calls leave; widen them")
+            }
             false => format!(
                 "{ends}; it reaches {}",
                 counted(self.visited.saturating_sub(1), "definition")
