@@ -145,6 +145,7 @@ impl Writer {
             it.test,
             it.property,
             it.block.is_some(),
+            it.is_static,
         ];
         self.put(it.name.0);
         self.put(it.kind as u32 | (it.form as u32) << 5);
@@ -170,7 +171,11 @@ impl Writer {
         references.iter().for_each(|it| self.put(it.name.0));
         for it in references {
             let arguments = it.arguments.map_or(0, |count| u32::from(count) + 1);
-            self.put(it.usage as u32 | u32::from(it.receiver.is_some()) << 2 | arguments << 3);
+            let slot = it.slot.map_or(0, |slot| u32::from(slot) + 1);
+            let rare = u32::from(it.quoted) << 12 | slot << 13;
+            self.put(
+                it.usage as u32 | u32::from(it.receiver.is_some()) << 2 | arguments << 3 | rare,
+            );
         }
         let (mut line, mut within, mut receiver) = (0, 0, 0);
         references.iter().for_each(|it| self.step(&mut line, it.line));
@@ -314,6 +319,7 @@ impl<'a> Reader<'a> {
                 private: has(0),
                 test: has(5),
                 property: has(6),
+                is_static: has(8),
                 arity: if has(1) {
                     Some(Arity { min: self.byte()?, max: self.byte()? })
                 } else {
@@ -341,13 +347,17 @@ impl<'a> Reader<'a> {
                 within: None,
                 receiver: None,
                 arguments: None,
+                slot: None,
+                quoted: false,
             });
         }
         for it in &mut all {
-            let bits = self.below(257 << 3)?;
+            let bits = self.below(257 << 13)?;
             it.usage = USAGES[bits as usize & 3];
             it.receiver = (bits & 4 != 0).then_some(ValueId(0));
-            it.arguments = (bits >> 3).checked_sub(1).map(|count| count as u8);
+            it.arguments = (bits >> 3 & 0x1ff).checked_sub(1).map(|count| count as u8);
+            it.quoted = bits >> 12 & 1 != 0;
+            it.slot = (bits >> 13).checked_sub(1).map(|slot| slot as u8);
         }
         let (mut line, mut within, mut receiver) = (0, 0, 0);
         for it in &mut all {

@@ -1,6 +1,6 @@
 //! Questions that one blob's facts answer by themselves.
 
-use super::{DefId, Definition, Facts, Form, NameId, RefId, Reference, Value, ValueId};
+use super::{DefId, Definition, Facts, Form, NameId, RefId, Reference, Usage, Value, ValueId};
 use crate::lang::Kind;
 use crate::span::Span;
 
@@ -47,6 +47,17 @@ impl Facts {
             return around.find(|outer| !self.definition(*outer).kind.is_callable());
         }
         self.definition(id).parent
+    }
+
+    /// The read that a constant is another name for, where the language has such constants.
+    pub(crate) fn alias_of(&self, id: DefId) -> Option<RefId> {
+        let it = self.definition(id);
+        let value =
+            it.value.filter(|_| self.language.names.constants_alias && it.kind == Kind::Constant);
+        match self.value(value?) {
+            Value::Reference(read) if self.reference(read).usage == Usage::Value => Some(read),
+            _ => None,
+        }
     }
 
     /// `Type.method`.

@@ -23,9 +23,9 @@ pub(crate) struct Facts {
     pub(crate) references: Vec<Reference>,
     pub(crate) values: Vec<Value>,
     /// The type of each parameter, in order. Kept only where types tell overloads apart, or decide
-    /// what implements an interface.
+    /// what implements an interface. For a method with a selector, that alone, as a `Library`.
     pub(crate) parameters: Vec<(DefId, ValueId)>,
-    /// Each argument of each call, where types tell overloads apart.
+    /// Each argument of each call, where types tell overloads apart; or the call's selector.
     pub(crate) arguments: Vec<(RefId, ValueId)>,
     pub(crate) imports: Vec<Import>,
     /// By first line, outer before inner. They nest or are apart.
@@ -77,6 +77,8 @@ pub(crate) struct Definition {
     pub(crate) test: bool,
     /// A method that is read like a field.
     pub(crate) property: bool,
+    /// A method of the type itself, where its instances may have another of that name.
+    pub(crate) is_static: bool,
     pub(crate) arity: Option<Arity>,
     /// What a function returns, what a field or variable holds, or what an alias stands for.
     pub(crate) value: Option<ValueId>,
@@ -112,8 +114,13 @@ pub(crate) struct Reference {
     pub(crate) within: Option<DefId>,
     /// What stands before the dot.
     pub(crate) receiver: Option<ValueId>,
-    /// How many arguments a call passes, when that can be told.
+    /// How many arguments a call passes, when that can be told. Another use that has them is a call
+    /// if it turns out to name a class.
     pub(crate) arguments: Option<u8>,
+    /// Its place in a list that fills a type's fields in order.
+    pub(crate) slot: Option<u8>,
+    /// The name is data, such as a symbol, that some other code may look up.
+    pub(crate) quoted: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

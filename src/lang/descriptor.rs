@@ -33,10 +33,16 @@ pub(crate) struct Language {
     pub(crate) is_private: fn(&str) -> bool,
     /// Names the type of a `@builtin` node, for telling parameters' types apart.
     pub(crate) builtin_type: fn(Node<'_>) -> Option<&str>,
+    /// The whole name of a method that is defined or called here, where the node is only its first part.
+    pub(crate) selector: fn(Node<'_>) -> Option<String>,
 
     pub(crate) names: NameRules,
     /// Where an import may lead, best first.
     pub(crate) locate: fn(&ImportSite<'_>) -> Vec<Candidate>,
+    /// Texts of which a file holds one if it imports `from`. Asked only with `default_exports`.
+    pub(crate) import_clues: fn(&ImportSite<'_>) -> Vec<String>,
+    /// Whether a module that was not located can be a library. If not, nothing is known of it.
+    pub(crate) may_be_library: fn(&str) -> bool,
     /// The names of the files that `locate` consults.
     pub(crate) module_files: &'static [&'static str],
 }
@@ -92,6 +98,14 @@ pub(crate) struct NameRules {
     pub(crate) capitalised_methods: bool,
     /// A module can be named without importing it.
     pub(crate) bare_modules: bool,
+    /// A library's name may stand before its modules, though no file defines it.
+    pub(crate) wrapped_modules: bool,
+    /// A file is a type too, and its functions are that type's methods.
+    pub(crate) files_are_types: bool,
+    /// A constant that holds a function is another name for it.
+    pub(crate) constants_alias: bool,
+    /// A supertype's macros may bring any name into scope.
+    pub(crate) supertypes_inject: bool,
     /// A file with no imports may use what any other defines.
     pub(crate) scripts_share_names: bool,
     /// What joins a module to one inside it; empty where modules do not nest.
@@ -105,6 +119,10 @@ pub(crate) struct NameRules {
     pub(crate) library_members: &'static str,
     /// The methods that run when a type is called, besides one named as the type is.
     pub(crate) constructors: &'static [&'static str],
+    /// A call of one of these words is a call of the type that its `@object` is or has.
+    pub(crate) constructing: &'static [&'static str],
+    /// A call of this word stands for the name of the method around it.
+    pub(crate) same_method: Option<&'static str>,
     /// Library types that say nothing of a value's members.
     pub(crate) opaque: &'static [&'static str],
     /// Library generics that have their argument's members.
@@ -144,12 +162,18 @@ impl NameRules {
         narrows: false,
         capitalised_methods: false,
         bare_modules: false,
+        wrapped_modules: false,
+        files_are_types: false,
+        constants_alias: false,
+        supertypes_inject: false,
         scripts_share_names: false,
         separator: "",
         headers: &[],
         default_exports: &[],
         library_members: "",
         constructors: &[],
+        constructing: &[],
+        same_method: None,
         opaque: &[],
         pointers: &[],
         unwrapping: &[],
@@ -180,8 +204,11 @@ impl Language {
         imports: None,
         is_private: |_| false,
         builtin_type: |_| None,
+        selector: |_| None,
         names: NameRules::PLAIN,
         locate: |_| Vec::new(),
+        import_clues: |site| vec![site.stem().to_owned()],
+        may_be_library: |_| true,
         module_files: &[],
     };
 

@@ -32,6 +32,16 @@ impl ImportSite<'_> {
         folder_of(self.from)
     }
 
+    /// The file's name, up to its first dot.
+    pub(crate) fn stem(&self) -> &str {
+        self.from.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
+    }
+
+    /// The last part of `folder`.
+    pub(crate) fn folder_name(&self) -> &str {
+        self.folder().rsplit('/').next().unwrap_or_default()
+    }
+
     /// The module files in the importing file's folder and above it, nearest first.
     pub(crate) fn module_files_above(&self) -> Vec<&ModuleFile> {
         let is_above = |file: &&ModuleFile| match file.folder() {

@@ -24,6 +24,7 @@ pub(super) struct Outline<'a> {
 
 pub(super) struct Source<'a> {
     pub(super) name: &'a str,
+    pub(super) selector: Option<String>,
     /// One for each assignment that defines it.
     pub(super) holds: Vec<Holds<'a>>,
     pub(super) doc: Option<Span>,
@@ -122,14 +123,7 @@ pub(super) fn outline<'a>(
         }
         if !is_definition {
             let object = it.object.map_or(Object::None, Object::Node);
-            marks.uses.push(Use {
-                name: it.name.span(),
-                usage: Usage::Value,
-                may_be_local: false,
-                object,
-                arguments: None,
-                nodes: None,
-            });
+            marks.uses.push(Use::unmatched(it.name.span(), Usage::Value, object));
             continue;
         }
 
@@ -164,6 +158,7 @@ pub(super) fn outline<'a>(
                 || (!has(Mark::Public) && (marks.language.is_private)(name)),
             test: has(Mark::Test) || outer.is_some_and(|outer| outer.test),
             property: has(Mark::Property),
+            is_static: has(Mark::Static),
             arity: it.parameters.map(|list| arity(list, marks)),
             value: None,
             supertypes: Vec::new(),
@@ -172,6 +167,7 @@ pub(super) fn outline<'a>(
         outline.definitions.push(definition);
         outline.sources.push(Source {
             name,
+            selector: (marks.language.selector)(it.name),
             holds: vec![it.holds],
             doc: it.doc.map(Node::span),
             parameters: it.parameters,

@@ -62,7 +62,14 @@ pub(super) struct Use<'a> {
     pub(super) object: Object<'a>,
     pub(super) arguments: Option<Node<'a>>,
     /// The nodes whose value this use gives: the name, and the rule's root.
-    pub(super) nodes: Option<[u32; 2]>,
+    pub(super) nodes: Option<[Node<'a>; 2]>,
+}
+
+impl<'a> Use<'a> {
+    /// One that no rule captured as a use.
+    pub(super) fn unmatched(name: Span, usage: Usage, object: Object<'a>) -> Self {
+        Self { name, usage, may_be_local: false, object, arguments: None, nodes: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -175,7 +182,7 @@ impl<'a> Marks<'a> {
         }
         self.bits[node.id as usize] |= mark.bit();
         match mark {
-            Decorator | Comment | Scope | Block | Fold | Supertype | Tokens | Returned => {
+            Decorator | Comment | Scope | Block | Fold | Supertype | Tokens | Returned | Slots => {
                 self.listed.push((mark, node))
             }
             This | Super | Builtin if node.is_leaf() => self.mark(node, Claimed),
@@ -207,7 +214,7 @@ impl<'a> Marks<'a> {
             doc: found.get(Capture::Doc),
             last: found.all(Capture::End).last().unwrap_or(node),
             parameters: found.get(Capture::Parameters),
-            object: found.get(Capture::Object),
+            object: found.get(Capture::Object).filter(|_| !kind.is_callable()),
             holds: Holds::of(found),
         });
     }
@@ -221,7 +228,7 @@ impl<'a> Marks<'a> {
             may_be_local,
             object,
             arguments: found.get(Capture::Arguments),
-            nodes: Some([name.id, found.result().id]),
+            nodes: Some([name, found.result()]),
         });
     }
 

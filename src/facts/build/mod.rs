@@ -6,7 +6,9 @@ mod folds;
 mod layout;
 mod marks;
 mod scopes;
+mod tokens;
 mod uses;
+mod values;
 
 use std::borrow::Cow;
 
@@ -61,6 +63,7 @@ pub(super) fn from_scan(facts: &mut Facts, text: &str, scan: Scan) {
             private: false,
             test: false,
             property: false,
+            is_static: false,
             block: None,
             arity: None,
             value: None,

@@ -74,6 +74,9 @@ pub(crate) enum Mark {
     Builtin,
     Skip,
     Tokens,
+    Static,
+    Slots,
+    Quoted,
     /// The node has been given its meaning as a name, so later rules leave it alone.
     Claimed,
 }
@@ -144,6 +147,9 @@ impl Capture {
             "builtin" => Self::Mark(Mark::Builtin),
             "skip" => Self::Mark(Mark::Skip),
             "tokens" => Self::Mark(Mark::Tokens),
+            "static" => Self::Mark(Mark::Static),
+            "slots" => Self::Mark(Mark::Slots),
+            "quoted" => Self::Mark(Mark::Quoted),
             _ => {
                 let kind = name.strip_prefix("def.")?;
                 Self::Definition(Kind::ALL.iter().find(|(_, known)| *known == kind)?.0)

@@ -42,6 +42,9 @@
 (declaration type: (_) @object declarator: (init_declarator
   value: {initializer_list} (initializer_pair . (field_designator (_) @read))))
 (field_designator (_) @read @result) @object
+(initializer_list) @slots
+; After a designator, or a macro that may stand for several elements, places cannot be counted.
+(initializer_list [(initializer_pair) (call_expression function: (identifier !~ "*%*"))] @rest)
 (preproc_def|preproc_function_def value: (_) @tokens)
 (identifier) @read
 (type_identifier) @mention

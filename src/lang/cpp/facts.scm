@@ -70,7 +70,17 @@
 (new_expression arguments: (_)? @arguments type: {qualified_identifier|template_type} (type_identifier) @invoke)
 (declaration type: {qualified_identifier|template_type} (type_identifier) @invoke
   declarator: (init_declarator value: (argument_list) @arguments))
-(field_initializer . (field_identifier) @read)
+; These are calls if what they name is a class.
+(declaration declarator: (init_declarator declarator: (identifier) value: (initializer_list) @arguments) type: [
+  {template_type} (type_identifier) @mention
+  (qualified_identifier scope: (_) @object name: {template_type} (type_identifier) @mention) @result])
+(compound_literal_expression type: {template_type} (type_identifier) @mention value: (_) @arguments)
+(call_expression arguments: (_) @arguments function: {qualified_identifier} (template_function name: (_ = "make_unique" "make_shared")
+  arguments: (_ . (type_descriptor type: (type_identifier) @mention @result))))
+(field_initializer . [
+  {template_method} (field_identifier) @read
+  (qualified_identifier scope: (_) @object name: {template_method} (field_identifier) @read)]
+  (argument_list|initializer_list) @arguments)
 (qualified_identifier scope: (_) @object name: [(identifier) @read {template_type} (type_identifier) @mention])
 (namespace_identifier) @mention
 

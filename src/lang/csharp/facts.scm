@@ -18,7 +18,7 @@
 (enum_member_declaration name: (_) @name) @def.constant
 ; An extension method qualifies under the type that it extends.
 (method_declaration returns: (_) @type name: (_) @name body: (_) @body parameters: (_ . (parameter (modifier = "this")
-  type: {nullable_type} [(identifier !~ "T" "T^*") @owner (generic_name . (_) @owner)])) @parameters) @def.method
+  type: {nullable_type} [(identifier|predefined_type|array_type|qualified_name) @owner (generic_name . (_) @owner)])) @parameters) @def.method
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_) @body) @def.method
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters) @def.method @declaration
 (constructor_declaration|destructor_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.method
@@ -65,6 +65,16 @@
   (member_binding_expression name: (identifier) @read) @result)
 (object_creation_expression arguments: (_)? @arguments type: [
   {generic_name} (identifier) @invoke (qualified_name qualifier: (_) @object name: {generic_name} (identifier) @invoke)])
+(constructor_initializer ["base" @super "this" @this] @invoke @object (argument_list) @arguments)
+(base_list . (identifier) @mention . (argument_list) @arguments)
+(primary_constructor_base_type type: (identifier) @mention (argument_list) @arguments)
+; `new(…)` is of the type that its place asks for.
+(variable_declaration|property_declaration type: (_) @object {variable_declarator|arrow_expression_clause}
+  (implicit_object_creation_expression "new" @invoke (argument_list) @arguments) @result)
+(method_declaration returns: (_) @object body: {arrow_expression_clause|block|if_statement|return_statement}
+  (implicit_object_creation_expression "new" @invoke (argument_list) @arguments) @result)
+(assignment_expression left: (_) @object right: (implicit_object_creation_expression "new" @invoke (argument_list) @arguments) @result)
+(implicit_object_creation_expression "new" @invoke (argument_list) @arguments @object)
 (object_creation_expression type: (_) @object initializer: (_ (assignment_expression left: (identifier) @read) @result))
 (member_access_expression expression: _ @object name: (identifier) @read)
 (qualified_name qualifier: (_) @object name: {generic_name} (identifier) @mention)

@@ -8,6 +8,9 @@
 (call target: (_ = "defimpl") (do_block) @body
   (arguments . (alias) @supertype (keywords (pair key: (_ ~ "for:*") value: (alias) @name @type)))) @def.class @extension
 (call target: (_ = "defp" "defmacrop" "defguardp")) @private
+(call target: (_ = "defdelegate") (arguments . [(identifier) @name @invoke (call target: (identifier) @name @invoke (arguments) @parameters)]
+  (keywords (pair key: (_ ~ "to:*") value: (_) @object) !(pair key: (_ ~ "as:*"))) @body)) @def.function @clause
+(call target: (_ = "defdelegate") (arguments (keywords (pair key: (_ ~ "to:*") value: (_) @object) (pair key: (_ ~ "as:*") value: (atom) @invoke))))
 (call target: (_ = "def" "defp" "defdelegate" "defn" "defnp") (do_block)? @body (arguments . [
   (identifier) @name
   (call target: (identifier) @name (arguments) @parameters)

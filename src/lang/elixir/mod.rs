@@ -10,7 +10,7 @@ pub(super) static ELIXIR: Language = Language {
     grammar: Some(tree_sitter_elixir::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     imports: Some(imports),
-    names: NameRules { implicit_this: true, bare_modules: true, ..NameRules::PLAIN },
+    names: NameRules { implicit_this: true, bare_modules: true, supertypes_inject: true, ..NameRules::PLAIN },
     locate,
     ..Language::PLAIN
 };

@@ -48,6 +48,8 @@
 (method_invocation object: (_)? @object name: (_) @invoke arguments: (_) @arguments)
 (object_creation_expression arguments: (_) @arguments
   type: {generic_type} [(type_identifier) @invoke (scoped_type_identifier . (_) @object (_) @invoke .)])
+(explicit_constructor_invocation constructor: (_) @invoke @object arguments: (_) @arguments)
+(method_reference . (_) @object "new" @invoke @result)
 (method_reference . (_) @object (identifier) @read .)
 (field_access object: (_) @object field: (identifier) @read)
 (scoped_type_identifier . (_) @object (_) @mention .)

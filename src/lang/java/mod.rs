@@ -31,6 +31,7 @@ pub(super) static JAVA: Language = Language {
             &["String", "CharSequence", "Comparable", "Serializable"],
             &["Class", "Type", "AnnotatedElement", "Serializable"],
         ],
+        constructing: &["this", "super", "new"],
         opaque: &["Object"],
         declares_outside: false,
         separator: ".",

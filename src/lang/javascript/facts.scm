@@ -2,11 +2,15 @@
 (import_statement source: (_) @module (import_clause [
   (identifier) @alias
   (namespace_import (_) @alias)
-  (named_imports (import_specifier name: (_) @member alias: (_)? @alias))])) @import
+  (named_imports (import_specifier name: _ @member alias: (_)? @alias))])) @import
 (import_statement source: (_) @module @glob !(import_clause)) @import
-(export_statement source: (_)? @module (export_clause (export_specifier name: (_) @member alias: (_)? @alias))) @import
+(export_statement source: (_)? @module (export_clause (export_specifier name: _ @member alias: _? @alias))) @import
 (export_statement source: (_) @module [(namespace_export (_) @alias) "*" @glob]) @import
-(export_statement "default" @alias value: (identifier) @member) @import
+(export_statement "default" @alias value: {as_expression|satisfies_expression|parenthesized_expression} (identifier) @member) @import
+; Whoever calls what these wrappers give calls the function inside.
+(export_statement "default" @alias value: {call_expression|arguments} (call_expression
+  function: (_ ~ "memo" "*.memo" "forwardRef" "*.forwardRef" "observer" "debounce" "throttle" "memoize" "cache" "with^*" "connect(*")
+  arguments: (_ . [(identifier) @member (function_expression name: (_) @member)]))) @import
 (export_statement "default" @alias declaration: (_ name: (_) @member)) @import
 (variable_declarator name: [
     (identifier) @alias
@@ -14,7 +18,14 @@
   value: {await_expression} (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))) @import
 (variable_declarator name: (identifier) @alias value: (member_expression property: (_) @member
   object: (call_expression function: (_ = "require") arguments: (_ . (string) @module)))) @import
-(assignment_expression left: (_ = "module.exports" property: (_) @alias) right: (identifier) @member) @import
+(assignment_expression left: (_ = "module.exports" property: (_) @alias)
+  right: {assignment_expression} (function_expression|generator_function|class name: (_) @member)) @import
+(assignment_expression left: (_ = "module.exports" property: (_) @alias)
+  right: [(identifier) @member (assignment_expression right: (identifier) @member)]) @import
+(assignment_expression left: (_ = "module.exports" property: (_) @alias)
+  right: (call_expression function: (_ = "require") arguments: (_ . (string) @module))) @import
+(assignment_expression left: (_ = "module.exports")
+  right: (call_expression function: (_ = "require") arguments: (_ . (string) @module @glob))) @import
 (assignment_expression left: (_ = "module.exports") right: (object (pair key: (_) @alias value: (identifier) @member))) @import
 
 ; Definitions
@@ -55,6 +66,7 @@
 (assignment_expression left: (member_expression object: (this) @object property: (_) @name) right: (_) @value) @def.field
 (assignment_expression left: (_ = "module.exports" property: (_) @name)
   right: (arrow_function|function_expression !name parameters: (_)? @parameters body: (_) @body)) @def.function
+(assignment_expression left: (_ = "module.exports" property: (_) @name) right: (class !name body: (_) @body)) @def.class
 (export_statement "default" @name value: (arrow_function|function_expression|generator_function body: (_) @body) @def.function)
 (export_statement "default" @name value: (class body: (_) @body) @def.class)
 (function_expression|generator_function name: (_) @name parameters: (_) @parameters body: (_) @body) @def.function

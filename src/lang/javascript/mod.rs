@@ -48,6 +48,8 @@ pub(super) const SHARED: Language = Language {
         ..NameRules::PLAIN
     },
     locate: paths::locate,
+    import_clues: paths::import_clues,
+    may_be_library: paths::may_be_library,
     module_files: &["tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json"],
     ..Language::PLAIN
 };

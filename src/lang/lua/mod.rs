@@ -14,5 +14,8 @@ pub(super) static LUA: Language = Language {
         let path = site.module.replace('.', "/");
         [".lua", "/init.lua"].map(|ending| Candidate::FileEnding(format!("{path}{ending}"))).into()
     },
+    import_clues: |site| {
+        vec![if site.stem() == "init" { site.folder_name() } else { site.stem() }.to_owned()]
+    },
     ..Language::PLAIN
 };

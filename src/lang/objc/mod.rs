@@ -1,12 +1,14 @@
 //! Objective-C: its own rules, then C's. A method goes by the first part of its selector.
 
-use super::{Language, NameRules, c};
+use super::{Language, NameRules, Node, c};
 
 pub(super) static OBJC: Language = Language {
     name: "objective-c",
     extensions: &["m", "mm"],
     grammar: Some(tree_sitter_objc::LANGUAGE),
     rules: &[include_str!("facts.scm"), c::RULES],
+    revision: 3,
+    selector,
     names: NameRules {
         implicit_this: true,
         unwrapping: &["firstObject", "lastObject", "objectAtIndex", "objectForKey"],
@@ -14,3 +16,21 @@ pub(super) static OBJC: Language = Language {
     },
     ..c::SHARED
 };
+
+/// `add:with:` for the `add` of a method's head or of a message.
+fn selector(first: Node<'_>) -> Option<String> {
+    let whole = first.parent()?;
+    let is_first = match whole.kind() {
+        "message_expression" => whole.field("method")?.id == first.id,
+        kind => matches!(kind, "method_definition" | "method_declaration"),
+    };
+    let mut selector = is_first.then(|| first.text().to_owned())?;
+    let mut label = "";
+    for part in first.later_siblings() {
+        if matches!(part.kind(), ":" | "method_parameter") {
+            selector.extend([label, ":"]);
+        }
+        label = if part.kind() == "identifier" { part.text() } else { "" };
+    }
+    Some(selector)
+}

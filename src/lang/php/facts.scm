@@ -48,6 +48,7 @@
 (function_call_expression function: (variable_name) @call arguments: (_) @arguments)
 (member_call_expression|nullsafe_member_call_expression object: (_) @object name: (name) @invoke arguments: (_) @arguments)
 (scoped_call_expression scope: (_) @object name: (name) @invoke arguments: (_) @arguments)
+(object_creation_expression . [(name = "self" "static") @this (name = "parent") @super] @invoke @object (arguments)? @arguments)
 (object_creation_expression . [(name != "self" "static") @invoke (qualified_name (namespace_name)? @object (name) @invoke)]
   (arguments)? @arguments)
 (member_access_expression|nullsafe_member_access_expression object: (_) @object name: (name) @read)

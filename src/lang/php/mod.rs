@@ -16,6 +16,7 @@ pub(super) static PHP: Language = Language {
         dynamic: true,
         declares_outside: false,
         constructors: &["__construct"],
+        constructing: &["self", "static", "parent"],
         ..NameRules::PLAIN
     },
     locate,

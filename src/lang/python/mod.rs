@@ -31,6 +31,7 @@ const SHARED: Language = Language {
         library_members: "add_argument add_option assertEqual assertRaises assertTrue bit_length \
             from_bytes getLogger is_dir is_file is_integer parse_args read_bytes read_text run_until_complete \
             setLevel set_trace setUp tearDown to_bytes to_dict total_seconds with_traceback write_bytes write_text",
+        constructing: &["cls"],
         constructors: &["__init__", "__new__"],
         opaque: &["Any", "object", "TypeVar", "Union", "Mock", "MagicMock", "getattr"],
         pointers: &["Optional", "type", "Type", "ClassVar", "Final", "Annotated"],

@@ -9,6 +9,8 @@
 (call method: (_ = "private") arguments: (_ (method) @private)) @wrapper
 ; A bare name that is no local variable calls a method.
 (method|singleton_method) @property
+(singleton_method) @static
+(singleton_class body: (_ {call|argument_list} (method|call) @static))
 (singleton_method object: (constant) @owner name: [(setter (_) @name) (identifier|constant|operator) @name]
   parameters: (_)? @parameters body: (_)? @body) @def.method
 (method|singleton_method name: [(setter (_) @name) (identifier|constant|operator) @name] parameters: (_)? @parameters body: (_)? @body) @def.function
@@ -39,9 +41,16 @@
 
 ; Uses
 (self) @this
-(super) @super
+(super) @super @invoke @object
 (call receiver: [(constant) @invoke (scope_resolution scope: (_)? @object name: (_) @invoke)] method: (_ = "new") @skip)
 (call receiver: (_)? @object method: (identifier|constant) @invoke)
+(call receiver: (_)? @object method: (_ = "send" "__send__" "public_send" "method" "try")
+  arguments: (_ . (simple_symbol) @read @quoted @result))
+(call !receiver method: (_ ~ "before_*" "after_*" "around_*" "skip_*" "prepend_*" "validate" "validates" "helper_method" "rescue_from")
+  arguments: (_ (pair key: (_ = "if" "unless" "with") value: (simple_symbol) @read @quoted @result)))
+(call !receiver method: (_ ~ "before_*" "after_*" "around_*" "skip_*" "prepend_*" "validate" "helper_method")
+  arguments: (_ (simple_symbol) @read @quoted @result))
+(identifier = "new") @call
 (block_argument "&" @object (simple_symbol) @call)
 (scope_resolution scope: (_)? @object name: (_) @read)
 (identifier|constant|instance_variable|class_variable|global_variable) @read

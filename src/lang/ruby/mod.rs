@@ -16,7 +16,9 @@ pub(super) static RUBY: Language = Language {
         hidden_receivers: true,
         dynamic: true,
         constructors: &["initialize"],
-        preserving: &["dup", "clone", "freeze", "tap"],
+        constructing: &["new"],
+        same_method: Some("super"),
+        preserving: &["class", "dup", "clone", "freeze", "tap"],
         ..NameRules::PLAIN
     },
     locate: |site| {

@@ -38,6 +38,7 @@
 
 ; Imports
 (use_declaration) @import
+(attribute_item (attribute (identifier = "path") value: (string_literal ~ "*.rs\"") @module @glob)) @import
 (extern_crate_declaration name: (_) @module alias: (_)? @alias) @import
 
 ; Locals

@@ -5,6 +5,10 @@ use crate::lang::modules::{Candidate, ImportSite, folder_of, join};
 const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
 
 pub(super) fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
+    // Only `#[path]` spells a module as a file.
+    if site.module.ends_with(".rs") {
+        return vec![Candidate::File(join(site.folder(), site.module))];
+    }
     let mut parts = site.module.split("::").peekable();
     let first = parts.next().unwrap_or("");
     let own = own_folder(site.from);

@@ -5,6 +5,10 @@
 (class_definition|object_definition|trait_definition|function_definition|val_definition|var_definition|type_definition
   (modifiers (access_modifier = "private" "private[this]"))) @private
 (package_object name: (_) @name body: (_)? @body) @def.module @namespace
+; The methods of an implicit class qualify under the type that it wraps.
+(class_definition (modifiers "implicit")
+  class_parameters: (_ . (class_parameter type: [(type_identifier|stable_type_identifier) @owner (generic_type type: (_) @owner)]))
+  body: (_ (function_definition name: (_) @name return_type: (_)? @type body: (_) @body @value) @def.function))
 (class_definition|object_definition name: (_) @name body: (_)? @body) @def.class
 (trait_definition name: (_) @name body: (_)? @body) @def.trait
 (enum_definition name: (_) @name body: (_) @body) @def.enum

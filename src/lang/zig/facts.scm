@@ -7,6 +7,7 @@
 ; Definitions
 (variable_declaration|function_declaration ["pub" "export"]) @public
 (container_field) @public
+(source_file (variable_declaration . (identifier) @name (builtin_function (builtin_identifier = "@This")) @value) @def.constant)
 (variable_declaration . (identifier) @local @this (builtin_function (builtin_identifier = "@This")))
 (variable_declaration . (identifier) @name (struct_declaration|union_declaration|opaque_declaration "{" @body)) @def.struct
 (variable_declaration . (identifier) @name (enum_declaration|error_set_declaration "{" @body)) @def.enum
@@ -53,4 +54,4 @@
 (binary_expression left: (_) @same operator: "orelse")
 (slice_type|array_type (_) @argument .)
 (index_expression object: (_) @elements)
-(builtin_type|string|integer) @builtin
+(builtin_type|string|integer != "anytype") @builtin

@@ -9,7 +9,13 @@ pub(super) static ZIG: Language = Language {
     grammar: Some(tree_sitter_zig::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     is_private: |_| true,
-    names: NameRules { reach: Reach::File, implicit_this: true, ..NameRules::PLAIN },
+    names: NameRules {
+        reach: Reach::File,
+        implicit_this: true,
+        files_are_types: true,
+        constants_alias: true,
+        ..NameRules::PLAIN
+    },
     locate,
     ..Language::PLAIN
 };

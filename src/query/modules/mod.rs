@@ -56,6 +56,12 @@ impl<'a> Modules<'a> {
         found.find(|files| !files.is_empty()).unwrap_or_default()
     }
 
+    /// Texts of which a file holds one if it imports this one.
+    pub(crate) fn import_clues(&self, file: FileId, language: &Language) -> Vec<String> {
+        let from = &self.snapshot.path(file).to_str_lossy();
+        (language.import_clues)(&ImportSite { from, module: "", module_files: self.module_files() })
+    }
+
     fn files(&self, candidate: &Candidate, from: &BStr) -> Vec<FileId> {
         let snapshot = self.snapshot;
         let file = |path: &str| snapshot.find(path.into());

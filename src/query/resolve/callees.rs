@@ -1,13 +1,15 @@
-//! Finds what a definition calls, directly and through function tables.
+//! Finds what a definition calls.
 
 use super::thing::{Ask, Thing};
-use super::{Resolver, Unit, Uses};
+use super::twins::are_twins;
+use super::{Resolver, Unit};
 use crate::error::Result;
 use crate::facts::{RefId, Usage, Value};
 use crate::lang::Kind;
 use crate::query::target::Symbol;
 
 pub(crate) struct Call {
+    pub(crate) id: RefId,
     pub(crate) line: u32,
     pub(crate) name: String,
     pub(crate) usage: Usage,
@@ -45,7 +47,8 @@ impl Resolver<'_> {
             let is_plain_read = it.receiver.is_some_and(|value| {
                 facts.value(value) != Value::This && !facts.language.names.headers.is_empty()
             });
-            let callee = match it.usage {
+            let usage = self.usage(&unit, id);
+            let callee = match usage {
                 Usage::Call => self.callee(&unit, id),
                 Usage::Value if !is_plain_read && may_be_function(name, tables) => {
                     let is_wanted = |it: &Symbol| {
@@ -60,16 +63,17 @@ impl Resolver<'_> {
                     if named.is_empty() || !named.iter().all(is_wanted) {
                         continue;
                     }
-                    Callee::Certain(named)
+                    if it.quoted { Callee::Possible(named) } else { Callee::Certain(named) }
                 }
                 _ => continue,
             };
             let is_property =
                 matches!(&callee, Callee::Certain(all) if all[0].definition().property);
             calls.push(Call {
+                id,
                 line: it.line,
                 name: name.to_owned(),
-                usage: if is_property { Usage::Call } else { it.usage },
+                usage: if is_property { Usage::Call } else { usage },
                 callee,
             });
         }
@@ -79,10 +83,15 @@ impl Resolver<'_> {
     fn callee(&self, unit: &Unit, id: RefId) -> Callee {
         let (it, things) = (unit.facts.reference(id), self.reference(unit, id));
         let ask = Ask::of(it, &unit.facts);
-        let found: Vec<_> = things.iter().flat_map(Thing::symbols).cloned().collect();
+        let mut found: Vec<_> = things.iter().flat_map(Thing::symbols).cloned().collect();
+        if found.iter().any(|it| it.definition().kind.is_callable()) {
+            found.retain(|it| it.facts.alias_of(it.id).is_none());
+        }
         if let Some(first) = found.first() {
             let is_one = |it: &Symbol| {
-                it.file == first.file && it.definition().parent == first.definition().parent
+                it.file == first.file
+                    && it.definition().parent == first.definition().parent
+                    && !are_twins(it, first)
             };
             let is_sure = found.len() == 1
                 || (found.iter().all(is_one) && !unit.facts.language.names.overloads);
@@ -102,81 +111,9 @@ impl Resolver<'_> {
             None => Callee::Possible(fitting),
         }
     }
-
-    /// What a call of each member may run instead: a method's overrides, or the functions that are
-    /// put in a field.
-    pub(crate) fn dispatched(&self, members: &[Symbol]) -> Result<Vec<Vec<Symbol>>> {
-        let fields: Vec<_> = members
-            .iter()
-            .map(|it| Vec::from_iter((it.definition().kind == Kind::Field).then(|| it.clone())))
-            .collect();
-        let uses = self.uses(&fields, Uses::All)?;
-        let stored = |site: &super::Site| {
-            let unit = Unit { file: site.file, facts: site.facts.clone() };
-            let first = unit.facts.references.partition_point(|it| it.line < site.line);
-            let beside = (first as u32..)
-                .map(RefId)
-                .zip(&unit.facts.references[first..])
-                .take_while(|(_, it)| it.line == site.line);
-            let values = beside
-                .filter(|(_, it)| it.usage == Usage::Value)
-                .flat_map(|(id, _)| self.reference(&unit, id));
-            values
-                .flat_map(|it| it.symbols().to_vec())
-                .filter(|it| it.definition().kind.is_callable())
-                .collect::<Vec<_>>()
-        };
-        self.settle(|| {
-            let each = |(member, sites): (&Symbol, &Vec<super::Site>)| match member
-                .definition()
-                .kind
-            {
-                Kind::Method if !self.is_constructor(member) => {
-                    self.overriders(member).into_iter().map(|(it, _)| it).collect()
-                }
-                Kind::Field => sites
-                    .iter()
-                    .filter(|it| it.usage == Usage::Value)
-                    .flat_map(stored)
-                    .chain(self.tabled(member))
-                    .collect(),
-                kind if kind.is_type() => {
-                    self.constructors(member, Ask::Any).iter().flat_map(|it| it.to_vec()).collect()
-                }
-                _ => Vec::new(),
-            };
-            members.iter().zip(&uses).map(each).collect()
-        })
-    }
-
-    /// The variables of a field's type, whose initialisers may fill the field without naming it.
-    fn tabled(&self, field: &Symbol) -> Vec<Symbol> {
-        let holders: Vec<_> =
-            self.holders(field).iter().flat_map(Thing::symbols).cloned().collect();
-        let Some(holder) = holders.first() else { return Vec::new() };
-        let mut tables = Vec::new();
-        for (unit, _) in self.spellings(&holders, holder.name()) {
-            let names_field = |table: &Symbol| {
-                unit.facts
-                    .references
-                    .iter()
-                    .any(|it| it.within == Some(table.id) && it.receiver.is_some())
-            };
-            let variables = unit
-                .facts
-                .definition_ids()
-                .map(|id| unit.symbol(id))
-                .filter(|it| is_table(it) && it.definition().value.is_some());
-            tables.extend(variables.filter(|it| {
-                self.held(it, None).iter().any(|held| held.symbols().contains(holder))
-                    && !names_field(it)
-            }));
-        }
-        tables
-    }
 }
 
-fn is_table(symbol: &Symbol) -> bool {
+pub(super) fn is_table(symbol: &Symbol) -> bool {
     matches!(symbol.definition().kind, Kind::Variable | Kind::Constant)
 }
 

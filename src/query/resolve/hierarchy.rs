@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::members::same_type;
 use super::thing::{Ask, OrElse, Thing, Things, union};
+use super::twins::are_twins;
 use super::{Listing, Resolver, Unit};
 use crate::error::Result;
 use crate::facts::{Form, Value, ValueId};
@@ -98,7 +99,8 @@ impl Resolver<'_> {
     pub(super) fn overrides(&self, member: &Symbol, base: &Symbol) -> bool {
         let rules = member.facts.language.names;
         let most = |it: &Symbol| it.definition().arity.map(|arity| arity.max);
-        if (rules.overloads || rules.structural) && most(member) != most(base) {
+        let counts = rules.overloads || rules.structural;
+        if (counts && most(member) != most(base)) || are_twins(member, base) {
             return false;
         }
         // A block that names what it implements settles it, whatever type it is for.

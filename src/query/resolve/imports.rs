@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::names::{dotted, has_packages, is_top_level};
+use super::names::{dotted, full_name, has_packages};
 use super::thing::{Ask, Module, OrElse, Thing, Things, union};
 use super::values::last_part;
 use super::{Resolver, Unit};
@@ -74,9 +74,21 @@ impl Resolver<'_> {
             Some(member) if unit.facts.name(import.module).is_empty() => {
                 self.name_at(unit, None, import.line, member, ask)
             }
-            Some(member) => self.members(&self.import_source(unit, place), member, ask, unit),
+            Some(member) => self
+                .module_named(unit, unit.facts.name(import.module), member)
+                .or_else(|| self.members(&self.import_source(unit, place), member, ask, unit)),
             None => self.import_source(unit, place),
         }
+    }
+
+    /// Where every module is in reach, its full name finds it in whatever file.
+    fn module_named(&self, unit: &Unit, path: &str, name: &str) -> Things {
+        let rules = unit.facts.language.names;
+        if !rules.bare_modules || rules.reach != Reach::Everywhere {
+            return Things::new();
+        }
+        let namesakes = self.namesakes(name, &unit.facts).into_iter();
+        Thing::any_of(namesakes.filter(|it| full_name(&it.facts, it.id) == path).collect())
     }
 
     /// The module or type that an import draws on.
@@ -110,6 +122,9 @@ impl Resolver<'_> {
 
     fn module(&self, unit: &Unit, name: &str) -> Things {
         self.located(unit, name).or_else(|| {
+            if !(unit.facts.language.may_be_library)(name) {
+                return vec![Thing::Unknown];
+            }
             // A folder of modules need not be a module itself.
             let has_submodules = !unit.facts.language.names.separator.is_empty();
             let empty = Module { files: Vec::new(), name: name.to_owned(), from: unit.file };
@@ -117,7 +132,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn located(&self, unit: &Unit, name: &str) -> Things {
+    pub(super) fn located(&self, unit: &Unit, name: &str) -> Things {
         let files = self.modules.locate(unit.file, unit.facts.language, name);
         let module = |files| {
             Thing::Module(Rc::new(Module { files, name: name.to_owned(), from: unit.file }))
@@ -167,8 +182,12 @@ impl Resolver<'_> {
     pub(super) fn declared_module(&self, symbol: &Symbol) -> Things {
         let rules = symbol.facts.language.names;
         let Some([_, here, _]) = rules.module_paths else { return vec![Thing::Unknown] };
-        let path =
-            format!("{here}.{}", symbol.facts.qualified(symbol.id)).replace('.', rules.separator);
+        let facts = &symbol.facts;
+        // An import inside the declaration spells out where the file is.
+        let path = match facts.imports.iter().find(|it| it.within == Some(symbol.id)) {
+            Some(import) => facts.name(import.module).to_owned(),
+            None => format!("{here}.{}", facts.qualified(symbol.id)).replace('.', rules.separator),
+        };
         self.located(&Unit::of(symbol), &path).or_else(|| vec![Thing::Unknown])
     }
 
@@ -188,91 +207,6 @@ impl Resolver<'_> {
             found
         });
         found.find(|it| !it.is_empty()).unwrap_or_default()
-    }
-
-    /// What a file, or a module inside it, offers under this name.
-    pub(super) fn exported(
-        &self,
-        unit: &Unit,
-        scope: Option<DefId>,
-        name: &str,
-        ask: Ask,
-    ) -> Things {
-        self.memo(&self.memos.exports, (unit.file, scope, name.to_owned(), ask), || {
-            let starts = unit.facts.language.names.module_paths.is_some_and(|[.., up]| up == name);
-            if starts {
-                return self.path_start(unit, scope, name);
-            }
-            // An export stands inside the definition that it exports.
-            let facts = &unit.facts;
-            let exports = facts.imports.iter().enumerate().filter(|(_, it)| {
-                facts.name(it.module).is_empty()
-                    && it.alias != it.member
-                    && it.alias.is_some_and(|id| facts.name(id) == name)
-            });
-            let renamed: Things =
-                exports.flat_map(|(place, _)| self.import(unit, place, ask)).collect();
-            renamed
-                .or_else(|| self.declared_in(unit, scope, name, ask))
-                .or_else(|| self.through_globs(unit, scope, name, ask))
-        })
-    }
-
-    pub(super) fn module_member(
-        &self,
-        module: &Module,
-        name: &str,
-        ask: Ask,
-        beside: &Unit,
-    ) -> Things {
-        let rules = beside.facts.language.names;
-        let own = match &module.files[..] {
-            [] => Things::new(),
-            [file] => self
-                .unit(*file)
-                .map_or(vec![Thing::Unknown], |unit| self.exported(&unit, None, name, ask)),
-            files => {
-                let inside =
-                    |it: &Symbol| files.binary_search(&it.file).is_ok() && is_top_level(it);
-                Thing::any_of(
-                    ask.pick(self.namesakes(name, &beside.facts).into_iter().filter(inside)),
-                )
-            }
-        };
-        let inner = rules.submodule(&module.name, name).zip(self.unit(module.from));
-        own.or_else(|| {
-            inner.as_ref().map_or(Things::new(), |(inner, from)| self.located(from, inner))
-        })
-        .or_else(|| {
-            let mut found = self.members(
-                &self.valued(self.default_export(module, Ask::Value), false),
-                name,
-                ask,
-                beside,
-            );
-            found.retain(|it| matches!(it, Thing::Defined(_)));
-            found
-        })
-        .or_else(|| match inner {
-            _ if module.files.is_empty() => {
-                vec![Thing::external(&format!("{}.{name}", dotted(&module.name)))]
-            }
-            _ if rules.dynamic => vec![Thing::Unknown],
-            _ => Things::new(),
-        })
-    }
-
-    /// What a module stands for when it is called or passed.
-    pub(super) fn default_export(&self, module: &Module, ask: Ask) -> Things {
-        let Some(unit) = module.files.first().and_then(|file| self.unit(*file)) else {
-            return Things::new();
-        };
-        let names = unit.facts.language.names.default_exports.iter();
-        names
-            .flat_map(|name| self.exported(&unit, None, name, ask))
-            .filter(|it| matches!(it, Thing::Defined(_)))
-            .take(1)
-            .collect()
     }
 
     /// The files that this one imports whole.

@@ -1,7 +1,5 @@
 //! Finds a member of a type: in its body, declared outside it, or inherited.
 
-use std::rc::Rc;
-
 use super::names::{dotted, full_name, has_packages, package_at};
 use super::thing::{Ask, Defined, OrElse, Thing, Things, union};
 use super::{Listing, Resolver, Unit};
@@ -30,6 +28,8 @@ impl Resolver<'_> {
                     let relative =
                         || self.in_package(&beside.facts, &format!("{here}.{outer}"), name, ask);
                     self.in_package(&beside.facts, &outer, name, ask).or_else(relative)
+                } else if rules.wrapped_modules && ask == Ask::Type {
+                    self.located(beside, &format!("{outer}.{name}"))
                 } else {
                     Things::new()
                 };
@@ -220,34 +220,6 @@ impl Resolver<'_> {
             Some(value) => self.value(&Unit::of(block), it.parent, value, None),
             None => vec![Thing::one(block.clone())],
         }
-    }
-
-    pub(super) fn is_constructor(&self, symbol: &Symbol) -> bool {
-        let (it, facts) = (symbol.definition(), &symbol.facts);
-        let outer = it.owner.or_else(|| it.parent.map(|id| facts.definition(id).name));
-        it.kind == Kind::Method
-            && (facts.language.names.constructors.contains(&symbol.name())
-                || (facts.language.names.overloads
-                    && outer.is_some_and(|id| {
-                        facts.name(id).rsplit('.').next() == Some(symbol.name())
-                    })))
-    }
-
-    /// The methods that run when this type is called.
-    pub(super) fn constructors(&self, of: &Symbol, ask: Ask) -> Vec<Rc<[Symbol]>> {
-        let rules = of.facts.language.names;
-        let named_alike = Thing::any_of(if rules.overloads {
-            self.own_members(of, of.name(), ask)
-        } else {
-            Vec::new()
-        });
-        let all = rules
-            .constructors
-            .iter()
-            .flat_map(|name| self.member(of, name, ask))
-            .chain(named_alike);
-        all.filter_map(|it| if let Thing::Defined(it) = it { Some(it.candidates) } else { None })
-            .collect()
     }
 }
 

@@ -2,6 +2,9 @@
 //! docs/trace.md describes the rules and how well they do.
 
 mod callees;
+mod constructors;
+mod dispatch;
+mod exports;
 mod hierarchy;
 mod imports;
 mod members;
@@ -12,6 +15,7 @@ mod sites;
 mod spellings;
 mod subjects;
 mod thing;
+mod twins;
 mod values;
 mod verdicts;
 

@@ -49,12 +49,16 @@ impl Resolver<'_> {
             let holders = self.holders(&unit.symbol(id));
             holders.iter().any(|it| matches!(it, Thing::External { .. }))
         };
+        let is_injected = |id: DefId| {
+            rules.supertypes_inject
+                && self.supertypes(&unit.symbol(id)).iter().any(|it| !it.symbols().is_empty())
+        };
         let mut around = within.into_iter().flat_map(|id| unit.facts.lineage(id));
         // Ruling out types first also keeps the search for a holder from needing itself.
         rules.implicit_this
             && !name.starts_with(char::is_uppercase)
             && ((rules.hidden_receivers && self.has_member_named(name, &unit.facts))
-                || around.any(extends_library))
+                || around.any(|id| extends_library(id) || is_injected(id)))
     }
 
     fn has_member_named(&self, name: &str, beside: &Facts) -> bool {

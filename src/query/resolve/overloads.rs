@@ -39,7 +39,7 @@ impl Resolver<'_> {
         let arguments =
             listed(&unit.facts.arguments, call).map(|it| self.value(unit, within, it, None));
         let arguments: Vec<_> = arguments.collect();
-        if arguments.is_empty() {
+        if arguments.is_empty() || unit.facts.language.names.conversions.is_empty() {
             return candidates.clone();
         }
         let mut trials: Vec<_> = candidates.iter().map(|it| self.trial(it, &arguments)).collect();

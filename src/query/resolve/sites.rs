@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Resolver;
 use super::thing::Thing;
 use super::verdicts::Verdict;
+use super::{Resolver, Unit};
 use crate::error::Result;
 use crate::facts::{DefId, Facts, RefId, Usage, Value};
 use crate::query::target::Symbol;
@@ -16,6 +16,7 @@ use crate::source::FileId;
 pub(crate) struct Site {
     pub(crate) file: FileId,
     pub(crate) facts: Arc<Facts>,
+    pub(crate) id: RefId,
     pub(crate) line: u32,
     pub(crate) within: Option<DefId>,
     /// Reading a property is a call.
@@ -50,11 +51,20 @@ impl Resolver<'_> {
     fn sites(&self, subject: &[Symbol], uses: Uses) -> Vec<Site> {
         let Some(first) = subject.first() else { return Vec::new() };
         let (kind, is_constructor) = (first.definition().kind, self.is_constructor(first));
-        let mut files = self.spellings(subject, first.name());
+        let rules = first.facts.language.names;
+        let with_words = |mut files: Vec<(Unit, Vec<String>)>, words: &[&str]| {
+            for (_, names) in &mut files {
+                names.extend(words.iter().map(|word| (*word).to_owned()));
+            }
+            files
+        };
+        // A file that has such a word for the subject also spells its name, or its type's.
+        let words = if kind.is_type() { rules.constructing } else { rules.same_method.as_slice() };
+        let mut files = with_words(self.spellings(subject, first.name()), words);
         if is_constructor {
-            let types: Vec<_> =
-                self.holders(first).iter().flat_map(Thing::symbols).cloned().collect();
-            files.extend(types.iter().flat_map(|it| self.spellings(&types, it.name())));
+            let types = self.made_by(first);
+            let naming = types.iter().flat_map(|it| self.spellings(&types, it.name()));
+            files.extend(with_words(naming.collect(), rules.constructing));
         }
         let mut sites = BTreeMap::new();
         for (unit, names) in &files {
@@ -65,14 +75,16 @@ impl Resolver<'_> {
                 .zip(&unit.facts.references)
                 .filter(|(_, it)| names.contains(&it.name))
             {
-                let usage = if it.usage == Usage::Value && first.definition().property {
+                let usage = if it.usage == Usage::Value && first.definition().property && !it.quoted
+                {
                     Usage::Call
                 } else {
-                    it.usage
+                    self.usage(unit, id)
                 };
                 let is_wanted = uses == Uses::All
                     || usage == Usage::Call
                     || (usage == Usage::Value && !kind.is_type());
+                let is_wanted = is_wanted && !self.means_module(unit, id);
                 let Some(verdict) = is_wanted.then(|| self.judge(unit, id, subject)).flatten()
                 else {
                     continue;
@@ -80,6 +92,7 @@ impl Resolver<'_> {
                 let site = Site {
                     file: unit.file,
                     facts: unit.facts.clone(),
+                    id,
                     line: it.line,
                     within: it.within,
                     usage,
@@ -93,6 +106,22 @@ impl Resolver<'_> {
             }
         }
         sites.into_values().collect()
+    }
+
+    /// Whether a read is only the way to a module's other exports, as in `exports.version = 1` or
+    /// `express.Router()`, and so no use of its default export.
+    fn means_module(&self, unit: &Unit, id: RefId) -> bool {
+        let (facts, it) = (&unit.facts, unit.facts.reference(id));
+        let defaults = facts.language.names.default_exports;
+        if defaults.is_empty() || it.usage != Usage::Value || it.receiver.is_some() {
+            return false;
+        }
+        let next = RefId(id.0 + 1);
+        let receiver = facts.references.get(next.0 as usize).and_then(|it| it.receiver);
+        defaults.contains(&facts.name(it.name))
+            || (receiver.is_some_and(|value| facts.value(value) == Value::Reference(id))
+                && self.reference(unit, id).iter().any(|it| matches!(it, Thing::Module(_)))
+                && self.reference(unit, next).iter().any(|it| *it != Thing::Unknown))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Resolver;
 use super::members::same_type;
 use super::names::full_name;
+use super::twins::are_twins;
 use crate::error::Result;
 use crate::facts::Form;
 use crate::lang::{Kind, Reach};
@@ -29,6 +30,7 @@ impl Resolver<'_> {
                 }
                 let is_overload = |it: &&Symbol| {
                     it.file == symbol.file
+                        && !are_twins(it, symbol)
                         && it.definition().parent == symbol.definition().parent
                         && it.definition().block == symbol.definition().block
                         && it.facts.qualified(it.id) == symbol.facts.qualified(symbol.id)
@@ -54,6 +56,7 @@ impl Resolver<'_> {
                     && self.is_near(symbol, other)
                     && is_same_sort(symbol, other)
                     && !is_overload(symbol, other)
+                    && !are_twins(symbol, other)
                     && full_name(&other.facts, other.id) == name
             });
             whole.extend(others);

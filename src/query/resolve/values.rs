@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::thing::{Ask, Defined, OrElse, Thing, Things, union};
+use super::constructors::is_constructing;
+use super::thing::{Ask, Defined, Module, OrElse, Thing, Things, union};
 use super::{Resolver, Unit};
 use crate::facts::{DefId, Form, RefId, Usage, Value, ValueId};
 use crate::lang::Kind;
@@ -13,8 +14,9 @@ impl Resolver<'_> {
     pub(super) fn reference(&self, unit: &Unit, id: RefId) -> Things {
         self.memo(&self.memos.references, (unit.file, id), || {
             let (facts, it) = (&unit.facts, unit.facts.reference(id));
-            let (name, ask) = (facts.name(it.name), Ask::of(it, facts));
+            let (name, ask) = (called_name(unit, id), Ask::of(it, facts));
             let named = match it.receiver {
+                _ if is_constructing(unit, id) => self.constructed(unit, id),
                 None if it.usage == Usage::Import => {
                     let place = facts.imports.iter().position(|import| {
                         import.line == it.line && import.member == Some(it.name)
@@ -41,7 +43,9 @@ impl Resolver<'_> {
                     found
                 }
             };
-            let used = named.into_iter().flat_map(|it| match &it {
+            let named = if it.usage == Usage::Call { self.dealiased(named) } else { named };
+            let named = named.into_iter().map(|it| self.among_twins(unit, id, it));
+            let used = named.flat_map(|it| match &it {
                 Thing::Module(module) if matches!(ask, Ask::Call(_) | Ask::Type) => {
                     self.default_export(module, ask).or_else(|| vec![it.clone()])
                 }
@@ -53,6 +57,22 @@ impl Resolver<'_> {
             });
             used.collect()
         })
+    }
+
+    /// These, each followed by the function that it is another name for.
+    pub(super) fn dealiased(&self, mut named: Things) -> Things {
+        let is_function =
+            |it: &Thing| it.symbols().iter().any(|it| it.definition().kind.is_callable());
+        let aliases = named.iter().flat_map(Thing::symbols);
+        let reads =
+            aliases.filter_map(|it| it.facts.alias_of(it.id).map(|read| (Unit::of(it), read)));
+        // One branch only, so that constants which name each other cost no more than a chain.
+        let reads = reads.take(1);
+        let meant = reads
+            .flat_map(|(unit, read)| self.deeper(|| self.dealiased(self.reference(&unit, read))));
+        let meant: Things = meant.filter(is_function).collect();
+        named.extend(meant);
+        named
     }
 
     pub(super) fn receiver(&self, unit: &Unit, within: Option<DefId>, value: ValueId) -> Things {
@@ -252,7 +272,7 @@ impl Resolver<'_> {
         found.or_else(|| vec![Thing::Unknown])
     }
 
-    fn this(&self, unit: &Unit, within: Option<DefId>) -> Things {
+    pub(super) fn this(&self, unit: &Unit, within: Option<DefId>) -> Things {
         let around =
             within.into_iter().flat_map(|id| unit.facts.lineage(id)).map(|id| unit.symbol(id));
         let mut found = around.map(|it| match it.definition().kind {
@@ -261,8 +281,22 @@ impl Resolver<'_> {
             Kind::Module if it.facts.language.names.implicit_this => self.extended(&it),
             _ => Things::new(),
         });
-        found.find(|it| !it.is_empty()).unwrap_or_else(|| vec![Thing::Unknown])
+        found.find(|it| !it.is_empty()).unwrap_or_else(|| {
+            let file = Module { files: vec![unit.file], name: String::new(), from: unit.file };
+            let is_type = unit.facts.language.names.files_are_types;
+            vec![if is_type { Thing::Module(Rc::new(file)) } else { Thing::Unknown }]
+        })
     }
+}
+
+/// The name that a reference seeks, which a bare `super` takes from the method around it.
+fn called_name(unit: &Unit, id: RefId) -> &str {
+    let (facts, it) = (&unit.facts, unit.facts.reference(id));
+    let name = facts.name(it.name);
+    let within = it.within.filter(|_| facts.language.names.same_method == Some(name));
+    let mut around =
+        within.into_iter().flat_map(|id| facts.lineage(id)).map(|id| facts.definition(id));
+    around.find(|it| it.kind.is_callable()).map_or(name, |method| facts.name(method.name))
 }
 
 fn is_scope(symbol: &Symbol) -> bool {

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::constructors::is_constructing;
 use super::names::is_top_level;
 use super::thing::{Ask, Defined, Thing};
+use super::twins::{are_twins, fits_selector};
 use super::values::last_part;
 use super::{Resolver, Unit};
-use crate::facts::RefId;
+use crate::facts::{RefId, Usage, Value};
 use crate::lang::{Kind, Reach};
 use crate::query::modules::folder;
 use crate::query::target::Symbol;
@@ -40,6 +42,11 @@ impl Resolver<'_> {
                 _ => self.judge_open(unit, id, &thing, subject),
             }
         });
+        let is_quoted = unit.facts.reference(id).quoted;
+        let verdicts = verdicts.map(|it| match it {
+            Verdict::Certain if is_quoted => Verdict::Possible,
+            _ => it,
+        });
         verdicts.min_by_key(|it| match it {
             Verdict::Certain => 0,
             Verdict::Possible => 1,
@@ -55,10 +62,10 @@ impl Resolver<'_> {
         found: &Defined,
         subject: &[Symbol],
     ) -> Option<Verdict> {
-        let (first, ask) = (&subject[0], Ask::of(unit.facts.reference(id), &unit.facts));
+        let (first, ask) = (&subject[0], Ask::Call(unit.facts.reference(id).arguments));
         let is_constructor = self.is_constructor(first);
         let mut lists: Vec<Rc<[Symbol]>> = vec![found.candidates.clone()];
-        if is_constructor && matches!(ask, Ask::Call(_)) {
+        if is_constructor && self.usage(unit, id) == Usage::Call {
             let types = found.candidates.iter().filter(|it| it.definition().kind.is_type());
             let constructors = types.flat_map(|it| self.constructors(it, ask));
             lists.extend(constructors.map(|all| self.overloads(unit, id, &all)));
@@ -85,6 +92,10 @@ impl Resolver<'_> {
         subject: &[Symbol],
     ) -> Option<Verdict> {
         let (reference, first) = (unit.facts.reference(id), &subject[0]);
+        if is_constructing(unit, id) && self.is_constructor(first) {
+            let fits = subject.iter().any(|it| Ask::Call(reference.arguments).admits(it));
+            return (fits && *thing == Thing::Unknown).then_some(Verdict::Possible);
+        }
         let is_spelled_so = unit.facts.name(reference.name) == first.name();
         if !is_spelled_so || !subject.iter().any(|it| self.may_mean(unit, id, it)) {
             return None;
@@ -136,6 +147,10 @@ impl Resolver<'_> {
             {
                 Some(Verdict::Possible)
             }
+            // The owner of an extension method for an array is the element's type.
+            Thing::Defined(_) if receiver.is_empty() && is_extension_method(member) => {
+                Some(Verdict::Possible)
+            }
             _ => None,
         })
     }
@@ -145,15 +160,16 @@ impl Resolver<'_> {
         let (reference, it, rules) =
             (unit.facts.reference(id), symbol.definition(), unit.facts.language.names);
         let ask = Ask::of(reference, &unit.facts);
-        let container = symbol.facts.container(symbol.id).map(|id| symbol.facts.definition(id));
-        let is_in_function = container.is_some_and(|outer| outer.kind.is_callable());
-        let is_nested = it.block.is_some() || (is_in_function && it.kind != Kind::Method);
         let takes =
             |count: u8| it.arity.is_none_or(|arity| (arity.min..=arity.max).contains(&count));
         let is_reachable = match reference.receiver {
-            None => !is_nested && (is_top_level(symbol) || rules.implicit_this),
-            // A module is a value only where anything is.
-            Some(_) => !is_nested && (!is_top_level(symbol) || rules.dynamic),
+            None if is_nested(symbol) => rules.supertypes_inject,
+            None => is_top_level(symbol) || rules.implicit_this,
+            Some(value) if is_nested(symbol) => {
+                rules.dynamic && is_result(unit, unit.facts.value(value)) && is_passed_on(symbol)
+            }
+            // A module is a value only where anything is, or where it has fields.
+            Some(_) => !is_top_level(symbol) || rules.dynamic || is_in_file_type(symbol),
         };
         let is_field_read = ask == Ask::Value
             && it.kind.is_callable()
@@ -169,6 +185,7 @@ impl Resolver<'_> {
             && folder(self.path(unit.file)) != folder(self.path(symbol.file));
         is_reachable
             && ask.admits(symbol)
+            && fits_selector(unit, id, symbol)
             && !is_field_read
             && !is_hidden
             && (rules.dynamic
@@ -186,9 +203,55 @@ impl Resolver<'_> {
                 && ask.admits(it)
                 && !is_top_level(it)
                 && !self.overrides(it, first)
+                && !(are_twins(it, first)
+                    && it.definition().is_static == first.definition().is_static)
         };
-        !is_top_level(first) && is_distinctive(first) && !others.iter().any(is_rival)
+        !is_top_level(first)
+            && !is_nested(first)
+            && is_distinctive(first)
+            && !others.iter().any(is_rival)
     }
+}
+
+/// Whether only a function or a block can name it.
+fn is_nested(symbol: &Symbol) -> bool {
+    let container = symbol.facts.container(symbol.id).map(|id| symbol.facts.definition(id).kind);
+    let is_in_function = container.is_some_and(|it| it.is_callable());
+    symbol.definition().block.is_some()
+        || (is_in_function && symbol.definition().kind != Kind::Method)
+}
+
+/// Whether the function around a nested one uses it as a value, as `return { add }` does.
+fn is_passed_on(symbol: &Symbol) -> bool {
+    let it = symbol.definition();
+    let mut reads = symbol.facts.references.iter().filter(|read| read.usage == Usage::Value);
+    it.parent.is_some()
+        && reads.any(|read| (read.name, read.within, read.receiver) == (it.name, it.parent, None))
+}
+
+/// Whether a value is what some call returned.
+fn is_result(unit: &Unit, value: Value) -> bool {
+    match value {
+        Value::Local(_, held) => is_result(unit, unit.facts.value(held)),
+        Value::Reference(id) => unit.facts.reference(id).usage == Usage::Call,
+        _ => false,
+    }
+}
+
+/// Whether its file is a type that has instances: one with fields, or with a name for itself.
+fn is_in_file_type(symbol: &Symbol) -> bool {
+    let facts = &symbol.facts;
+    let mut top = facts.definitions.iter().filter(|it| it.parent.is_none());
+    facts.language.names.files_are_types
+        && top.any(|it| {
+            it.kind == Kind::Field || it.value.is_some_and(|id| facts.value(id) == Value::This)
+        })
+}
+
+/// Whether it stands in one type and belongs to another.
+fn is_extension_method(symbol: &Symbol) -> bool {
+    let it = symbol.definition();
+    it.owner.is_some() && it.parent.is_some_and(|id| symbol.facts.definition(id).kind.is_type())
 }
 
 /// Libraries name their methods with common words, or with a few well-known phrases.

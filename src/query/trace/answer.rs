@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Direction;
 use crate::error::Error;
-use crate::facts::{DefId, Facts, Usage};
+use crate::facts::{DefId, Facts, RefId, Usage};
 use crate::index::Document;
 use crate::query::target::Symbol;
 use crate::source::{FileId, Snapshot};
@@ -54,6 +54,8 @@ pub(crate) struct Node {
 
 #[derive(Clone)]
 pub(crate) struct Hit {
+    /// The same for every hit of one site, whichever definition it was found for.
+    pub(crate) spot: Spot,
     pub(crate) line: u32,
     pub(crate) usage: Usage,
     pub(crate) certain: bool,
@@ -63,6 +65,12 @@ pub(crate) struct Hit {
     pub(crate) receiver: Option<String>,
     /// How many definitions a call may be of.
     pub(crate) rivals: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Spot {
+    Use(FileId, RefId),
+    Definition(FileId, DefId),
 }
 
 impl Hit {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Direction, Group, Hit, Node};
+use super::{Direction, Group, Hit, Node, Spot};
 use crate::error::Result;
 use crate::facts::Usage;
 use crate::monitor::Monitor;
@@ -141,7 +141,7 @@ impl Grower<'_> {
         external: &mut BTreeMap<String, usize>,
     ) -> Vec<Node> {
         let mut nodes: Vec<Node> = Vec::new();
-        for Call { line, name, usage, callee } in calls {
+        for Call { id, line, name, usage, callee } in calls {
             let (mut symbols, certain) = match callee {
                 Callee::Certain(symbols) => (symbols[..1].to_vec(), true),
                 Callee::Possible(symbols) => (symbols, false),
@@ -154,7 +154,8 @@ impl Grower<'_> {
             symbols.sort_by_cached_key(|it| (it.role(self.snapshot), it.file != caller.file));
             symbols.truncate(if rivals > MAX_RIVALS { 1 } else { rivals });
             for symbol in symbols {
-                let hit = Hit { line, usage, certain, via: None, receiver: None, rivals };
+                let spot = Spot::Use(caller.file, id);
+                let hit = Hit { spot, line, usage, certain, via: None, receiver: None, rivals };
                 match nodes.iter_mut().find(|it| (it.file, it.id) == (symbol.file, Some(symbol.id)))
                 {
                     Some(node) => node.hits.push(hit),
@@ -173,7 +174,7 @@ impl Grower<'_> {
 
 fn users(subject: &Symbol, sites: Vec<Site>, depth: u8) -> Vec<Node> {
     let mut nodes = BTreeMap::new();
-    for Site { file, facts, line, within, usage, certain, via, receiver } in sites {
+    for Site { file, facts, id, line, within, usage, certain, via, receiver } in sites {
         let node = || Node {
             depth,
             parent: None,
@@ -186,6 +187,7 @@ fn users(subject: &Symbol, sites: Vec<Site>, depth: u8) -> Vec<Node> {
             is_repeat: false,
         };
         nodes.entry((file, within)).or_insert_with(node).hits.push(Hit {
+            spot: Spot::Use(file, id),
             line,
             usage,
             certain,
@@ -199,6 +201,7 @@ fn users(subject: &Symbol, sites: Vec<Site>, depth: u8) -> Vec<Node> {
 
 fn implementer(it: Implementer) -> Node {
     let hit = Hit {
+        spot: Spot::Definition(it.symbol.file, it.symbol.id),
         line: it.symbol.definition().line,
         usage: Usage::Type,
         certain: it.certain,

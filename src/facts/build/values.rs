@@ -1,0 +1,142 @@
+//! Works out what one file tells of each expression's value.
+
+use rustc_hash::FxHashMap;
+
+use super::Interner;
+use super::layout::Nest;
+use super::marks::{Holds, Marks, Shape};
+use crate::facts::rules::Mark;
+use crate::facts::{RefId, Value, ValueId};
+use crate::lang::Node;
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Reference(RefId),
+    Local { local: u32, before: Option<u32>, offset: u32, called: bool },
+}
+
+pub(super) struct Values<'m, 'a> {
+    pub(super) marks: &'m Marks<'a>,
+    pub(super) names: &'m mut Interner<'a>,
+    blocks: Nest,
+    /// By node, a place in `meanings` plus one.
+    places: Vec<u32>,
+    meanings: Vec<Meaning>,
+    locals: Vec<Option<ValueId>>,
+    pub(super) table: Vec<Value>,
+    ids: FxHashMap<Value, ValueId>,
+}
+
+impl<'m, 'a> Values<'m, 'a> {
+    pub(super) fn new(marks: &'m Marks<'a>, names: &'m mut Interner<'a>) -> Self {
+        let mut spans: Vec<_> = marks.with(Mark::Block).map(Node::span).collect();
+        spans.sort_unstable_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+        let mut blocks = Nest::default();
+        spans.into_iter().for_each(|span| blocks.push(span));
+        let (places, locals) = (vec![0; marks.node_count()], vec![None; marks.locals.len()]);
+        Self {
+            marks,
+            names,
+            blocks,
+            places,
+            meanings: Vec::new(),
+            locals,
+            table: Vec::new(),
+            ids: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn mean(&mut self, node: u32, meaning: Meaning) {
+        self.meanings.push(meaning);
+        self.places[node as usize] = self.meanings.len() as u32;
+    }
+
+    pub(super) fn add(&mut self, value: Value) -> ValueId {
+        *self.ids.entry(value).or_insert_with(|| {
+            self.table.push(value);
+            ValueId(self.table.len() as u32 - 1)
+        })
+    }
+
+    pub(super) fn named(&mut self, name: String) -> ValueId {
+        let name = self.names.id(name);
+        self.add(Value::Library(name))
+    }
+
+    pub(super) fn either(&mut self, one: ValueId, other: ValueId) -> ValueId {
+        if one == other { one } else { self.add(Value::Either(one, other)) }
+    }
+
+    pub(super) fn of(&mut self, node: Node<'a>, steps: u8) -> ValueId {
+        let Some(steps) = steps.checked_sub(1) else { return self.add(Value::Unknown) };
+        let meaning =
+            self.places[node.id as usize].checked_sub(1).map(|place| self.meanings[place as usize]);
+        let value = match (self.marks.shapes.get(&node.id).copied(), meaning) {
+            _ if self.marks.has(node, Mark::This) => Value::This,
+            _ if self.marks.has(node, Mark::Super) => Value::Super,
+            (Some(Shape::Same(inner)), _) if inner.id != node.id => return self.of(inner, steps),
+            (Some(Shape::Of(generic, argument)), _) => {
+                let generic = match generic {
+                    Some(generic) => self.of(generic, steps),
+                    None => self.add(Value::Builtin),
+                };
+                Value::Of(generic, self.of(argument, steps))
+            }
+            (Some(Shape::Element(container)), _) => Value::Element(self.of(container, steps)),
+            (Some(Shape::Either(one, other)), _) => {
+                let (one, other) = (self.of(one, steps), self.of(other, steps));
+                return self.either(one, other);
+            }
+            _ if self.marks.has(node, Mark::Builtin) => {
+                let name = (self.marks.language.builtin_type)(node);
+                name.map_or(Value::Builtin, |name| Value::Library(self.names.id(name)))
+            }
+            (_, Some(Meaning::Reference(id))) => Value::Reference(id),
+            (_, Some(Meaning::Local { local, before, offset, called })) => {
+                let name = self.marks.locals[local as usize].name;
+                let mut held = self.local(local, steps);
+                // An assignment in a branch that has ended may not have run.
+                let block = self.blocks.around(name.span().start).next();
+                if let Some(before) =
+                    before.filter(|_| block.is_some_and(|it| self.blocks.span(it).end <= offset))
+                {
+                    let earlier = self.local(before, steps);
+                    held = self.either(held, earlier);
+                }
+                match self.table[held.0 as usize] {
+                    Value::This => Value::This,
+                    _ if called => Value::Unknown,
+                    _ => Value::Local(self.names.id(name.text()), held),
+                }
+            }
+            _ => Value::Unknown,
+        };
+        self.add(value)
+    }
+
+    fn local(&mut self, place: u32, steps: u8) -> ValueId {
+        if let Some(known) = self.locals[place as usize] {
+            return known;
+        }
+        // Stands in while the value is worked out, for a variable that is made from itself.
+        let unknown = self.add(Value::Unknown);
+        self.locals[place as usize] = Some(unknown);
+        let local = &self.marks.locals[place as usize];
+        let value = match self.marks.has(local.name, Mark::This) {
+            true => self.add(Value::This),
+            false => self.held(local.holds, steps).unwrap_or(unknown),
+        };
+        self.locals[place as usize] = Some(value);
+        value
+    }
+
+    pub(super) fn held(&mut self, holds: Holds<'a>, steps: u8) -> Option<ValueId> {
+        // A word such as `var` or `auto` stands where a type would, and tells nothing.
+        let declared = holds.declared.filter(|node| !self.marks.has(*node, Mark::Skip));
+        if let Some(node) = declared.or(holds.value) {
+            return Some(self.of(node, steps));
+        }
+        let container = self.of(holds.elements?, steps);
+        Some(self.add(Value::Element(container)))
+    }
+}
