@@ -11,6 +11,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
+
 use crate::facts::{Form, Usage};
 use crate::query::target::{Symbol, spelled_out};
 use crate::query::trace::{Direction, Group, Hit, Node, Trace};
@@ -126,7 +128,7 @@ pub(super) fn push_group(
         }
         let listed =
             commonest(receivers.into_iter(), LIST_LIMIT, |name, count| format!("{name} {count}"));
-        let _ = writeln!(text, "? by receiver: {listed}; narrow with --in to list them");
+        let _ = writeln!(text, "? by receiver: {listed}; narrow the paths (--in) to list them");
     }
     if !group.external.is_empty() {
         let names = group.external.iter().map(|(name, count)| (name.as_str(), *count));
@@ -149,7 +151,7 @@ pub(super) fn totals(trace: &Trace, group: &Group) -> String {
     let is_own = |node: &&Node| node.depth == 1 || group.direction == Direction::Impls;
     line += &tally(group.nodes.iter().filter(is_own));
     let deeper = group.nodes.iter().filter(|it| !is_own(it)).map(|it| it.hits.len()).sum::<usize>();
-    for (count, what) in [(deeper, "deeper"), (group.filtered, "outside --in")] {
+    for (count, what) in [(deeper, "deeper"), (group.filtered, "outside the paths (--in)")] {
         line.extend((count > 0).then(|| format!(", {count} {what}")));
     }
     line + "\n"
@@ -157,12 +159,16 @@ pub(super) fn totals(trace: &Trace, group: &Group) -> String {
 
 /// `3 (2 source, 1 test; 2 certain, 1 possible)`, or in the usual case `3 (all source; all certain)`.
 pub(super) fn tally<'a>(nodes: impl Iterator<Item = &'a Node>) -> String {
-    let (mut all, mut tests, mut certain) = (0, 0, 0);
+    // A site counts once, however many definitions it may be of.
+    let mut sites: FxHashMap<_, (bool, bool)> = FxHashMap::default();
     for node in nodes {
-        all += node.hits.len();
-        tests += if node.is_test { node.hits.len() } else { 0 };
-        certain += node.hits.iter().filter(|it| it.certain).count();
+        for hit in &node.hits {
+            sites.entry(hit.spot).or_insert((node.is_test, false)).1 |= hit.certain;
+        }
     }
+    let all = sites.len();
+    let tests = sites.values().filter(|(is_test, _)| *is_test).count();
+    let certain = sites.values().filter(|(_, certain)| *certain).count();
     let place = match tests {
         0 => "all source".to_owned(),
         _ => format!("{} source, {}", all - tests, counted(tests, "test")),

@@ -6,6 +6,8 @@ mod rows;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::search::{Count, Output, blocks_then_counts, counts, definitions_source, total};
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
@@ -89,7 +91,7 @@ impl Traced<'_> {
         let note = |hidden: &[&Node]| match hidden {
             [] => String::new(),
             _ => format!(
-                "not shown: {}; narrow with --in or raise the budget\n",
+                "not shown: {}; narrow the paths (--in) or raise the budget\n",
                 total(&self.files(hidden.iter().copied()), "site")
             ),
         };
@@ -144,8 +146,10 @@ impl Traced<'_> {
     /// The nodes' files in the order in which they come, source first, with their counts.
     fn files<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Vec<Count<'_>> {
         let mut files: BTreeMap<FileId, ((bool, usize), usize)> = BTreeMap::new();
+        let mut seen = FxHashSet::default();
         for (place, node) in nodes.enumerate() {
-            files.entry(node.file).or_insert(((node.is_test, place), 0)).1 += node.hits.len();
+            let new = node.hits.iter().filter(|it| seen.insert((node.file, it.spot))).count();
+            files.entry(node.file).or_insert(((node.is_test, place), 0)).1 += new;
         }
         let mut files: Vec<_> = files.into_iter().collect();
         files.sort_by_key(|(_, (order, _))| *order);
