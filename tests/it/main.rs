@@ -1,9 +1,11 @@
 //! Tests of the real binary, on small generated repositories.
 
 mod artifacts;
+mod chains;
 mod changes;
 mod cli;
 mod client;
+mod constructors;
 mod context;
 mod damage;
 mod equivalence;
@@ -11,10 +13,12 @@ mod formats;
 mod git;
 mod history;
 mod hooks;
+mod imports;
 mod languages;
 mod layers;
 mod map;
 mod mcp;
+mod members;
 mod processes;
 mod read;
 mod repo;

@@ -17,6 +17,25 @@ fn lines(files: &[(&str, &str)], line: u32) -> String {
         .join(" ")
 }
 
+/// The calls of `target` are the lines that hold `HIT`, and in doubt those that hold `MAYBE`.
+#[track_caller]
+pub fn check_calls(target: &str, files: &[(&str, &str)]) {
+    let mut wanted = Vec::new();
+    for (path, text) in files {
+        let tagged =
+            (1..).zip(text.lines()).filter(|(_, it)| it.contains("HIT") || it.contains("MAYBE"));
+        wanted.extend(tagged.map(|(line, it)| format!("{path}:{line} {}", it.contains("HIT"))));
+    }
+    let rows = Repo::plain(files).rows(&["callers", target]);
+    let calls = rows.iter().filter(|row| row["usage"] == "call");
+    let mut found: Vec<_> = calls
+        .map(|row| format!("{}:{} {}", row["path"].as_str().unwrap(), row["line"], row["certain"]))
+        .collect();
+    found.sort();
+    wanted.sort();
+    assert_eq!(found, wanted);
+}
+
 #[test]
 fn argument_types_tell_overloads_apart() {
     let text = "class Out {
