@@ -52,8 +52,11 @@ impl Resolver<'_> {
 
 /// Whether two definitions of one name are different methods, wherever they stand.
 pub(super) fn are_twins(one: &Symbol, other: &Symbol) -> bool {
-    one.definition().is_static != other.definition().is_static
-        || own_selector(one).zip(own_selector(other)).is_some_and(|(one, other)| one != other)
+    one.definition().is_static != other.definition().is_static || selectors_differ(one, other)
+}
+
+pub(super) fn selectors_differ(one: &Symbol, other: &Symbol) -> bool {
+    own_selector(one).zip(own_selector(other)).is_some_and(|(one, other)| one != other)
 }
 
 pub(super) fn fits_selector(unit: &Unit, id: RefId, symbol: &Symbol) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::constructors::is_constructing;
 use super::names::is_top_level;
 use super::thing::{Ask, Defined, Thing};
-use super::twins::{are_twins, fits_selector};
+use super::twins::{fits_selector, selectors_differ};
 use super::values::last_part;
 use super::{Resolver, Unit};
 use crate::facts::{RefId, Usage, Value};
@@ -203,8 +203,7 @@ impl Resolver<'_> {
                 && ask.admits(it)
                 && !is_top_level(it)
                 && !self.overrides(it, first)
-                && !(are_twins(it, first)
-                    && it.definition().is_static == first.definition().is_static)
+                && !selectors_differ(it, first)
         };
         !is_top_level(first)
             && !is_nested(first)
