@@ -14,6 +14,10 @@ EXTENSIONS = {
     "TypeScript": (".ts", ".tsx"),
     "Java": (".java",),
     "C": (".c", ".h"),
+    "JavaScript": (".js",),
+    "Ruby": (".rb",),
+    "PHP": (".php",),
+    "C#": (".cs",),
 }
 FIX = re.compile(r"\bfix(es|ed)?\b", re.IGNORECASE)
 CHORE = re.compile(
