@@ -111,6 +111,17 @@ pub(super) fn to_path(bytes: &[u8]) -> Cow<'_, Path> {
     bytes.to_path_lossy()
 }
 
+/// The folder of a snapshot's path; empty at the top.
+pub(crate) fn folder(path: &[u8]) -> &[u8] {
+    path.rsplit_once_str("/").map_or(&[], |(folder, _)| folder)
+}
+
+/// Whether the path is that file or folder, or lies below it.
+pub(crate) fn lies_in(path: &BStr, place: &BStr) -> bool {
+    let rest = path.strip_prefix(place.as_bytes());
+    rest.is_some_and(|rest| place.is_empty() || rest.is_empty() || rest.starts_with(b"/"))
+}
+
 /// A folder's path as the prefix of what lies in it: empty, or ending in `/`.
 pub(super) fn as_prefix(mut folder: BString) -> BString {
     if !folder.is_empty() && !folder.ends_with(b"/") {

@@ -27,6 +27,8 @@ pub(crate) struct Snapshot {
     others: Vec<(BString, Other)>,
     /// The prefixes of the folders that git ignores, which are here for their tracked files alone.
     ignored: Vec<BString>,
+    /// The first root, as a prefix, if there are several.
+    first_root: Option<BString>,
     identified: AtomicBool,
 }
 
@@ -48,6 +50,7 @@ impl Snapshot {
     /// Joins trees, each given with the path of its top as snapshots name it.
     pub(super) fn new(origin: Origin, root: &Path, trees: &[(BString, Arc<Folder>)]) -> Self {
         let files = trees.iter().map(|(_, tree)| tree.count().0).sum();
+        let root = paths::as_prefix(paths::to_bytes(root));
         let mut snapshot = Self {
             identified: matches!(origin, Origin::Commit(..)).into(),
             origin,
@@ -56,8 +59,8 @@ impl Snapshot {
             folders: Vec::new(),
             others: Vec::new(),
             ignored: Vec::new(),
+            first_root: (trees.len() > 1).then(|| root.clone()),
         };
-        let root = paths::as_prefix(paths::to_bytes(root));
         for (top, tree) in trees {
             snapshot.add(&paths::as_prefix(top.clone()), tree, &root);
         }
@@ -119,6 +122,11 @@ impl Snapshot {
 
     pub(crate) fn path(&self, id: FileId) -> &BStr {
         self.paths[self.slots[id.0 as usize].path()].as_bstr()
+    }
+
+    /// What makes the first root's paths absolute, as the others' are. `None` if it is the only one.
+    pub(crate) fn first_root(&self) -> Option<&BStr> {
+        self.first_root.as_ref().map(|root| root.as_bstr())
     }
 
     pub(crate) fn find(&self, path: &BStr) -> Option<FileId> {

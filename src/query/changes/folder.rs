@@ -4,7 +4,7 @@ use bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 
 use super::file::FileChange;
-use super::listing::{Listing, lies_in, located};
+use super::listing::{Listing, located};
 use super::sides::Sides;
 use super::symbols::Change;
 use super::{Changes, Subject, impact, moves, renames};
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::facts::Extractor;
 use crate::query::{Reader, target};
 use crate::source::history::Pair;
-use crate::source::{PathFilter, Role, display_path};
+use crate::source::{PathFilter, Role, display_path, lies_in};
 
 /// The symbols of more files than this would fit no budget.
 const MOST_OUTLINED: usize = 1000;

@@ -11,7 +11,9 @@ use super::sides::Sides;
 use crate::error::{ErrorKind, Result};
 use crate::query::Reader;
 use crate::source::history::Pair;
-use crate::source::{File, Located, MAX_WHOLE_FILE, Other, Revision, Snapshot, display_path};
+use crate::source::{
+    File, Located, MAX_WHOLE_FILE, Other, Revision, Snapshot, display_path, folder, lies_in,
+};
 
 /// Everything that differs under the roots, and in the folders named outside them.
 #[derive(Default)]
@@ -62,7 +64,7 @@ impl Listing {
         reader.monitor.check()?;
         let path = BString::from(pair.path());
         if pair.old.is_none() && revisions[1] == Some(Revision::WorkingTree) {
-            let folder = path.rsplit_once_str("/").map_or(&[][..], |(folder, _)| folder).as_bstr();
+            let folder = folder(&path).as_bstr();
             if self.foreign.iter().any(|known| lies_in(path.as_ref(), known.as_ref())) {
                 return Ok(());
             }
@@ -100,12 +102,6 @@ impl Listing {
         self.pairs.push(pair);
         Ok(())
     }
-}
-
-/// Whether the path is that file or folder, or lies below it.
-pub(crate) fn lies_in(path: &BStr, place: &BStr) -> bool {
-    let rest = path.strip_prefix(place.as_bytes());
-    rest.is_some_and(|rest| place.is_empty() || rest.is_empty() || rest.starts_with(b"/"))
 }
 
 /// The file at this path, if that side has one.

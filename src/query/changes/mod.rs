@@ -33,7 +33,7 @@ pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, in_paths, standing};
 pub(crate) use hunks::Hunk;
 pub(crate) use impact::{Caller, Reach};
-pub(super) use listing::{Listing, as_listed, differs, file_at, lies_in};
+pub(super) use listing::{Listing, as_listed, differs, file_at};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;
 pub(super) use renames::join as join_renames;

@@ -9,6 +9,7 @@ use crate::query::Reader;
 use crate::query::changes::{self, Change, Changes, FileChange, Side, Sides, Status, Subject};
 use crate::source::CommitId;
 use crate::source::history::Pair;
+use crate::source::lies_in;
 
 /// The most files of one commit whose symbols are compared.
 const MOST_OUTLINED: usize = 200;
@@ -66,7 +67,7 @@ pub(super) fn uncommitted(
         return Ok(None);
     }
     let mut pairs = if new.is_none() { listing()? } else { Vec::new() };
-    pairs.retain(|pair| changes::lies_in(pair.path(), subject.trail.path.as_ref()));
+    pairs.retain(|pair| lies_in(pair.path(), subject.trail.path.as_ref()));
     // A folder, or a file outside a sparse checkout, is not on disk as a file and yet not removed.
     if new.is_none() && pairs.is_empty() {
         return Ok(None);

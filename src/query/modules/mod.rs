@@ -1,15 +1,17 @@
 //! Maps imports to the files of a snapshot, by each language's rules.
 
+use std::borrow::Cow;
+use std::path::Path;
 use std::sync::OnceLock;
 
-use bstr::{BStr, ByteSlice};
+use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Facts, Import};
 use crate::index::Catalog;
 use crate::lang::Language;
 use crate::lang::modules::{Candidate, ImportSite, ModuleFile};
-use crate::source::{FileId, Snapshot};
+use crate::source::{FileId, Snapshot, folder};
 
 /// Builds its tables on first use.
 pub(crate) struct Modules<'a> {
@@ -48,7 +50,7 @@ impl<'a> Modules<'a> {
 
     /// The files of a module, as `from` spells it.
     pub(crate) fn locate(&self, from: FileId, language: &Language, module: &str) -> Vec<FileId> {
-        let path = self.snapshot.path(from);
+        let path = &self.path(from);
         let module_files = if language.module_files.is_empty() { &[] } else { self.module_files() };
         let site = ImportSite { from: &path.to_str_lossy(), module, module_files };
         let mut found =
@@ -58,49 +60,87 @@ impl<'a> Modules<'a> {
 
     /// Texts of which a file holds one if it imports this one.
     pub(crate) fn import_clues(&self, file: FileId, language: &Language) -> Vec<String> {
-        let from = &self.snapshot.path(file).to_str_lossy();
+        let from = &self.path(file).to_str_lossy().into_owned();
         (language.import_clues)(&ImportSite { from, module: "", module_files: self.module_files() })
     }
 
-    fn files(&self, candidate: &Candidate, from: &BStr) -> Vec<FileId> {
-        let snapshot = self.snapshot;
-        let file = |path: &str| snapshot.find(path.into());
-        let nearest = |ending: &str, marker: Option<&str>| {
-            let by_name = self.by_file_name.get_or_init(|| self.table(last_part));
-            let fitting = by_name.get(last_part(ending.as_bytes()))?.iter().filter(|id| {
-                above(snapshot.path(**id), ending).is_some_and(|folder| {
-                    marker.is_none_or(|name| {
-                        snapshot.find([folder, name.as_bytes()].concat().as_bstr()).is_none()
-                    })
-                })
-            });
-            fitting.copied().min_by_key(|id| {
-                let path = snapshot.path(*id);
-                (std::cmp::Reverse(shared_folders(from, path)), path.len())
-            })
+    fn files(&self, candidate: &Candidate, from: &[u8]) -> Vec<FileId> {
+        // With several roots, a path from the top of the project may start in none of them.
+        let floats = |path: &str| {
+            self.snapshot.first_root().is_some() && !path.is_empty() && !Path::new(path).has_root()
         };
         match candidate {
-            Candidate::File(path) => file(path).into_iter().collect(),
-            Candidate::FileEnding(ending) => nearest(ending, None).into_iter().collect(),
+            Candidate::File(path) if !floats(path) => Vec::from_iter(self.find(path.as_bytes())),
+            Candidate::File(ending) | Candidate::FileEnding(ending) => {
+                Vec::from_iter(self.nearest(ending, None, from))
+            }
             Candidate::FileEndingOutside(ending, marker) => {
                 // When the root itself has the marker, the ending starts above the root.
+                let file = |path: &str| self.find(path.as_bytes());
                 let tails = ending.match_indices('/').map(|(slash, _)| &ending[slash + 1..]);
                 let below_root =
                     || file(marker).and(tails.filter(|tail| tail != marker).find_map(file));
-                nearest(ending, Some(marker)).or_else(below_root).into_iter().collect()
+                Vec::from_iter(self.nearest(ending, Some(marker), from).or_else(below_root))
             }
-            Candidate::Folder(wanted) => {
-                let inside = snapshot.under(wanted.as_str().into());
-                inside.filter(|id| folder(snapshot.path(*id)) == wanted.as_bytes()).collect()
+            Candidate::Folder(wanted) if !floats(wanted) => {
+                let prefix = format!("{wanted}/");
+                let short = self.shortened(prefix.as_bytes()).trim_end_with(|it| it == '/');
+                let inside = self.snapshot.under(short.as_bstr());
+                inside.filter(|id| folder(&self.path(*id)) == wanted.as_bytes()).collect()
             }
-            Candidate::FolderEnding(ending) => {
-                let by_name =
-                    self.by_folder_name.get_or_init(|| self.table(|path| last_part(folder(path))));
-                let named =
-                    by_name.get(last_part(ending.as_bytes())).into_iter().flatten().copied();
-                named.filter(|id| above(folder(snapshot.path(*id)), ending).is_some()).collect()
+            Candidate::Folder(ending) | Candidate::FolderEnding(ending) => {
+                let named = self.by_folder_name().get(last_part(ending.as_bytes()));
+                let named = named.into_iter().flatten().copied();
+                named.filter(|id| above(folder(&self.path(*id)), ending).is_some()).collect()
             }
         }
+    }
+
+    /// The nearest file whose path ends so, unless the folder above that ending holds the marker.
+    fn nearest(&self, ending: &str, marker: Option<&str>, from: &[u8]) -> Option<FileId> {
+        let by_name = self.by_file_name.get_or_init(|| self.table(last_part));
+        let is_marked = |folder: &[u8]| {
+            marker.is_some_and(|name| self.find(&[folder, name.as_bytes()].concat()).is_some())
+        };
+        let fits = |id: &FileId| above(&self.path(*id), ending).is_some_and(|it| !is_marked(it));
+        let named = by_name.get(last_part(ending.as_bytes()))?.iter().copied();
+        named.filter(fits).min_by_key(|id| {
+            let path = self.path(*id);
+            (std::cmp::Reverse(shared_folders(from, &path)), path.len())
+        })
+    }
+
+    /// With several roots every path is absolute here, so that imports can lead from one to another.
+    fn path(&self, file: FileId) -> Cow<'a, [u8]> {
+        let path = self.snapshot.path(file).as_bytes();
+        match self.snapshot.first_root() {
+            Some(root) if !path.to_path_lossy().has_root() => {
+                [root.as_bytes(), path].concat().into()
+            }
+            _ => path.into(),
+        }
+    }
+
+    fn shortened<'p>(&self, path: &'p [u8]) -> &'p [u8] {
+        let root = self.snapshot.first_root();
+        root.and_then(|root| path.strip_prefix(root.as_bytes())).unwrap_or(path)
+    }
+
+    fn find(&self, path: &[u8]) -> Option<FileId> {
+        self.snapshot.find(self.shortened(path).as_bstr())
+    }
+
+    fn by_folder_name(&self) -> &ByName<'a> {
+        self.by_folder_name.get_or_init(|| {
+            let mut table = self.table(|path| last_part(folder(path)));
+            if let Some(root) = self.snapshot.first_root() {
+                let at_top = table.remove(&b""[..]).unwrap_or_default();
+                let named = table.entry(last_part(folder(root))).or_default();
+                named.extend(at_top);
+                named.sort_unstable();
+            }
+            table
+        })
     }
 
     fn table(&self, key: fn(&[u8]) -> &[u8]) -> ByName<'a> {
@@ -117,15 +157,11 @@ impl<'a> Modules<'a> {
                 self.snapshot.ids().filter(|id| Language::is_module_file(self.snapshot.path(*id)));
             let read = |id| {
                 let text = self.snapshot.file(id).read().ok()?.text()?.as_str().to_owned();
-                Some(ModuleFile { path: self.snapshot.path(id).to_str_lossy().into_owned(), text })
+                Some(ModuleFile { path: self.path(id).to_str_lossy().into_owned(), text })
             };
             ids.filter_map(read).collect()
         })
     }
-}
-
-pub(crate) fn folder(path: &[u8]) -> &[u8] {
-    path.rsplit_once_str("/").map_or(&[], |(folder, _)| folder)
 }
 
 fn last_part(path: &[u8]) -> &[u8] {

@@ -4,8 +4,9 @@ use super::thing::{Ask, OrElse, Thing, Things};
 use super::{Resolver, Unit};
 use crate::facts::{DefId, Facts, Form};
 use crate::lang::{Kind, Reach};
-use crate::query::modules::{folder, shared_folders};
+use crate::query::modules::shared_folders;
 use crate::query::target::Symbol;
+use crate::source::folder;
 
 impl Resolver<'_> {
     /// What a name means on this line, where a block may have a definition of its own.

@@ -9,8 +9,8 @@ use super::twins::are_twins;
 use crate::error::Result;
 use crate::facts::Form;
 use crate::lang::{Kind, Reach};
-use crate::query::modules::folder;
 use crate::query::target::Symbol;
+use crate::source::folder;
 
 impl Resolver<'_> {
     /// Sorts namesakes into subjects, keeping their order.

@@ -10,8 +10,8 @@ use super::values::last_part;
 use super::{Resolver, Unit};
 use crate::facts::{RefId, Usage, Value};
 use crate::lang::{Kind, Reach};
-use crate::query::modules::folder;
 use crate::query::target::Symbol;
+use crate::source::folder;
 
 pub(super) enum Verdict {
     Certain,

@@ -9,7 +9,7 @@ use ignore::types::{Types, TypesBuilder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Required;
 use crate::query::{Reader, target};
-use crate::source::{File, FileId, Located, PathFilter, Snapshot};
+use crate::source::{File, FileId, Located, PathFilter, Snapshot, lies_in};
 
 /// Where to search, as typed.
 #[derive(Debug, Default)]
@@ -155,10 +155,7 @@ struct Area {
 
 impl Area {
     fn covers(&self, path: &BStr) -> bool {
-        let holds = |folder: &BString| {
-            let rest = path.strip_prefix(folder.as_slice());
-            folder.is_empty() || rest.is_some_and(|rest| matches!(rest.first(), None | Some(b'/')))
-        };
+        let holds = |folder: &BString| lies_in(path, folder.as_ref());
         (self.folders.iter().any(holds) || self.included.as_ref().is_some_and(|it| it.admits(path)))
             && self.kept.as_ref().is_none_or(|kept| kept.admits(path))
     }

@@ -9,7 +9,6 @@ mod signals;
 
 use std::sync::Arc;
 
-use bstr::ByteSlice;
 use rayon::prelude::*;
 
 pub(crate) use passages::Passage;
@@ -18,7 +17,7 @@ pub(crate) use question::Question;
 use super::Ranker;
 use crate::error::Result;
 use crate::index::Document;
-use crate::source::{FileId, Snapshot, display_path};
+use crate::source::{FileId, Snapshot, display_path, folder};
 use shortlist::Survey;
 use signals::{Signal, Signals};
 
@@ -100,7 +99,7 @@ impl Ranker<'_, '_> {
 }
 
 fn credit_folders(files: &mut [(FileId, Signals)], snapshot: &Snapshot) {
-    let folder = |file| snapshot.path(file).rsplit_once_str("/").map(|(folder, _)| folder);
+    let folder = |file| folder(snapshot.path(file));
     let odds: Vec<_> = files.iter().map(|(file, it)| (*file, libm::expf(it.score()))).collect();
     let all: f32 = odds.iter().map(|it| it.1).sum();
     for (file, signals) in files {
