@@ -91,7 +91,10 @@ impl Facts {
                 continue;
             }
             let exact = self.qualified(id).replace("::", ".") == dotted;
+            // An extension method also answers to the class that it is written in.
+            let is_written_in = |outer| format!("{}.{own}", self.qualified(outer)) == dotted;
             if exact
+                || definition.owner.is_some() && self.container(id).is_some_and(is_written_in)
                 || format!(".{}", self.join_names(id, true).replace("::", ".")).ends_with(&ending)
             {
                 ranked.push(((definition.form == Form::Extension, !exact), id));

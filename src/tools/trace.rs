@@ -40,6 +40,19 @@ impl Tool for Trace {
 }
 
 impl Trace {
+    /// For a short form, whose name gives the direction.
+    fn only(
+        &self,
+        direction: Direction,
+        reader: &Reader<'_>,
+        delivery: Delivery<'_>,
+    ) -> Result<Reply> {
+        if ![direction, Direction::default()].contains(&self.direction) {
+            return Err(Error::new("this command has its own direction").hint("use `trace`"));
+        }
+        self.follow(direction, reader, delivery)
+    }
+
     fn follow(
         &self,
         direction: Direction,
@@ -57,6 +70,10 @@ impl Trace {
         }
         let within = reader.within(&self.within)?;
         if let Some(to) = &self.to {
+            if matches!(direction, Direction::Refs | Direction::Impls) {
+                return Err(Error::new("a chain follows calls, and takes no other direction")
+                    .hint("leave out `to` or `direction`"));
+            }
             return Ok(delivery.reply(&chains(reader, &self.symbols, to, &within)?));
         }
         let mut found = trace(reader, &self.symbols, direction, depth, &within)?;
@@ -77,7 +94,7 @@ pub(crate) struct Callers {
 
 impl Tool for Callers {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        self.trace.run(reader, delivery)
+        self.trace.only(Direction::Callers, reader, delivery)
     }
 }
 
@@ -90,6 +107,6 @@ pub(crate) struct Callees {
 
 impl Tool for Callees {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        self.trace.follow(Direction::Callees, reader, delivery)
+        self.trace.only(Direction::Callees, reader, delivery)
     }
 }

@@ -350,3 +350,42 @@ fn a_chain_starts_in_source_if_it_can() {
     assert!(repo.ask(&["trace", "main", "--to", "work"]).contains("app.py:1 main → run"));
     assert!(repo.ask(&["trace", "main", "--to", "demo"]).contains("examples/a.py:4 main → demo"));
 }
+
+#[test]
+fn imports_lead_from_one_root_to_another_in_either_order() {
+    let repo = Repo::plain(&[
+        ("lib/a.py", "def pay(): pass\n"),
+        ("lib/a.js", "export function pay() {}\n"),
+        ("lib/a.go", "package lib\nfunc Pay() {}\n"),
+        ("app/b.py", "from lib.a import pay\npay()\n"),
+        ("app/b.js", "import { pay } from '../lib/a.js'\npay()\n"),
+        ("app/b.go", "package app\nimport \"example.com/m/lib\"\nfunc f() { lib.Pay() }\n"),
+    ]);
+    for [first, second] in [["lib", "app"], ["app", "lib"]] {
+        let rows = repo.rows(&["--root", first, "--root", second, "callers", "pay", "Pay"]);
+        assert_eq!(rows.iter().filter(|it| it["certain"] == true).count(), 3, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_miss_exits_with_one_and_a_bad_target_or_flag_with_two() {
+    let repo = Repo::new(SHOP);
+    for (words, code) in [
+        ("trace absent", 1),
+        ("trace nope.py#x", 2),
+        ("callers shadowed absent", 2),
+        ("trace Cart.total absent --to rate", 2),
+        ("callers rate --direction impls", 2),
+        ("trace Cart.total --to rate --direction refs", 2),
+    ] {
+        assert_eq!(repo.run(&words.split(' ').collect::<Vec<_>>()).code, code, "{words}");
+    }
+    let run = repo.run(&["--json", "callers", "shop/tax.py#rate", "--in", "tests"]);
+    assert!(run.stderr.contains("3 outside --in"), "{run:?}");
+}
+
+#[test]
+fn an_extension_method_answers_to_the_class_that_it_is_written_in() {
+    let text = "static class Ext { public static string Slug(this string s) => s; }\n";
+    assert_eq!(Repo::plain(&[("A.cs", text)]).rows(&["sym", "Ext.Slug"]).len(), 1);
+}

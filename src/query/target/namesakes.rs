@@ -51,10 +51,9 @@ impl Namesakes {
                 let qualified = facts.qualified(id);
                 let fits = spellings.iter().filter_map(|name| fit(name, &qualified, path, facts));
                 let symbol = |fit| (fit, Symbol { file: *file, facts: facts.clone(), id });
-                let in_namespace = || facts.find(name).contains(&id).then_some(Fit::Tail);
-                found.extend(
-                    fits.min().or_else(|| is_namespaced.then(in_namespace).flatten()).map(symbol),
-                );
+                let has_other_names = is_namespaced || facts.definition(id).owner.is_some();
+                let otherwise = || has_other_names && facts.find(name).contains(&id);
+                found.extend(fits.min().or_else(|| otherwise().then_some(Fit::Tail)).map(symbol));
             }
         }
         if found.iter().any(|(fit, _)| *fit != Fit::InModule) {

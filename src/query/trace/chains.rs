@@ -68,7 +68,7 @@ pub(crate) fn chains(
     let resolver = Resolver::new(catalog);
     let find =
         |typed: &str| Ok(resolver.subjects(code_first(definitions(reader, typed)?))?.concat());
-    let namesakes = from.iter().map(|typed| find(typed)).collect::<Result<Vec<_>>>()?;
+    let starts = reader.monitor.each(from, |typed| Ok((typed.to_owned(), find(typed)?)))?;
     let (snapshot, ends) = (catalog.snapshot(), find(to)?);
     // The program's `main` is tried before those of its examples and tests.
     let foremost = |all: &Vec<Symbol>| {
@@ -79,14 +79,14 @@ pub(crate) fn chains(
     let mut search =
         Search { reader, resolver, snapshot, within, starts: Vec::new(), ends, was_fenced };
     let mut routes = Vec::new();
-    for (typed, all) in from.iter().zip(namesakes) {
+    for (typed, all) in starts {
         search.starts = foremost(&all);
         let mut found = search.surest()?;
         if found.chains.is_empty() && search.starts != all {
             search.starts = all;
             found = search.surest()?;
         }
-        (found.from, found.to) = (typed.clone(), to.to_owned());
+        (found.from, found.to) = (typed, to.to_owned());
         found.documents =
             documents(reader, found.chains.iter().flatten().map(|hop| hop.from.file))?;
         routes.push(found);

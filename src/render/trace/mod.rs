@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::search::{Count, Output, blocks_then_counts, counts, definitions_source, total};
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
+use crate::error::{Error, ErrorKind};
 use crate::query::search::Hits;
 use crate::query::trace::{Direction, Group, Node, Trace};
 use crate::source::FileId;
@@ -37,15 +38,24 @@ impl Answer for Traced<'_> {
     }
 
     fn rows(&self, _: Budget) -> Rows {
-        rows::of(self.trace)
+        let mut rows = rows::of(self.trace);
+        let filtered: usize = self.trace.groups.iter().map(|it| it.filtered).sum();
+        rows.notes.extend((filtered > 0).then(|| format!("{filtered} outside --in")));
+        rows.notes.extend(self.closing().lines().map(str::to_owned));
+        rows
     }
 
     fn outcome(&self) -> Outcome {
         let (groups, failures) = (&self.trace.groups, &self.trace.failures);
-        let is_fault = failures.iter().any(|(_, it)| it.kind != crate::error::ErrorKind::NotFound);
+        // A name that nothing defines is a search without a result; a bad path is an error.
+        let is_miss = |(typed, error): &(String, Error)| {
+            let names_path = typed.contains('/') || typed.rfind('#').is_some_and(|at| at > 0);
+            error.kind == ErrorKind::NotFound && !names_path
+        };
         match groups.iter().any(has_results) {
             true if failures.is_empty() => Outcome::Answered,
-            false if !is_fault => Outcome::NothingFound,
+            false if failures.is_empty() => Outcome::NothingFound,
+            _ if groups.is_empty() && failures.iter().all(is_miss) => Outcome::NothingFound,
             _ if groups.is_empty() => Outcome::Failed,
             _ => Outcome::PartlyFailed,
         }
