@@ -7,7 +7,7 @@ use super::thing::{Ask, OrElse, Thing, Things, union};
 use super::twins::are_twins;
 use super::{Listing, Resolver, Unit};
 use crate::error::Result;
-use crate::facts::{Form, Value, ValueId};
+use crate::facts::{DefId, Form, Value, ValueId};
 use crate::lang::{Kind, Reach};
 use crate::query::target::Symbol;
 
@@ -54,7 +54,8 @@ impl Resolver<'_> {
     pub(super) fn subtypes(&self, base: &Symbol) -> Vec<(Symbol, bool)> {
         let mut found = Vec::new();
         for (unit, names) in self.spellings(std::slice::from_ref(base), base.name()) {
-            for symbol in unit.facts.definition_ids().map(|id| unit.symbol(id)) {
+            let has_bases = |id: &DefId| !unit.facts.definition(*id).supertypes.is_empty();
+            for symbol in unit.facts.definition_ids().filter(has_bases).map(|id| unit.symbol(id)) {
                 let it = symbol.definition();
                 let named = it.supertypes.iter().filter(|value| {
                     head_name(&unit, **value).is_some_and(|name| names.iter().any(|it| it == name))

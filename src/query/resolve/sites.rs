@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::thing::Thing;
 use super::verdicts::Verdict;
 use super::{Resolver, Unit};
 use crate::error::Result;
-use crate::facts::{DefId, Facts, RefId, Usage, Value};
+use crate::facts::{DefId, Facts, NameId, RefId, Usage, Value};
 use crate::query::target::Symbol;
 use crate::source::FileId;
 
@@ -35,6 +37,9 @@ pub(crate) enum Uses {
     All,
 }
 
+/// By name in one file: the places of the subjects that it may mean.
+type Sought = FxHashMap<NameId, Vec<usize>>;
+
 impl Resolver<'_> {
     /// The callers of each definition, by file and line.
     pub(crate) fn callers(&self, symbols: &[Symbol]) -> Result<Vec<Vec<Site>>> {
@@ -43,69 +48,75 @@ impl Resolver<'_> {
 
     /// The uses of each subject: a definition, or several of one name that count as one.
     pub(crate) fn uses(&self, subjects: &[Vec<Symbol>], uses: Uses) -> Result<Vec<Vec<Site>>> {
+        let subjects: Vec<_> =
+            self.settle(|| subjects.iter().map(|it| self.whole(it)).collect())?;
+        let files = self.settle(|| self.files_to_read(&subjects))?;
         self.settle(|| {
-            subjects.iter().map(|subject| self.sites(&self.whole(subject), uses)).collect()
+            let mut sites = vec![Vec::new(); subjects.len()];
+            for (unit, sought) in files.values() {
+                for (id, it) in (0..).map(RefId).zip(&unit.facts.references) {
+                    for &place in sought.get(&it.name).into_iter().flatten() {
+                        sites[place].extend(self.site(unit, id, &subjects[place], uses));
+                    }
+                }
+            }
+            sites
         })
     }
 
-    fn sites(&self, subject: &[Symbol], uses: Uses) -> Vec<Site> {
-        let Some(first) = subject.first() else { return Vec::new() };
-        let (kind, is_constructor) = (first.definition().kind, self.is_constructor(first));
-        let rules = first.facts.language.names;
-        let with_words = |mut files: Vec<(Unit, Vec<String>)>, words: &[&str]| {
-            for (_, names) in &mut files {
-                names.extend(words.iter().map(|word| (*word).to_owned()));
-            }
-            files
-        };
-        // A file that has such a word for the subject also spells its name, or its type's.
-        let words = if kind.is_type() { rules.constructing } else { rules.same_method.as_slice() };
-        let mut files = with_words(self.spellings(subject, first.name()), words);
-        if is_constructor {
-            let types = self.made_by(first);
-            let naming = types.iter().flat_map(|it| self.spellings(&types, it.name()));
-            files.extend(with_words(naming.collect(), rules.constructing));
-        }
-        let mut sites = BTreeMap::new();
-        for (unit, names) in &files {
-            let names: Vec<_> =
-                names.iter().filter_map(|name| unit.facts.names.find(name)).collect();
-            for (id, it) in (0..)
-                .map(RefId)
-                .zip(&unit.facts.references)
-                .filter(|(_, it)| names.contains(&it.name))
-            {
-                let usage = if it.usage == Usage::Value && first.definition().property && !it.quoted
-                {
-                    Usage::Call
-                } else {
-                    self.usage(unit, id)
-                };
-                let is_wanted = uses == Uses::All
-                    || usage == Usage::Call
-                    || (usage == Usage::Value && !kind.is_type());
-                let is_wanted = is_wanted && !self.means_module(unit, id);
-                let Some(verdict) = is_wanted.then(|| self.judge(unit, id, subject)).flatten()
-                else {
-                    continue;
-                };
-                let site = Site {
-                    file: unit.file,
-                    facts: unit.facts.clone(),
-                    id,
-                    line: it.line,
-                    within: it.within,
-                    usage,
-                    certain: matches!(verdict, Verdict::Certain),
-                    via: if let Verdict::Via(base) = verdict { Some(base) } else { None },
-                    receiver: it
-                        .receiver
-                        .map(|value| receiver_word(&unit.facts, unit.facts.value(value))),
-                };
-                sites.insert((unit.file, id), site);
+    /// One pass over each file serves all the subjects.
+    fn files_to_read(&self, subjects: &[Vec<Symbol>]) -> BTreeMap<FileId, (Unit, Sought)> {
+        let mut files = BTreeMap::new();
+        for (place, subject) in subjects.iter().enumerate() {
+            let Some(first) = subject.first() else { continue };
+            let mut add = |spellings: Vec<(Unit, Vec<String>)>, words: &[&str]| {
+                for (unit, names) in spellings {
+                    let (unit, sought) =
+                        files.entry(unit.file).or_insert((unit, Sought::default()));
+                    let names = names.iter().map(String::as_str).chain(words.iter().copied());
+                    for name in names.filter_map(|name| unit.facts.names.find(name)) {
+                        let places = sought.entry(name).or_default();
+                        places.extend((places.last() != Some(&place)).then_some(place));
+                    }
+                }
+            };
+            // A file that has such a word for the subject also spells its name, or its type's.
+            let (rules, is_type) = (first.facts.language.names, first.definition().kind.is_type());
+            let words = if is_type { rules.constructing } else { rules.same_method.as_slice() };
+            add(self.spellings(subject, first.name()), words);
+            if self.is_constructor(first) {
+                let types = self.made_by(first);
+                types
+                    .iter()
+                    .for_each(|it| add(self.spellings(&types, it.name()), rules.constructing));
             }
         }
-        sites.into_values().collect()
+        files
+    }
+
+    /// `None` if the reference is no such use of the subject.
+    fn site(&self, unit: &Unit, id: RefId, subject: &[Symbol], uses: Uses) -> Option<Site> {
+        let (it, first) = (unit.facts.reference(id), subject[0].definition());
+        let reads_property = it.usage == Usage::Value && first.property && !it.quoted;
+        let usage = if reads_property { Usage::Call } else { self.usage(unit, id) };
+        let is_wanted = uses == Uses::All
+            || usage == Usage::Call
+            || (usage == Usage::Value && !first.kind.is_type());
+        if !is_wanted || self.means_module(unit, id) {
+            return None;
+        }
+        let verdict = self.judge(unit, id, subject)?;
+        Some(Site {
+            file: unit.file,
+            facts: unit.facts.clone(),
+            id,
+            line: it.line,
+            within: it.within,
+            usage,
+            certain: matches!(verdict, Verdict::Certain),
+            via: if let Verdict::Via(base) = verdict { Some(base) } else { None },
+            receiver: it.receiver.map(|value| receiver_word(&unit.facts, unit.facts.value(value))),
+        })
     }
 
     /// Whether a read is only the way to a module's other exports, as in `exports.version = 1` or

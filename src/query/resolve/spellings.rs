@@ -89,7 +89,8 @@ impl Resolver<'_> {
                 && (it.alias != it.member || is_export)
                 && is_ours(self.import(unit, *place, Ask::Any))
         });
-        let constants = facts.definition_ids().filter(|it| {
+        let may_alias = facts.language.names.constants_alias;
+        let constants = facts.definition_ids().take_while(|_| may_alias).filter(|it| {
             facts.alias_of(*it).is_some_and(|read| {
                 facts.reference(read).name == id
                     && is_ours(self.dealiased(self.reference(unit, read)))

@@ -197,7 +197,6 @@ impl Resolver<'_> {
     /// Whether nothing else, here or in a library, is likely to have this member's name.
     pub(super) fn is_only_meaning(&self, subject: &[Symbol], ask: Ask) -> bool {
         let first = &subject[0];
-        let others = self.namesakes(first.name(), &first.facts);
         let is_rival = |it: &Symbol| {
             !subject.contains(it)
                 && ask.admits(it)
@@ -208,7 +207,7 @@ impl Resolver<'_> {
         !is_top_level(first)
             && !is_nested(first)
             && is_distinctive(first)
-            && !others.iter().any(is_rival)
+            && !self.namesakes(first.name(), &first.facts).iter().any(is_rival)
     }
 }
 
