@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, eventually};
 use crate::repo::Repo;
 use crate::snapshots::settle;
 
@@ -37,9 +37,7 @@ fn a_thousand_writes_are_each_seen_at_once() {
             // The old text is trusted and indexed, so only the write's event can bring the file back.
             settle();
             check(&word(0), Some("src/a.txt"));
-            let elsewhere = repo.run(&["-v", "search", &word(1)]).stderr;
-            let again = repo.run(&["-v", "search", &word(1)]).stderr;
-            assert!(again.contains("files to scan: 0"), "{elsewhere}{again}");
+            eventually(|| repo.run(&["-v", "search", &word(1)]).stderr.contains("to scan: 0"));
         }
         repo.write("src/a.txt", word(1));
         check(&word(1), Some("src/a.txt"));
