@@ -17,7 +17,7 @@ def draw(results: Iterable[Result]) -> str:
         ' font-family="sans-serif" font-size="13" fill="#222">',
         f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>',
         '<text x="12" y="22" font-weight="bold">'
-        "Times faster than the peer, on Linux 6.1 unless named</text>",
+        "Times faster than the peer. Queries are warm, and on Linux 6.1 unless named.</text>",
     ]
     for power in range(4):
         x = LABELS + power * DECADE

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.queries import COMMON_WORD, ripgrep
-from bench.rig import Result, Rig, megabytes_on_disk, run
+from bench.rig import Result, Rig, around, megabytes_on_disk, run
 from evals.common import git
 
 
@@ -19,12 +19,12 @@ def cold_index(rig: Rig) -> Iterator[Result]:
     listing = rig.work / "files"
     listing.write_text("\0".join(files))
     ripgrep(linux, COMMON_WORD)  # brings every file into the page cache
-    bare = run([rig.bare_parse, listing], linux)
-
     shutil.rmtree(rig.store(linux), ignore_errors=True)
-    whole = rig.ask(linux, "index")
+    bare, whole = around(
+        lambda: run([rig.bare_parse, listing], linux), lambda: rig.ask(linux, "index"), 1
+    )
     (rig.work / f"cold-index-seconds-{rig.build}").write_text(str(whole.seconds))
-    yield Result("Full cold index", "within", 1.75, whole.seconds, "bare parse", bare.seconds)
+    yield Result("Full cold index", "within", 1.75, whole.seconds, "bare parse", bare)
     yield Result("Its peak memory", "size", 1500, whole.peak_megabytes)
     yield Result("The store on disk", "size", 600, megabytes_on_disk(rig.store(linux)))
 

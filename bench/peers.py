@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import statistics
 import sys
 from collections.abc import Iterator
+from functools import partial
 
-from bench.rig import Result, Rig, median, repeated, run
+from bench.rig import Result, Rig, around, median, run
 from evals.common import TOP, git, program
 
 OFFLINE = {
@@ -31,10 +33,10 @@ def on_sympy(rig: Rig) -> Iterator[Result]:
     env = {**os.environ, **OFFLINE, "HOME": str(home), "TQDM_DISABLE": "1"}
 
     codegraph = program("codegraph")
-    theirs = run([codegraph, "init"], copy, env).seconds
-    ours = median(repeated(lambda: rig.ask_cold(sympy, "index"), 3))
+    init = partial(run, [codegraph, "init"], copy, env)
+    ours, cost = around(partial(rig.ask_cold, sympy, "index"), init, 2)
     work = "sympy: cold `index`"
-    yield Result(work, "faster", 10, ours, "codegraph init", theirs, "index, sympy")
+    yield Result(work, "faster", 10, ours, "codegraph init", cost.seconds, "index, sympy")
     rig.indexed("sympy")
     theirs = median(run([codegraph, "callers", name], copy, env) for name in FUNCTIONS)
     ours = median(rig.ask(sympy, "callers", name) for name in FUNCTIONS)
@@ -42,11 +44,10 @@ def on_sympy(rig: Rig) -> Iterator[Result]:
     yield Result(work, "faster", 10, ours, "codegraph callers", theirs, "callers, sympy")
 
     script = TOP / "evals" / "overview" / "aider_map.py"
-    cold, warm = (
-        run([rig.aider_python, script, "2048", rig.work / "aider-map"], copy, env).seconds
-        for _ in range(2)
-    )
-    ours = median(repeated(lambda: rig.ask_cold(sympy, *MAP), 3))
-    yield Result("sympy: cold `map --ranked`", "faster", 8, ours, "aider", cold)
-    ours = median(repeated(lambda: rig.ask(sympy, *MAP)))
+    aider = partial(run, [rig.aider_python, script, "2048", rig.work / "aider-map"], copy, env)
+    ours, cold = around(partial(rig.ask_cold, sympy, *MAP), aider, 2)
+    yield Result("sympy: cold `map --ranked`", "faster", 8, ours, "aider", cold.seconds)
+    rig.ask(sympy, *MAP)
+    rounds = [around(partial(rig.ask, sympy, *MAP), aider, 4) for _ in range(3)]
+    ours, warm = statistics.median(it[0] for it in rounds), median(it[1] for it in rounds)
     yield Result("sympy: warm `map --ranked`", "faster", 200, ours, "aider", warm, "map, sympy")

@@ -46,6 +46,13 @@ def repeated(measure: Callable[[], Cost], times: int = 7) -> list[Cost]:
     return [measure() for _ in range(times + 1)][1:]
 
 
+def around(short: Callable[[], Cost], long: Callable[[], Cost], times: int) -> tuple[float, Cost]:
+    """One long run, and the median of short ones on both sides of it: a machine's speed drifts."""
+    before = [short() for _ in range(times)]
+    cost = long()
+    return median([*before, *(short() for _ in range(times))]), cost
+
+
 def megabytes_on_disk(folder: Path) -> float:
     return sum(path.stat().st_blocks * 512 for path in folder.rglob("*")) / 1e6
 
