@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from bench.rig import Cost, Rig
+from bench.rig import Cost
+from evals.common import Speedread
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Server:
     requests: IO[bytes]
     replies: IO[bytes]
     sent: int = 0
+    instructions: str = ""
 
     def call(self, tool: str, arguments: Mapping[str, object]) -> Cost:
         start = time.perf_counter()
@@ -45,18 +47,21 @@ class Server:
 
 
 @contextmanager
-def serve(rig: Rig, folder: Path) -> Iterator[Server]:
+def serve(
+    speedread: Speedread, folder: Path, client: str, *options: str | Path
+) -> Iterator[Server]:
+    """A server in this folder, opened by a client of this name."""
     with subprocess.Popen(
-        [rig.speedread.binary, "mcp"],
+        [speedread.binary, *options, "mcp"],
         cwd=folder,
-        env=rig.speedread.environment(folder),
+        env=speedread.environment(folder),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     ) as child:
         assert child.stdin and child.stdout
         server = Server(child.pid, child.stdin, child.stdout)
-        client = {"name": "codex-mcp-client", "version": "0"}
-        opening = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-        server.request("initialize", opening)
+        info = {"name": client, "version": "0"}
+        opening = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": info}
+        server.instructions = server.request("initialize", opening)["instructions"]
         server.send({"method": "notifications/initialized"})
         yield server

@@ -1,14 +1,13 @@
 """The four arms: which tools the model has, and what it is told of them."""
 
 import json
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from bench.server import Server
+from bench.server import Server, serve
 from evals.agents.builtin import EDIT, READERS, Builtin
 from evals.common import Row, Speedread
 
@@ -48,21 +47,9 @@ def kit(arm: str, copy: Path, speedread: Speedread, can_edit: bool) -> Iterator[
     if arm == "builtin":
         yield made
         return
-    with subprocess.Popen(
-        [speedread.binary, "--root", copy, "--no-deps", "mcp"],
-        cwd=copy,
-        env=speedread.environment(copy),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-    ) as process:
-        assert process.stdin and process.stdout
-        server = Server(process.pid, process.stdin, process.stdout)
-        client = {"name": "speedread-evals", "version": "1"}
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-        instructions = server.request("initialize", hello)["instructions"]
-        server.send({"method": "notifications/initialized"})
+    with serve(speedread, copy, "speedread-evals", "--root", copy, "--no-deps") as server:
         if arm != "available":
-            made.system += f"\n\nOn the tools named {PREFIX}*: {instructions}"
+            made.system += f"\n\nOn the tools named {PREFIX}*: {server.instructions}"
         for it in server.request("tools/list", {})["tools"]:
             tool = {"description": it["description"], "parameters": it["inputSchema"]}
             made.add({"name": PREFIX + it["name"], **tool}, partial(_ask, server, it["name"]))
