@@ -60,6 +60,13 @@ impl Facts {
         }
     }
 
+    /// The reference that follows this one after a dot, as `b` follows `a` in `a.b`.
+    pub(crate) fn member_after(&self, id: RefId) -> Option<RefId> {
+        let next = RefId(id.0 + 1);
+        let receiver = self.references.get(next.0 as usize)?.receiver?;
+        (self.value(receiver) == Value::Reference(id)).then_some(next)
+    }
+
     /// `Type.method`.
     pub(crate) fn qualified(&self, id: DefId) -> String {
         self.join_names(id, false)

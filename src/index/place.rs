@@ -33,7 +33,7 @@ impl Place {
     }
 }
 
-/// Whether it is some other folder than a store's, or an empty one. Its files are not ours to overwrite.
+/// Whether it is neither empty nor a store. Its files are not ours to overwrite.
 fn holds_other_files(folder: &Path) -> bool {
     let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
     let names: Vec<_> = names.filter(|name| name != ".gitignore").collect();

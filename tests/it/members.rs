@@ -144,28 +144,10 @@ end
 #[test]
 fn a_name_is_found_as_its_language_writes_it() {
     check_calls("ns::fn", &[("a.sh", "ns::fn() { :; }\nns::fn # HIT\n")]);
-    check_calls(
-        "Cart.name=",
-        &[(
-            "a.rb",
-            "class Cart
-  def name=(v); end
-end
-Cart.new.name = 1 # HIT
-",
-        )],
-    );
-    check_calls(
-        "a.rb#name=",
-        &[(
-            "a.rb",
-            "class Cart
-  def name=(v); end
-end
-Cart.new.name = 1 # HIT
-",
-        )],
-    );
+    let setter = "class Cart\n  def name=(v); end\nend\nCart.new.name = 1 # HIT\n";
+    for symbol in ["Cart.name=", "a.rb#name="] {
+        check_calls(symbol, &[("a.rb", setter)]);
+    }
 }
 
 #[test]

@@ -43,7 +43,8 @@ impl Catalog<'_> {
         let is_empty =
             |file: &FileId| self.snapshot().blob(*file).is_some_and(|it| it.is_of_nothing());
         let empty = self.snapshot().ids().find(is_empty).and_then(|file| keys[file.0 as usize]);
-        let (mut telling, mut shared) = (false, false);
+        let tells = |content: u64| empty.is_none_or(|empty| empty.content() != content);
+        let mut telling = false;
         let contents: FxHashSet<u64> = wanted.iter().map(|key| key.content()).collect();
         let (mut artifacts, mut imported) = (Vec::new(), Imported::default());
         let mut described = FxHashSet::default();
@@ -51,10 +52,8 @@ impl Catalog<'_> {
             let artifact = open(path).map_err(|refusal| refuse(path, &refusal))?;
             let (mut is_ours, mut serves) = (false, false);
             let note = |key: Key| {
-                let tells = empty.is_none_or(|empty| empty.content() != key.content());
-                telling |= tells;
+                telling |= tells(key.content());
                 if contents.contains(&key.content()) {
-                    shared |= tells;
                     described.insert(key.content());
                     is_ours = true;
                     serves |= wanted.contains(&key);
@@ -67,7 +66,7 @@ impl Catalog<'_> {
                 artifacts.push((path, artifact));
             }
         }
-        if telling && !shared && !wanted.is_empty() {
+        if telling && !described.iter().copied().any(tells) && !wanted.is_empty() {
             let cause = "nothing imported: the index describes none of the files here";
             return Err(Error::new(cause)
                 .hint("it is of another repository, or of another commit, which --rev can name"));

@@ -5,7 +5,7 @@ use super::callees::is_table;
 use super::thing::{Ask, Thing};
 use super::{Resolver, Site, Unit, Uses};
 use crate::error::Result;
-use crate::facts::{RefId, Usage, Value};
+use crate::facts::{RefId, Usage};
 use crate::lang::Kind;
 use crate::query::target::Symbol;
 
@@ -42,9 +42,8 @@ impl Resolver<'_> {
     fn stored(&self, site: &Site) -> Vec<Symbol> {
         let (unit, facts) = (Unit { file: site.file, facts: site.facts.clone() }, &site.facts);
         let is_next_field = |id: RefId| {
-            let next = facts.references.get(id.0 as usize + 1).and_then(|it| it.receiver);
             facts.reference(id).receiver.is_some()
-                && next.is_none_or(|value| facts.value(value) != Value::Reference(id))
+                && facts.member_after(id).is_none()
                 && self.functions_read(&unit, id).is_empty()
                 && facts.reference(id).usage == Usage::Value
         };

@@ -6,7 +6,7 @@ use super::overloads::listed;
 use super::thing::{Ask, Thing};
 use super::values::last_part;
 use super::{Resolver, Unit};
-use crate::facts::{Facts, Value, ValueId};
+use crate::facts::{Value, ValueId};
 use crate::lang::Kind;
 use crate::query::target::Symbol;
 
@@ -94,7 +94,7 @@ impl Resolver<'_> {
     fn type_name(&self, method: &Symbol, id: ValueId) -> Option<String> {
         match method.facts.value(id) {
             Value::Library(name) => Some(method.facts.name(name).to_owned()),
-            Value::Of(generic, element) if is_builtin(&method.facts, generic) => {
+            Value::Of(generic, element) if method.facts.value(generic) == Value::Builtin => {
                 Some(format!("[]{}", self.type_name(method, element)?))
             }
             Value::Reference(_) => {
@@ -113,8 +113,4 @@ impl Resolver<'_> {
             _ => None,
         }
     }
-}
-
-fn is_builtin(facts: &Facts, id: ValueId) -> bool {
-    facts.value(id) == Value::Builtin
 }

@@ -127,12 +127,11 @@ impl Resolver<'_> {
         if defaults.is_empty() || it.usage != Usage::Value || it.receiver.is_some() {
             return false;
         }
-        let next = RefId(id.0 + 1);
-        let receiver = facts.references.get(next.0 as usize).and_then(|it| it.receiver);
         defaults.contains(&facts.name(it.name))
-            || (receiver.is_some_and(|value| facts.value(value) == Value::Reference(id))
-                && self.reference(unit, id).iter().any(|it| matches!(it, Thing::Module(_)))
-                && self.reference(unit, next).iter().any(|it| *it != Thing::Unknown))
+            || facts.member_after(id).is_some_and(|next| {
+                self.reference(unit, id).iter().any(|it| matches!(it, Thing::Module(_)))
+                    && self.reference(unit, next).iter().any(|it| *it != Thing::Unknown)
+            })
     }
 }
 
