@@ -39,6 +39,16 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def add_stores(parser: argparse.ArgumentParser) -> None:
+    """Adds `--stores`, whose value a suite passes to `speedread`."""
+    parser.add_argument(
+        "--stores",
+        type=_absolute,
+        metavar="DIR",
+        help="keep the stores here for the next run; empty it when what is indexed changes",
+    )
+
+
 def _absolute(path: str) -> Path:
     return Path(path).resolve()
 
@@ -167,12 +177,16 @@ class Speedread:
 
 
 @contextmanager
-def speedread(binary: Path) -> Iterator[Speedread]:
-    """The binary with empty stores, which are removed afterwards."""
+def speedread(binary: Path, stores: Path | None = None) -> Iterator[Speedread]:
+    """The binary with these stores, or else with empty ones that are removed afterwards."""
     if not binary.is_file():
         sys.exit(f"{binary} is missing; run `cargo build --release`, or pass --binary")
-    with tempfile.TemporaryDirectory(prefix="speedread-evals-") as stores:
-        yield Speedread(binary, Path(stores))
+    if stores:
+        stores.mkdir(parents=True, exist_ok=True)
+        yield Speedread(binary, stores)
+        return
+    with tempfile.TemporaryDirectory(prefix="speedread-evals-") as scratch:
+        yield Speedread(binary, Path(scratch))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,0 +1,1 @@
+"""Questions about unfamiliar code, each with the lines that its answer rests on."""
