@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from evals import common
-from evals.agents.arms import ARMS
+from evals.agents.arms import ARMS, CONFINED
 from evals.agents.endpoint import Endpoint, EndpointError
 from evals.agents.report import report
 from evals.agents.task import Task, check, tasks
@@ -52,7 +52,13 @@ def arguments() -> argparse.ArgumentParser:
     add("--endpoint", metavar="URL", help=f"what precedes /chat/completions; ${KEY} is its key")
     add("--model", help="the model's name at that endpoint")
     add("--out", type=Path, metavar="DIR", help="where transcripts go; those there are not rerun")
-    add("--arm", action="append", choices=ARMS, help="repeatable (default: all)")
+    add(
+        "--arm",
+        action="append",
+        choices=ARMS,
+        help="repeatable (default: all but shell). WARNING: shell runs the model's commands as"
+        " you, with your files and network; use a container for a model that you do not trust",
+    )
     add("--trials", type=int, default=3, help="of each task in each arm (default: 3)")
     add("-k", type=int, help="of pass@k and pass^k (default: --trials)")
     add("--turns", type=int, default=30, help="replies before a trial fails (default: 30)")
@@ -71,7 +77,9 @@ def run(
     args: argparse.Namespace, chosen: list[Task], clones: dict[str, Path]
 ) -> Iterator[Transcript]:
     endpoint = Endpoint(args.endpoint, args.model, os.environ.get(KEY, ""))
-    arms = [arm for arm in ARMS if arm in (args.arm or ARMS)]
+    arms = [arm for arm in ARMS if arm in (args.arm or CONFINED)]
+    if "shell" in arms:
+        common.program("rg")
     args.out.mkdir(parents=True, exist_ok=True)
     with common.speedread(args.binary) as speedread:
         trials = Trials(endpoint, speedread, args.python, args.turns)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from evals.agents.task import is_editable
 from evals.common import Row
 
 READ_LINES = 2000
@@ -14,14 +15,14 @@ LINE_CHARACTERS = 2000
 GREP_SECONDS = 60
 
 
-def _tool(name: str, description: str, required: int, **types: str) -> Row:
+def tool(name: str, description: str, required: int, **types: str) -> Row:
     properties = {argument: {"type": kind} for argument, kind in types.items()}
     schema = {"type": "object", "properties": properties, "required": [*types][:required]}
     return {"name": name, "description": description, "parameters": schema}
 
 
 READERS = [
-    _tool(
+    tool(
         "read",
         f"Read a file: `limit` numbered lines (at most {READ_LINES}) from line `offset`.",
         1,
@@ -29,7 +30,7 @@ READERS = [
         offset="integer",
         limit="integer",
     ),
-    _tool(
+    tool(
         "grep",
         "Search for a Perl regex in a file, folder or glob, with `context` lines around each hit.",
         1,
@@ -37,9 +38,9 @@ READERS = [
         path="string",
         context="integer",
     ),
-    _tool("glob", "List the files that match a glob, such as src/**/*.py.", 1, pattern="string"),
+    tool("glob", "List the files that match a glob, such as src/**/*.py.", 1, pattern="string"),
 ]
-EDIT = _tool(
+EDIT = tool(
     "edit",
     "Replace text that stands exactly once in a source file. Tests cannot be edited.",
     3,
@@ -89,7 +90,7 @@ class Builtin:
 
     def edit(self, path: str, old: str, new: str) -> str:
         file = self._inside(path)
-        if file.suffix != ".py" or {"tests", "conftest.py"} & {*file.relative_to(self.root).parts}:
+        if not is_editable(file.relative_to(self.root)):
             raise ValueError("only Python source outside tests can be edited")
         text = file.read_bytes().decode()
         if text.count(old) != 1:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import product
 from math import comb
 from random import Random
 from statistics import fmean
@@ -10,6 +11,7 @@ from evals.agents.trial import Transcript
 from evals.common import table
 
 RESAMPLES = 2000
+BASELINES = ("builtin", "shell")
 
 Measure = Callable[[Sequence[Transcript]], float]
 
@@ -27,17 +29,22 @@ def report(transcripts: Sequence[Transcript], k: int) -> str:
         "output tokens": (lambda its: fmean(it.output_tokens for it in its), ",.0f"),
         "calls": (lambda its: fmean(it.calls for it in its), ".1f"),
     }
-    rows, differences = [], []
+    rows = []
     for arm, tasks in trials.items():
-        row, difference = [arm], [f"{arm} less builtin"]
+        row = [arm]
         for measure, form in measures.values():
-            row.append(_cell([measure(its) for its in tasks.values()], form))
-            if arm != "builtin" and (base := trials.get("builtin")):
-                paired = [measure(its) - measure(base[task]) for task, its in tasks.items()]
-                difference.append(_cell(paired, "+" + form))
+            row.append(_cell([measure(tries) for tries in tasks.values()], form))
         rows.append(row)
-        differences += [difference] if difference[1:] else []
-    return table(["Mean per task [95% interval]", *measures], rows + differences)
+    for baseline, arm in product(BASELINES, trials):
+        if baseline not in trials or arm in BASELINES:
+            continue
+        tasks, base = trials[arm], trials[baseline]
+        row = [f"{arm} less {baseline}"]
+        for measure, form in measures.values():
+            paired = [measure(tries) - measure(base[task]) for task, tries in tasks.items()]
+            row.append(_cell(paired, "+" + form))
+        rows.append(row)
+    return table(["Mean per task [95% interval]", *measures], rows)
 
 
 def pass_at(passed: Sequence[bool], k: int) -> float:

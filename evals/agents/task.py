@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import tomllib
@@ -75,6 +76,20 @@ class Task:
         except subprocess.TimeoutExpired:
             return None, f"no result in {TEST_SECONDS} s"
         return done.returncode, done.stdout.decode(errors="replace")
+
+
+def is_editable(path: Path) -> bool:
+    """Whether a fix may change this file, given from the repository's top."""
+    return path.suffix == ".py" and not {"tests", "conftest.py"} & {*path.parts}
+
+
+def carry_edits(edited: Path, clean: Path) -> None:
+    """Copies the files that a fix may change, and so leaves behind any change to the tests."""
+    for file in edited.rglob("*.py"):
+        path = file.relative_to(edited)
+        if is_editable(path) and file.is_file():
+            (clean / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, clean / path)
 
 
 def tasks(file: Path) -> list[Task]:

@@ -1,7 +1,6 @@
 """The harness end to end: the real binary, a generated repository and a scripted endpoint."""
 
 import json
-import os
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,15 +10,12 @@ import pytest
 
 import speedread
 from evals import common
+from evals.agents import shell
 from evals.agents.__main__ import KEY, main
 from evals.agents.arms import kit
 from evals.agents.report import interval, pass_all, pass_at
 from evals.agents.task import Task, tasks
 
-FILES = {
-    "tax.py": "def rate():\n    return 2\n\n\ndef total(price):\n    return price * rate()\n",
-    "tests/test_tax.py": "import tax\n\n\ndef test_total():\n    assert tax.total(3) == 6\n",
-}
 TASKS = """
 [relationship.who]
 repository = "shop"
@@ -37,10 +33,15 @@ tests = ["tests"]
 
 
 def scripted(request):
-    """Looks with the tool that it is told to prefer, and then acts on what that showed."""
+    """Looks with the tool that it is told to prefer, and then acts on what that showed.
+
+    Given a shell, it runs the model's name as a command line.
+    """
     system, task, *rest = (it["content"] for it in request["messages"])
     is_bug = "fix this bug" in task
-    if not rest and "speedread" in system:
+    if not rest and request["tools"][0]["function"]["name"] == "bash":
+        name, arguments = "bash", {"command": request["model"]}
+    elif not rest and "speedread" in system:
         name, arguments = "speedread_trace", {"symbols": ["rate"]}
     elif not rest:
         name, arguments = "grep", {"pattern": r"price . rate", "context": 1}
@@ -73,20 +74,6 @@ def endpoint():
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
-
-
-@pytest.fixture
-def clone(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    root = tmp_path.resolve() / "shop"
-    (root / "tests").mkdir(parents=True)
-    for path, text in FILES.items():
-        (root / path).write_text(text)
-    for command in ["init -q", "add -A", "-c user.name=T -c user.email=t@a.invalid commit -qm A"]:
-        common.git(root, *command.split())
-    return root
 
 
 @pytest.fixture
@@ -133,6 +120,44 @@ def test_four_arms_are_run_graded_and_reported(run, clone, endpoint, capsys):
     assert set(endpoint.seen) == {("/v1/chat/completions", "Bearer test-key")}
     assert "test-key" not in json.dumps(records)
     assert common.git(clone, "status", "--porcelain") == ""
+
+
+def test_the_shell_arm_has_git_but_no_history_and_no_key(run, capsys):
+    command = "git log --oneline | wc -l; git status -s; git grep -h total; env; exit 3"
+    records = run("who", "--arm", "shell", "--arm", "exclusive", "--model", command)
+    record = records["who.shell.1"]
+    assert [tool["function"]["name"] for tool in record["tools"]] == ["bash"]
+    output = record["messages"][3]["content"]
+    assert output.lstrip().startswith("1\ndef total(price):\n")
+    assert output.endswith("[exit status 3]")
+    assert "test-key" not in output
+    assert (record["passed"], record["calls"]) == (True, 1)
+    assert "| exclusive less shell |" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("command", "passes"),
+    [
+        ("sed -i.old 's/price +/price */' tax.py", True),
+        ("sed -i.old 's/== 6/== 5/' tests/test_tax.py", False),
+        ("rm tax.py", False),
+    ],
+)
+def test_a_shell_passes_only_by_mending_the_source(run, command, passes):
+    [record] = run("sum", "--arm", "shell", "--model", command).values()
+    assert record["passed"] == passes
+
+
+def test_a_command_is_cut_short_and_says_so(tmp_path):
+    variables = shell.environment(tmp_path)
+    for command in ["yes é", "printf %30001s"]:
+        output = shell.run(command, tmp_path, variables).output
+        assert len(output) == 30_000
+        assert output.endswith("[output cut at 30,000 characters]\n")
+    assert shell.run("printf %30000s", tmp_path, variables).output == " " * 30_000
+    stopped = shell.run("sleep 60 | cat", tmp_path, variables, seconds=0.2)
+    assert stopped.output == "[stopped after 0.2 seconds]\n"
+    assert stopped.status != 0
 
 
 def test_a_stopped_run_goes_on_where_it_stopped(run, endpoint):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evals.agents.arms import Kit, kit
 from evals.agents.endpoint import Endpoint
-from evals.agents.task import Task, scratch_copy
+from evals.agents.task import Task, carry_edits, scratch_copy
 from evals.common import Row, Speedread
 
 
@@ -46,11 +46,18 @@ class Trials:
             if reply is None:
                 record.grader = f"no last reply in {self.turns} turns"
             elif task.is_bug:
-                status, record.grader = task.test(copy, self.python)
+                status, record.grader = self._test(task, copy, clone)
                 record.passed = status == 0
             else:
                 record.passed, record.grader = task.accepts(reply), ", ".join(task.answer)
         return record
+
+    def _test(self, task: Task, edited: Path, clone: Path) -> tuple[int | None, str]:
+        """Tests the fix in a second copy, since a shell can rewrite the tests in the first."""
+        with scratch_copy(clone) as clean:
+            task.inject(clean)
+            carry_edits(edited, clean)
+            return task.test(clean, self.python)
 
     def _converse(self, record: Transcript, tools: Kit) -> str | None:
         """The first reply that calls no tool, unless the turns run out."""
