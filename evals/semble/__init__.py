@@ -1,0 +1,1 @@
+"""semble's public benchmark of code search, scored by its own measure."""
