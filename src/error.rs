@@ -15,6 +15,8 @@ pub(crate) struct Error {
 pub(crate) enum ErrorKind {
     /// The path, name or revision does not exist.
     NotFound,
+    /// The file is a secret, or the user hides it from agents.
+    Withheld,
     /// The caller withdrew the request.
     Cancelled,
     Failed,

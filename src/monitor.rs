@@ -80,7 +80,10 @@ impl Monitor {
 
     /// Records a file that a look-up had to pass over, for the answer to mention.
     pub(crate) fn passed_over(&self, error: &Error) {
-        self.faults().unread.insert(error.to_string());
+        // Only a private key gets this far, and it holds no code to look for.
+        if error.kind != ErrorKind::Withheld {
+            self.faults().unread.insert(error.to_string());
+        }
     }
 
     /// Works through a batch, and records the targets that fail. It fails only if they all do.

@@ -8,7 +8,14 @@ use crate::error::{Error, Result};
 pub(super) const STACK: usize = 64 << 20;
 
 /// Runs `work` on a stack as large as a worker's. `None` if it panicked or could not start.
+/// Panics are printed, but for those that the store reports as damage.
 pub(super) fn on_roomy_stack<T: Send + 'static>(work: fn() -> T) -> Option<T> {
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::index::is_catching_panics() {
+            print_panic(panic);
+        }
+    }));
     let thread = std::thread::Builder::new().name("speedread".into()).stack_size(STACK);
     thread.spawn(work).map_err(crate::monitor::notice).ok()?.join().ok()
 }

@@ -11,7 +11,7 @@ use super::segment::Segment;
 use super::shelf::Shelf;
 use super::terms::{self, Field, Term};
 use super::{Document, Index, lock};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Facts, words};
 use crate::monitor::Monitor;
 use crate::source::{Content, FileId, MAX_WHOLE_FILE, Snapshot, Workspace};
@@ -65,7 +65,8 @@ impl<'a> Catalog<'a> {
         &self.snapshot
     }
 
-    /// Stored, or parsed now; kept for the request. `None` for a binary file or one too large to parse.
+    /// Stored, or parsed now; kept for the request. `None` for a binary file, a private key, or a
+    /// file too large to parse.
     pub(crate) fn facts(&self, file: FileId) -> Result<Option<Arc<Facts>>> {
         Ok(self.keyed_facts(file)?.map(|found| self.keep(file, found)))
     }
@@ -141,12 +142,13 @@ impl<'a> Catalog<'a> {
 
     /// The facts of content that was read for this file. `None` if it is binary.
     pub(super) fn facts_of(&self, file: FileId, content: &Content) -> Option<(Key, Arc<Facts>)> {
-        let (text, path) = (content.text()?.as_str(), self.snapshot.path(file));
+        content.text()?;
+        let path = self.snapshot.path(file);
         let key = Key::new(content.blob(), path);
         let kept = lock(&self.facts).get(&file).filter(|(kept, _)| *kept == key).cloned();
         kept.or_else(|| {
             let held = self.index.held_facts(&self.shelf(), key);
-            Some((key, held.unwrap_or_else(|| self.index.parse(key, path, text, self.monitor))))
+            Some((key, held.unwrap_or_else(|| self.index.parse(key, path, content, self.monitor))))
         })
     }
 
@@ -171,7 +173,10 @@ impl<'a> Catalog<'a> {
             return Ok(None);
         }
         match key.and_then(|key| Some((key, Arc::new(self.index.loose_facts(&shelf, key)?)))) {
-            None => Ok(self.facts_of(id, &file.read()?)),
+            None => match file.read() {
+                Err(error) if error.kind == ErrorKind::Withheld => Ok(None),
+                content => Ok(self.facts_of(id, &content?)),
+            },
             loose => Ok(loose),
         }
     }

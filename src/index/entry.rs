@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::terms::{self, Field, Needle, Term, Trigrams};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, words};
 use crate::lang::Language;
 use crate::source::{BlobId, Content, File, MAX_WHOLE_FILE};
 
 /// Part of every key: raise it when the same text and facts would give other terms.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Longer texts are not parsed when indexing.
 const MAX_PARSED: usize = 1 << 20;
 
@@ -77,8 +77,15 @@ impl Entry {
         if file.size()? > MAX_WHOLE_FILE {
             return Self::streamed(file, expected);
         }
-        let content = file.read()?;
-        Ok(Self::of_content(file.path(), &content, parse))
+        // A private key is filed as a binary file is: nothing of it is kept, and every search opens it.
+        match file.read() {
+            Ok(content) => Ok(Self::of_content(file.path(), &content, parse)),
+            Err(error) if error.kind == ErrorKind::Withheld => {
+                let key = expected.filter(|_| file.is_unchanged()).unwrap_or_else(Key::unique);
+                Ok(Self::bare(key, file.path()).into_binary())
+            }
+            Err(error) => Err(error),
+        }
     }
 
     pub(super) fn of_content(
@@ -87,7 +94,9 @@ impl Entry {
         parse: impl FnOnce(Key, &str) -> Facts,
     ) -> Self {
         let mut entry = Self::bare(Key::new(content.blob(), path), path);
-        let Some(text) = content.text() else { return entry.into_binary() };
+        let Some(text) = content.text().filter(|_| !content.is_private_key()) else {
+            return entry.into_binary();
+        };
         let mut trigrams = Trigrams::new();
         trigrams.feed(text.as_str().as_bytes());
         entry.trigrams = trigrams.finish();

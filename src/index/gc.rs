@@ -17,6 +17,14 @@ use crate::monitor::notice;
 /// Compacting needs a moment with no reader, and keeps writers out while it waits for one.
 const COMPACT_PATIENCE: Duration = Duration::from_secs(2);
 
+/// What `gc` is asked to do.
+pub(crate) struct Collection {
+    /// What was used within this time is kept, whether or not anything refers to it.
+    pub(crate) recent: Duration,
+    /// Whether the etag snapshots go too.
+    pub(crate) etags: bool,
+}
+
 pub(crate) struct Collected {
     pub(crate) kept: u64,
     pub(crate) dropped: u64,
@@ -25,11 +33,14 @@ pub(crate) struct Collected {
 }
 
 impl Catalog<'_> {
-    /// Keeps what was used within `recent`, whether or not anything refers to it.
-    pub(crate) fn collect_garbage(&self, recent: Duration) -> Result<Collected> {
+    pub(crate) fn collect_garbage(&self, collection: Collection) -> Result<Collected> {
+        let Collection { recent, etags } = collection;
         let index = self.index;
         let size = || index.footprint().map_or(0, |(_, bytes)| bytes);
         let bytes_before = size();
+        if etags {
+            index.drop_etags()?;
+        }
         let mut needed: FxHashSet<Key> =
             self.mapped()?.mapping.keys.iter().flatten().copied().collect();
         self.release();

@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bstr::{BStr, BString};
+pub(crate) use speedread_store::is_catching_panics;
 use speedread_store::{Settings, Store};
 
 pub(crate) use artifact::{Exported, Imported};
@@ -31,14 +32,15 @@ pub(crate) use build::{Coverage, Shard};
 pub(crate) use candidates::Required;
 pub(crate) use catalog::Catalog;
 pub(crate) use entry::Summary;
-pub(crate) use gc::Collected;
+pub(crate) use etags::Recalled;
+pub(crate) use gc::{Collected, Collection};
 pub(crate) use place::Place;
 pub(crate) use verify::Verified;
 
 use crate::error::Result;
 use crate::facts::{Extractor, Facts};
 use crate::monitor::{Monitor, notice};
-use crate::source::{Content, File, Memo, Snapshot, Workspace};
+use crate::source::{Content, File, Memo, Snapshot, Text, Workspace};
 use cache::{Area, Pending};
 use entry::Key;
 use shelf::Shelf;
@@ -97,10 +99,10 @@ impl Index {
         content: &Content,
         monitor: &Monitor,
     ) -> Option<Arc<Facts>> {
-        let text = content.text()?.as_str();
+        content.text()?;
         let key = Key::new(content.blob(), path);
         let held = self.held_facts(&Shelf::open(self), key);
-        Some(held.unwrap_or_else(|| self.parse(key, path, text, monitor)))
+        Some(held.unwrap_or_else(|| self.parse(key, path, content, monitor)))
     }
 
     /// Reads a file, and gives it with its facts.
@@ -129,10 +131,12 @@ impl Index {
         shelf.facts(key).or_else(|| self.loose_facts(shelf, key)).map(Arc::new)
     }
 
-    fn parse(&self, key: Key, path: &BStr, text: &str, monitor: &Monitor) -> Arc<Facts> {
+    fn parse(&self, key: Key, path: &BStr, content: &Content, monitor: &Monitor) -> Arc<Facts> {
         monitor.count_parsed();
-        let facts = Extractor::for_path(path).extract(text);
-        self.keep_loose_facts(key, &facts);
+        let facts = Extractor::for_path(path).extract(content.text().map_or("", Text::as_str));
+        if content.may_store() {
+            self.keep_loose_facts(key, &facts);
+        }
         Arc::new(facts)
     }
 }

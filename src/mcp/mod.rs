@@ -19,7 +19,6 @@ use rmcp::service::ServerInitializeError;
 
 use self::handler::Handler;
 use self::sessions::Sessions;
-pub(crate) use self::sessions::holds_home;
 use self::transport::Stdio;
 use crate::error::{Error, Result};
 use crate::index::Place;

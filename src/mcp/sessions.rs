@@ -7,7 +7,7 @@ use super::Settings;
 use super::keeper::Keeper;
 use crate::error::Result;
 use crate::index::Index;
-use crate::source::{Access, Revision, Workspace};
+use crate::source::{Access, Revision, Workspace, holds_home};
 
 /// The least recently used goes first.
 const MOST_SESSIONS: usize = 8;
@@ -136,11 +136,4 @@ impl Session {
 
 fn is_checkout(folder: &Path) -> bool {
     folder.join(".git").exists()
-}
-
-/// Whether this is the home folder or lies above it, and so is no project.
-pub(crate) fn holds_home(folder: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    folder.parent().is_none()
-        || std::env::home_dir().is_some_and(|home| real(&home).starts_with(real(folder)))
 }

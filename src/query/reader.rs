@@ -24,6 +24,7 @@ impl<'a> Reader<'a> {
         monitor: &'a Monitor,
         rev: Option<&str>,
     ) -> Result<Self> {
+        workspace.begin_request();
         let revision = match rev {
             Some(name) => Revision::Commit(workspace.commit(name)?),
             None => workspace.default_revision()?,

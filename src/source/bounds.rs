@@ -22,8 +22,9 @@ pub(super) struct Bounds {
     granted: Vec<PathBuf>,
     /// The common directory of a repository whose worktrees are granted too.
     worktrees_of: Option<PathBuf>,
+    main_worktree: Option<PathBuf>,
     no_deps: bool,
-    unrestricted: bool,
+    pub(super) unrestricted: bool,
 }
 
 /// How a path is to be read.
@@ -51,6 +52,7 @@ impl Bounds {
             roots,
             git_dirs: repository.map(Repository::directories).unwrap_or_default(),
             worktrees_of: around.map(|it| it.common_dir.clone()),
+            main_worktree: repository.and_then(|git| repository::main_worktree(&git.common_dir)),
             no_deps: access.no_deps,
             unrestricted: access.unrestricted,
         }
@@ -89,6 +91,15 @@ impl Bounds {
     /// Whether a root or the repository holds this path, going by its name alone.
     pub(super) fn holds(&self, path: &Path) -> bool {
         self.granted.iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// The roots, and the folders granted with them.
+    pub(super) fn projects(&self) -> impl Iterator<Item = &Path> {
+        self.roots.iter().chain(&self.granted).map(PathBuf::as_path)
+    }
+
+    pub(super) fn main_worktree(&self) -> Option<&Path> {
+        self.main_worktree.as_deref()
     }
 
     /// A path as snapshots hold it: relative below the first root, and otherwise absolute.

@@ -19,7 +19,7 @@ use super::folder::{Basis, Folder, MAX_DEPTH, Other, Record};
 use super::{BlobId, paths};
 
 /// Part of every key, so that another layout or other listing rules never meet these bytes.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const CLEAN: u8 = 1;
 const STAMPED: u8 = 2;
 const STAGED: u8 = 4;

@@ -1,4 +1,5 @@
-//! Reads one file, from disk or from a commit. Whoever makes a `File` has checked that it may be read.
+//! Reads one file, from disk or from a commit. Whoever makes a `File` has checked that it lies within
+//! the bounds. Its clearance is checked here, whenever its bytes are handed out.
 
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use super::content::Naming;
 use super::decode::{self, Stream};
 use super::disk::{self, Series, Stamp};
 use super::repository::Repository;
+use super::withholding::Clearance;
 use super::{BlobId, Content, display_path, paths};
 use crate::error::{Error, Result};
 
@@ -21,6 +23,7 @@ pub(crate) const MAX_WHOLE_FILE: u64 = 16 << 20;
 pub(crate) struct File {
     path: BString,
     origin: Origin,
+    clearance: Clearance,
 }
 
 #[derive(Clone)]
@@ -41,13 +44,35 @@ pub(super) struct OnDisk {
     pub(super) staged: Option<BlobId>,
 }
 
+/// A file's bytes before its clearance has seen them.
+struct Unchecked {
+    bytes: Vec<u8>,
+    naming: Naming,
+    is_as_listed: bool,
+}
+
 impl File {
-    pub(super) fn on_disk(path: BString, seen: OnDisk) -> Self {
-        Self { path, origin: Origin::Disk(seen) }
+    pub(super) fn on_disk(path: BString, seen: OnDisk, clearance: Clearance) -> Self {
+        Self { path, origin: Origin::Disk(seen), clearance }
     }
 
-    pub(super) fn committed(path: BString, repository: &Arc<Repository>, blob: BlobId) -> Self {
-        Self { path, origin: Origin::Blob(Arc::clone(repository), blob) }
+    pub(super) fn committed(
+        path: BString,
+        repository: &Arc<Repository>,
+        blob: BlobId,
+        clearance: Clearance,
+    ) -> Self {
+        Self { path, origin: Origin::Blob(Arc::clone(repository), blob), clearance }
+    }
+
+    /// The same file, of which nothing may be kept on disk unless git tracks it.
+    pub(super) fn perhaps_ignored(self) -> Self {
+        match &self.origin {
+            Origin::Disk(OnDisk { otherwise: Naming::Hashed(_), .. }) => {
+                Self { clearance: self.clearance.unstored(), ..self }
+            }
+            _ => self,
+        }
     }
 
     /// Relative to the root, with `/`; absolute outside the first root.
@@ -84,25 +109,35 @@ impl File {
     pub(crate) fn is_unchanged(&self) -> bool {
         match &self.origin {
             Origin::Disk(seen) => {
-                disk::stat(&self.place(seen)).is_ok_and(|it| it.matches(seen.stamp))
+                disk::stat(&self.place(seen)).is_ok_and(|stat| stat.matches(seen.stamp))
             }
             Origin::Blob(..) => true,
         }
     }
 
     pub(crate) fn read(&self) -> Result<Content> {
-        Ok(self.read_and_compare()?.0)
+        self.clearance.check(self.path())?;
+        let Unchecked { bytes, naming, .. } = self.read_unchecked()?;
+        self.content(bytes, naming)
+    }
+
+    /// The only way from a file's bytes to its content.
+    pub(super) fn content(&self, bytes: Vec<u8>, naming: Naming) -> Result<Content> {
+        self.clearance.check_bytes(self.path(), &bytes)?;
+        Ok(Content::new(self.path(), bytes, naming, self.clearance.may_store()))
     }
 
     /// The same, for a scan of many files: quicker, but the blob id must be hashed if it is wanted.
     pub(crate) fn read_in(&self, series: &mut Series) -> Result<Content> {
         let Origin::Disk(seen) = &self.origin else { return self.read() };
-        let bytes = series.read(&self.place(seen), seen.size).map_err(|it| self.unreadable(&it))?;
-        Ok(Content::new(self.path(), bytes, seen.otherwise))
+        let bytes =
+            series.read(&self.place(seen), seen.size).map_err(|error| self.unreadable(&error))?;
+        self.content(bytes, seen.otherwise)
     }
 
     /// The decoded text in pieces, for files above `MAX_WHOLE_FILE`. `None` for a binary file.
     pub(crate) fn stream(&self) -> Result<Option<Box<dyn Read + Send>>> {
+        self.clearance.check(self.path())?;
         let source: Box<dyn Read + Send> = match &self.origin {
             // A notebook's bulk is outputs, which its text leaves out.
             _ if decode::is_notebook(self.path()) => {
@@ -122,7 +157,10 @@ impl File {
     pub(super) fn identify(&self) -> Result<(BlobId, bool)> {
         match &self.origin {
             Origin::Disk(seen) if seen.size > MAX_WHOLE_FILE => self.identify_in_pieces(seen),
-            _ => self.read_and_compare().map(|(content, same)| (content.blob(), same)),
+            _ => {
+                let Unchecked { bytes, naming, is_as_listed } = self.read_unchecked()?;
+                Ok((naming.blob(&bytes), is_as_listed))
+            }
         }
     }
 
@@ -141,23 +179,27 @@ impl File {
         Ok((BlobId(id), stat(&file)?.matches(seen.stamp)))
     }
 
-    fn read_and_compare(&self) -> Result<(Content, bool)> {
-        let (bytes, naming, same) = match &self.origin {
+    fn read_unchecked(&self) -> Result<Unchecked> {
+        match &self.origin {
             Origin::Blob(repository, blob) => {
-                (repository.bytes(blob.0, self.path())?, Naming::Known(*blob), true)
+                let bytes = repository.bytes(blob.0, self.path())?;
+                Ok(Unchecked { bytes, naming: Naming::Known(*blob), is_as_listed: true })
             }
             Origin::Disk(seen) => {
                 let (bytes, stat) = disk::read(&self.place(seen), seen.size)
                     .map_err(|error| self.unreadable(&error))?;
-                let same = stat.matches(seen.stamp);
-                (bytes, seen.blob.filter(|_| same).map_or(seen.otherwise, Naming::Known), same)
+                let is_as_listed = stat.matches(seen.stamp);
+                let naming = match seen.blob {
+                    Some(blob) if is_as_listed => Naming::Known(blob),
+                    _ => seen.otherwise,
+                };
+                Ok(Unchecked { bytes, naming, is_as_listed })
             }
-        };
-        Ok((Content::new(self.path(), bytes, naming), same))
+        }
     }
 
     fn open(&self, seen: &OnDisk) -> Result<std::fs::File> {
-        disk::open(&self.place(seen)).map_err(|it| self.unreadable(&it))
+        disk::open(&self.place(seen)).map_err(|error| self.unreadable(&error))
     }
 
     fn place(&self, seen: &OnDisk) -> PathBuf {

@@ -32,6 +32,10 @@ impl BlobId {
 pub(crate) struct Etag(pub(crate) u64);
 
 impl Etag {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(bytes))
+    }
+
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let is_etag = text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
         u64::from_str_radix(text, 16).ok().filter(|_| is_etag).map(Self)

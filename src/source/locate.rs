@@ -33,8 +33,8 @@ enum Step {
 
 impl Workspace {
     /// Finds a path as typed (`./a`, `a\b`, absolute, `file://`, git-quoted, either Unicode form), with
-    /// no walk. `ErrorKind::NotFound` when absent; `Failed` when it lies outside what may be read.
-    /// A symlink gives what it leads to, under that path.
+    /// no walk. `ErrorKind::NotFound` when absent; `Failed` when it lies outside the bounds;
+    /// `Withheld` when a rule hides it. A symlink gives what it leads to, under that path.
     pub(crate) fn locate(&self, revision: Revision, typed: &str) -> Result<Located> {
         let mut outcome = Err(absent(Path::new(typed), revision));
         for reading in paths::readings(typed) {
@@ -95,9 +95,20 @@ impl Workspace {
             _ => Error::new(format!("cannot read {shown}: {}", disk::reason(&error))),
         })?;
         let name = self.bounds.name(&path);
+        // A rule may name a symlink, or what it leads to.
+        let (withholding, as_typed) = (self.withholding(), self.bounds.absolute(typed));
         match stat.kind {
-            Kind::Folder => Ok(Located::Folder(name)),
+            Kind::Folder => {
+                withholding.check_folder(&as_typed)?;
+                withholding.check_folder(&path)?;
+                Ok(Located::Folder(name))
+            }
             Kind::File => {
+                withholding
+                    .clear_committed(&as_typed)
+                    .check(self.bounds.name(&as_typed).as_bstr())?;
+                let clearance = withholding.clear_on_disk(&path);
+                clearance.check(name.as_bstr())?;
                 let seen = OnDisk {
                     root: Arc::clone(&self.bounds.root),
                     size: stat.size,
@@ -106,7 +117,7 @@ impl Workspace {
                     staged: None,
                     otherwise: Naming::Hashed(self.hash()),
                 };
-                Ok(Located::File(File::on_disk(name, seen)))
+                Ok(Located::File(File::on_disk(name, seen, clearance)))
             }
             Kind::Link | Kind::Special => Err(Error::new(format!("{shown} is not a regular file"))),
         }
@@ -146,6 +157,7 @@ impl Workspace {
             match entry.mode.kind() {
                 EntryKind::Tree => tree = Tree::read(repository, id, shown.as_bstr())?,
                 EntryKind::Link => {
+                    self.withholding().clear_committed(&here).check(shown.as_bstr())?;
                     let target = repository.bytes(id, shown.as_bstr())?;
                     let target = reached.join(paths::to_path(&target)).join(names.as_path());
                     return Ok(Step::Link(paths::clean(&target)));
@@ -161,12 +173,15 @@ impl Workspace {
                 _ if names.next().is_some() => return Err(not_found()),
                 _ => {
                     self.bounds.check(&here, Route::Commit, typed)?;
-                    let file = File::committed(shown, repository, BlobId(id));
+                    let clearance = self.withholding().clear_committed(&here);
+                    clearance.check(shown.as_bstr())?;
+                    let file = File::committed(shown, repository, BlobId(id), clearance);
                     return Ok(Step::Found(Located::File(file)));
                 }
             }
             reached = here;
         }
+        self.withholding().check_folder(&reached)?;
         Ok(Step::Found(Located::Folder(self.bounds.name(&reached))))
     }
 }

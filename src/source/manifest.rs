@@ -1,4 +1,4 @@
-//! The files of a commit. Nothing on disk bears on them.
+//! The files of a commit. Nothing on disk bears on them but the rules that withhold files.
 //!
 //! One manifest is remembered for each root, and any commit's is made from it by reading only the
 //! trees that differ. So the store does not grow with the number of commits.
@@ -49,7 +49,10 @@ impl Manifests {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = lock().clone();
         if let Some(manifest) = kept.iter().find(|manifest| manifest.commit == commit) {
-            return Ok(Arc::clone(&manifest.snapshot));
+            if manifest.snapshot.has_current_rules() {
+                return Ok(Arc::clone(&manifest.snapshot));
+            }
+            lock().retain(|manifest| manifest.commit != commit);
         }
         let mut trees = Vec::new();
         for (at, root) in bounds.roots.iter().enumerate() {
@@ -69,10 +72,13 @@ impl Manifests {
             }
             trees.push((outer, tree));
         }
-        let tops =
-            bounds.roots.iter().zip(&trees).map(|(root, it)| (bounds.name(root), it.1.clone()));
+        let tops = bounds
+            .roots
+            .iter()
+            .zip(&trees)
+            .map(|(root, (_, tree))| (bounds.name(root), tree.clone()));
         let origin = Origin::Commit(Arc::clone(repository), commit);
-        let snapshot = Arc::new(Snapshot::new(origin, &bounds.root, &tops.collect::<Vec<_>>()));
+        let snapshot = Arc::new(Snapshot::new(origin, bounds, &tops.collect::<Vec<_>>())?);
         // What a partial clone lacks now, it may have next time.
         if trees.iter().all(|(outer, tree)| tree.basis.tree.is_some() || !outer.is_sure()) {
             let mut kept = lock();

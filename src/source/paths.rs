@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use bstr::{BStr, BString, ByteSlice};
 use unicode_normalization::UnicodeNormalization;
@@ -100,6 +101,18 @@ pub(super) fn resolve(path: &Path) -> PathBuf {
         Some(real)
     });
     resolved.unwrap_or_else(|| path.to_owned())
+}
+
+/// Whether this resolved folder is the home folder, lies above it or is `/`, and so is no project.
+pub(crate) fn holds_home(folder: &Path) -> bool {
+    folder.parent().is_none() || home().is_some_and(|home| home.starts_with(folder))
+}
+
+/// The home folder, resolved.
+pub(super) fn home() -> Option<&'static Path> {
+    static HOME: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| std::env::home_dir().map(|home| resolve(&home)));
+    HOME.as_deref()
 }
 
 pub(super) fn to_bytes(path: &Path) -> BString {

@@ -168,8 +168,12 @@ pub(super) fn worktrees(common_dir: &Path) -> Vec<PathBuf> {
         let top = pointer(entry.path().join("gitdir"), "")?.parent()?.to_owned();
         (pointer(top.join(".git"), "gitdir:")? == entry.path()).then_some(top)
     });
-    let main = common_dir.parent().filter(|_| common_dir.ends_with(".git"));
-    main.map(Path::to_owned).into_iter().chain(linked).collect()
+    main_worktree(common_dir).into_iter().chain(linked).collect()
+}
+
+/// `None` for a bare repository or a submodule.
+pub(super) fn main_worktree(common_dir: &Path) -> Option<PathBuf> {
+    if common_dir.ends_with(".git") { common_dir.parent().map(Path::to_owned) } else { None }
 }
 
 /// A folder and those above it, short of `GIT_CEILING_DIRECTORIES`.

@@ -9,10 +9,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqC
 use bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 
+use super::bounds::Bounds;
 use super::content::Naming;
 use super::file::OnDisk;
 use super::folder::{Folder, Other, Record, SPARSE, partition_point};
 use super::repository::Repository;
+use super::withholding::Screening;
 use super::{BlobId, CommitId, File, FileId, Revision, paths};
 use crate::error::Result;
 use crate::monitor::Monitor;
@@ -23,6 +25,9 @@ pub(crate) struct Snapshot {
     /// Every path, end to end.
     paths: Vec<u8>,
     slots: Vec<Slot>,
+    /// The files that the screening took out of `slots`.
+    withheld: Vec<Slot>,
+    screening: Screening,
     folders: Vec<Arc<Folder>>,
     others: Vec<(BString, Other)>,
     /// The prefixes of the folders that git ignores, which are here for their tracked files alone.
@@ -47,11 +52,18 @@ struct Slot {
 }
 
 impl Snapshot {
-    /// Joins trees, each given with the path of its top as snapshots name it.
-    pub(super) fn new(origin: Origin, root: &Path, trees: &[(BString, Arc<Folder>)]) -> Self {
+    /// Joins trees, each given with the path of its top as snapshots name it. What is withheld
+    /// is named among the absent places, and has no file.
+    pub(super) fn new(
+        origin: Origin,
+        bounds: &Bounds,
+        trees: &[(BString, Arc<Folder>)],
+    ) -> Result<Self> {
         let files = trees.iter().map(|(_, tree)| tree.count().0).sum();
-        let root = paths::as_prefix(paths::to_bytes(root));
+        let root = paths::as_prefix(paths::to_bytes(&bounds.root));
         let mut snapshot = Self {
+            screening: Screening::new(bounds, origin.revision(), trees)?,
+            withheld: Vec::new(),
             identified: matches!(origin, Origin::Commit(..)).into(),
             origin,
             paths: Vec::with_capacity(files * 48),
@@ -70,9 +82,28 @@ impl Snapshot {
             slots.sort_by_key(|slot| &paths[slot.path()]);
             slots.dedup_by_key(|slot| &paths[slot.path()]);
         }
+        snapshot.withhold();
         snapshot.others.sort_by(|left, right| left.0.cmp(&right.0));
         snapshot.others.dedup();
-        snapshot
+        Ok(snapshot)
+    }
+
+    fn withhold(&mut self) {
+        if self.screening.left_out().is_empty() {
+            return;
+        }
+        let is_withheld = |path: &[u8]| self.screening.reason_for(path.as_bstr()).is_some();
+        self.withheld =
+            self.slots.extract_if(.., |slot| is_withheld(&self.paths[slot.path()])).collect();
+        self.others.retain(|(path, _)| !is_withheld(path));
+        for (path, reason) in self.screening.left_out() {
+            self.others.push((path.clone(), Other::absent(&**reason)));
+        }
+    }
+
+    /// Whether the rules that withhold files are as they were when this snapshot was taken.
+    pub(super) fn has_current_rules(&self) -> bool {
+        self.screening.is_current()
     }
 
     fn add(&mut self, prefix: &[u8], folder: &Arc<Folder>, root: &[u8]) {
@@ -106,10 +137,7 @@ impl Snapshot {
     }
 
     pub(crate) fn revision(&self) -> Revision {
-        match self.origin {
-            Origin::Disk { .. } => Revision::WorkingTree,
-            Origin::Commit(_, commit) => Revision::Commit(commit),
-        }
+        self.origin.revision()
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -154,11 +182,16 @@ impl Snapshot {
     }
 
     pub(crate) fn file(&self, id: FileId) -> File {
-        let (path, record) = (self.path(id).to_owned(), self.record(id));
+        self.file_in(self.slots[id.0 as usize])
+    }
+
+    fn file_in(&self, slot: Slot) -> File {
+        let (path, record) = (BString::from(&self.paths[slot.path()]), self.record_in(slot));
+        let clearance = self.screening.clearance(path.as_bstr());
         match &self.origin {
             Origin::Commit(repository, _) => {
                 let blob = record.listed.unwrap_or(BlobId(repository.hash.null()));
-                File::committed(path, repository, blob)
+                File::committed(path, repository, blob, clearance)
             }
             Origin::Disk { root, hash } => {
                 let seen = OnDisk {
@@ -169,7 +202,7 @@ impl Snapshot {
                     staged: record.listed.filter(|_| record.staged),
                     otherwise: record.listed.map_or(Naming::Hashed(*hash), Naming::Near),
                 };
-                File::on_disk(path, seen)
+                File::on_disk(path, seen, clearance)
             }
         }
     }
@@ -226,8 +259,20 @@ impl Snapshot {
     }
 
     fn record(&self, id: FileId) -> &Record {
-        let slot = self.slots[id.0 as usize];
+        self.record_in(self.slots[id.0 as usize])
+    }
+
+    fn record_in(&self, slot: Slot) -> &Record {
         &self.folders[slot.folder as usize].files[slot.file as usize]
+    }
+}
+
+impl Origin {
+    fn revision(&self) -> Revision {
+        match self {
+            Self::Disk { .. } => Revision::WorkingTree,
+            Self::Commit(_, commit) => Revision::Commit(*commit),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The roots and the repository around them: the way in to everything in this layer.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bstr::{BStr, BString, ByteSlice};
 
@@ -9,6 +9,7 @@ use super::bounds::{Bounds, Route};
 use super::manifest::{self, Manifests};
 use super::repository::{self, Repository};
 use super::snapshot::Origin;
+use super::withholding::Withholding;
 use super::worktree::{self, Worktree};
 use super::{BlobId, CommitId, File, Memo, Revision, Snapshot, paths, revisions};
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ pub(crate) struct Workspace {
     git: OnceLock<Arc<Repository>>,
     worktree: Worktree,
     manifests: Manifests,
+    /// For the paths that are judged one at a time. Each snapshot reads the rules for itself.
+    withholding: Mutex<Arc<Withholding>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -82,7 +85,27 @@ impl Workspace {
             }
         }
         let git = git.map_or_else(OnceLock::new, |git| Arc::new(git).into());
-        Ok(Self { bounds, git, worktree: Worktree::default(), manifests: Manifests::default() })
+        let withholding = Mutex::new(Arc::new(Withholding::new(&bounds)));
+        let (worktree, manifests) = Default::default();
+        Ok(Self { bounds, git, worktree, manifests, withholding })
+    }
+
+    /// Forgets the rules that withhold files, so that an edit to them holds from this request on.
+    pub(crate) fn begin_request(&self) {
+        let fresh = Arc::new(Withholding::new(&self.bounds));
+        *self.withholding.lock().unwrap_or_else(PoisonError::into_inner) = fresh;
+    }
+
+    pub(super) fn withholding(&self) -> Arc<Withholding> {
+        Arc::clone(&self.withholding.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Whether bytes that were once read at this absolute path may be shown now.
+    pub(crate) fn may_show(&self, path: &Path, bytes: &[u8]) -> bool {
+        let typed = path.strip_prefix(self.root()).unwrap_or(path);
+        let clearance = self.withholding().clear_committed(path);
+        self.normalize(&paths::display_native(typed)).is_ok()
+            && clearance.check_bytes(self.bounds.name(path).as_bstr(), bytes).is_ok()
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -184,8 +207,8 @@ impl Workspace {
                 (Origin::Commit(Arc::clone(self.git()?), commit), path, tree)
             }
         };
-        let listing = Snapshot::new(origin, self.root(), &[(self.bounds.name(&path), tree)]);
-        Ok(listing.ids().map(|id| listing.file(id)).collect())
+        let listing = Snapshot::new(origin, &self.bounds, &[(self.bounds.name(&path), tree)])?;
+        Ok(listing.ids().map(|id| listing.file(id).perhaps_ignored()).collect())
     }
 
     /// The repository, for the code in `source/history/`.
@@ -199,13 +222,15 @@ impl Workspace {
         path.strip_prefix(&self.git().ok()?.top).ok().map(paths::to_bytes)
     }
 
-    /// A blob of a commit as a readable file; `None` when its path lies outside what may be read.
+    /// A blob of a commit as a file; `None` when its path lies outside the bounds. If it is withheld,
+    /// reading it fails.
     pub(super) fn committed_file(&self, repository_path: &BStr, blob: BlobId) -> Option<File> {
         let git =
             self.git().ok().filter(|_| repository_path.split_str("/").all(paths::is_plain_name))?;
         let path = git.top.join(paths::to_path(repository_path));
         self.bounds.check(&path, Route::Commit, &path).ok()?;
-        Some(File::committed(self.bounds.name(&path), git, blob))
+        let clearance = self.withholding().clear_committed(&path);
+        Some(File::committed(self.bounds.name(&path), git, blob, clearance))
     }
 
     pub(super) fn git(&self) -> Result<&Arc<Repository>> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
-use crate::index::{Coverage, Shard};
+use crate::index::{Collection, Coverage, Shard};
 use crate::query::{Reader, rank};
 use crate::render::store::Report;
 use crate::source::Revision;
@@ -67,12 +67,16 @@ pub(crate) struct Gc {
     /// Keep whatever was used in this many days, though no ref or worktree needs it
     #[arg(long, value_name = "DAYS", default_value_t = 14)]
     keep_days: u16,
+    /// Also delete the copies of files that `read` keeps for its etags
+    #[arg(long)]
+    etags: bool,
 }
 
 impl Tool for Gc {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let recent = Duration::from_hours(24 * u64::from(self.keep_days));
-        let collected = reader.catalog()?.collect_garbage(recent)?;
+        let collected =
+            reader.catalog()?.collect_garbage(Collection { recent, etags: self.etags })?;
         reader.index.forgo_flush();
         Ok(delivery.reply(&Report::collected(&collected)))
     }

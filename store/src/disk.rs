@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use redb::{ConcurrencyMode, Database, ReadOnlyDatabase, ReadableDatabase};
 
 use crate::error::{Error, Result, from_redb, guarded};
-use crate::home::{Home, Mishap};
+use crate::home::{Home, Trouble};
 use crate::patience::PatientFile;
 use crate::records::Records;
 
@@ -80,7 +80,7 @@ impl Disk {
                     "{} is held by another process; reading the files instead",
                     path.display()
                 );
-                self.home.tell(Mishap::Busy, &message);
+                self.home.tell(Trouble::Busy, &message);
             }
             if !matches!(error, Error::Damaged(_)) {
                 self.state().shunned_until = Some(Instant::now() + SHUN);
@@ -113,7 +113,7 @@ impl Disk {
         if state.seen.is_some() && state.seen != identity {
             *state = State::default();
             let message = format!("{} was removed while in use; starting afresh", path.display());
-            self.home.tell(Mishap::Removed, &message);
+            self.home.tell(Trouble::Removed, &message);
         }
         state.seen = identity;
         identity
@@ -146,6 +146,13 @@ impl Disk {
             work(&mut database, identity)
         });
         result.inspect_err(|error| self.report(identity, error))
+    }
+
+    pub(crate) fn erase(&self, patience: Duration) -> Result<()> {
+        let Some(path) = self.path().filter(|path| path.exists()) else { return Ok(()) };
+        let _lock = self.take_lock(patience)?;
+        *self.state() = State::default();
+        Ok(fs::remove_file(path)?)
     }
 
     /// Whoever waits holds the gate, so that a peer that writes back to back must let it in.
@@ -184,7 +191,7 @@ impl Disk {
         match (error, self.path()) {
             (Error::Damaged(cause), Some(path)) if self.precious => {
                 let message = format!("{} is damaged ({cause}); a value is lost", path.display());
-                self.home.tell(Mishap::Damaged, &message);
+                self.home.tell(Trouble::Damaged, &message);
             }
             _ => self.report(identity, error),
         }
@@ -212,13 +219,13 @@ impl Disk {
             Error::Busy => {}
             Error::Damaged(cause) => {
                 self.home.tell(
-                    Mishap::Damaged,
+                    Trouble::Damaged,
                     &format!("{path} is damaged ({cause}); starting afresh"),
                 );
             }
             _ => {
                 let message = format!("cannot use {path}: {error}; keeping new work in memory");
-                self.home.tell(Mishap::Unusable, &message);
+                self.home.tell(Trouble::Unusable, &message);
             }
         }
     }

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -57,21 +56,25 @@ thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs code that panics on a damaged file, and keeps that panic off stderr.
+/// Whether a panic on this thread, now, is redb's way of saying that a file is damaged. The store
+/// catches and reports it, so a program's panic hook need not print it.
+pub fn is_catching_panics() -> bool {
+    GUARDED.get()
+}
+
+/// Runs code of redb's, which panics on a damaged file.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    static HOOK: Once = Once::new();
-    if !std::thread::panicking() {
-        HOOK.call_once(|| {
-            let report = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                if !GUARDED.get() {
-                    report(info);
-                }
-            }));
-        });
-    }
-    let outer = GUARDED.replace(true);
+    catching(true, work).unwrap_or_else(|_| Err(Error::damaged("a page is malformed")))
+}
+
+/// Runs a caller's code in the midst of guarded work, and gives back its panic.
+pub(crate) fn unguarded<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
+    catching(false, work)
+}
+
+fn catching<T>(is_guarded: bool, work: impl FnOnce() -> T) -> std::thread::Result<T> {
+    let outer = GUARDED.replace(is_guarded);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);
-    result.unwrap_or_else(|_| Err(Error::damaged("a page is malformed")))
+    result
 }

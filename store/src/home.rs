@@ -1,4 +1,4 @@
-//! The folder that the store lives in: choosing it, locking in it, and telling of its mishaps.
+//! The folder that the store lives in: choosing it, locking in it, and telling of its troubles.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
@@ -14,11 +14,11 @@ pub(crate) struct Home {
     candidates: Vec<PathBuf>,
     chosen: OnceLock<Option<PathBuf>>,
     notify: fn(&str),
-    told: Mutex<Vec<Mishap>>,
+    told: Mutex<Vec<Trouble>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mishap {
+pub(crate) enum Trouble {
     Unusable,
     Busy,
     Damaged,
@@ -52,7 +52,7 @@ impl Home {
                 }
             }
         }
-        self.tell(Mishap::Unusable, &format!("{}; keeping new work in memory", refusal?));
+        self.tell(Trouble::Unusable, &format!("{}; keeping new work in memory", refusal?));
         self.candidates.iter().find(|folder| format_of(folder) == Some(FORMAT)).cloned()
     }
 
@@ -69,14 +69,14 @@ impl Home {
         Ok(file)
     }
 
-    pub(crate) fn has_told(&self, mishap: Mishap) -> bool {
-        self.told.lock().unwrap_or_else(PoisonError::into_inner).contains(&mishap)
+    pub(crate) fn has_told(&self, trouble: Trouble) -> bool {
+        self.told.lock().unwrap_or_else(PoisonError::into_inner).contains(&trouble)
     }
 
-    pub(crate) fn tell(&self, mishap: Mishap, message: &str) {
+    pub(crate) fn tell(&self, trouble: Trouble, message: &str) {
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
-        if !told.contains(&mishap) {
-            told.push(mishap);
+        if !told.contains(&trouble) {
+            told.push(trouble);
             (self.notify)(message);
         }
     }

@@ -1,8 +1,8 @@
 //! A checksummed key-value store that several processes share, and the only user of redb.
 //! It knows keys, bytes, versions and eviction; nothing of git or parsers.
 //!
-//! A [`Store`] has two [`Part`]s, each with a [`Tier`] on disk and one in memory. No failure
-//! escapes as a panic, each kind of mishap is told once, and a damaged file is discarded.
+//! A [`Store`] has two [`Part`]s, each with a [`Tier`] on disk and one in memory. No failure of
+//! redb's escapes as a panic, each kind of trouble is told once, and a damaged file is discarded.
 
 mod batch;
 mod disk;
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use batch::Batch;
-pub use error::{Error, Result};
+pub use error::{Error, Result, is_catching_panics};
 pub use part::{Part, Tier};
 pub use view::{Value, View};
 
@@ -44,7 +44,7 @@ pub struct Settings {
     pub index_cache: u64,
     /// The same for etags.
     pub etag_cache: u64,
-    /// Tells the user of a mishap.
+    /// Tells the user of trouble.
     pub notify: fn(&str),
 }
 
@@ -72,7 +72,7 @@ impl Store {
 
     /// Whether this process has met damage in either part.
     pub fn was_damaged(&self) -> bool {
-        self.home.has_told(home::Mishap::Damaged)
+        self.home.has_told(home::Trouble::Damaged)
     }
 
     /// `None` while a peer has the turn.

@@ -7,7 +7,7 @@ use redb::{CompactionError, CompactionMode, ReadableDatabase};
 
 use crate::batch::Batch;
 use crate::disk::Disk;
-use crate::error::{Error, Result, from_redb};
+use crate::error::{Error, Result, from_redb, unguarded};
 use crate::home::Home;
 use crate::memory::Memory;
 use crate::patience::retry_until;
@@ -71,19 +71,24 @@ impl Part {
                 let records = || Records::open(&database.begin_read().map_err(from_redb)?);
                 let transaction = database.begin_write().map_err(from_redb)?;
                 let view = View::of_disk(records()?, self.disk.clone(), identity);
-                let planned = plan(&view, &mut batch)?;
+                let planned = match unguarded(|| plan(&view, &mut batch)) {
+                    Ok(planned) => planned?,
+                    Err(panic) => return Ok(Err(panic)),
+                };
                 drop(view);
                 if !batch.changes.is_empty() {
                     records()?.apply(&transaction, &batch, self.cache_limit)?;
                     transaction.commit().map_err(from_redb)?;
                 }
-                Ok(planned)
+                Ok(Ok(planned))
             })
         };
-        match attempt() {
+        let outcome = match attempt() {
             Err(Error::Damaged(_)) => attempt(),
-            result => result,
-        }
+            outcome => outcome,
+        };
+        // A panic in `plan` is the caller's own, and says nothing about the file.
+        Ok(outcome?.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
     /// A write that depends on nothing in the store.
@@ -105,6 +110,11 @@ impl Part {
             self.write(Tier::Memory, patience, &plan)?;
         }
         result
+    }
+
+    /// Deletes the file on disk. Removing its values would leave their bytes in its free pages.
+    pub fn erase(&self, patience: Duration) -> Result<()> {
+        self.disk.erase(patience)
     }
 
     /// Gives free space back to the file system. Peers' readers wait meanwhile, or do without.

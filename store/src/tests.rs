@@ -114,3 +114,21 @@ fn only_its_owner_may_read_it() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }
 }
+
+#[test]
+fn a_panic_in_a_plan_reaches_the_caller_and_damages_nothing() {
+    let scratch = TempDir::new().unwrap();
+    let store = open(scratch.path());
+    store.etags.change(Tier::Disk, WAIT, |batch| batch.put(b"k", pattern(9))).unwrap();
+    let write = || {
+        store.etags.change(Tier::Disk, WAIT, |batch| {
+            batch.remove(b"k");
+            panic!("printed: {}", !is_catching_panics());
+        })
+    };
+    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(write)).unwrap_err();
+    assert_eq!(panic.downcast_ref::<String>().unwrap(), "printed: true");
+    assert!(!store.was_damaged());
+    assert_eq!(get(&open(scratch.path()).etags, Tier::Disk, b"k"), Some(pattern(9)));
+    store.etags.change(Tier::Disk, WAIT, |batch| batch.remove(b"k")).unwrap();
+}

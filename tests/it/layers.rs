@@ -61,6 +61,14 @@ fn libraries_stay_in_their_layers() {
     }
 }
 
+/// `File` checks a file's clearance before it hands out the bytes.
+#[test]
+fn only_a_file_makes_its_content() {
+    for (_, path, text) in sources() {
+        assert!(path.ends_with("source/file.rs") || !text.contains("Content::new("), "{path:?}");
+    }
+}
+
 #[test]
 fn every_file_opens_with_its_job() {
     for (_, path, text) in sources() {

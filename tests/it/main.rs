@@ -29,3 +29,4 @@ mod snapshots;
 mod store;
 mod trace;
 mod watch;
+mod withheld;

@@ -10,7 +10,7 @@ use self::clients::{Client, Files};
 use super::edit::Edit;
 use super::{Program, utf8};
 use crate::error::{Error, Result};
-use crate::source::Access;
+use crate::source::{Access, holds_home};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Setup {
@@ -98,7 +98,7 @@ impl Setup {
         let mut args = earlier.unwrap_or_else(|| vec!["mcp".to_owned()]);
         let mut roots = access.roots.clone();
         if roots.is_empty() && self.client == Client::ClaudeDesktop {
-            if crate::mcp::holds_home(&access.current) {
+            if holds_home(&access.current) {
                 return Err(Error::new("Claude Desktop must be told which folders to read")
                     .hint("run this in a project's folder, or name some with --root"));
             }

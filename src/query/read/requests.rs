@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Item, Mode, Piece, Priority, Sheet};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Recalled;
 use crate::query::changes::{self, Changes};
 use crate::query::target::{self, Namesakes, Part, Place, Selection, Since, Symbol, Target};
 use crate::query::{Reader, history};
@@ -230,11 +231,16 @@ impl Resolver<'_, '_> {
         }
         let document = index.document(&file, monitor)?;
         let old = if document.content.etag() == etag {
-            Some(document.content.bytes().to_vec())
+            document.content.bytes().to_vec()
         } else {
-            index.recall_etag(workspace, etag)
+            match index.recall_etag(workspace, etag, document.content.bytes()) {
+                Recalled::Bytes(old) => old,
+                Recalled::NoCopy => {
+                    return plainly(format!("was @{etag}; ignored, so no copy was kept"));
+                }
+                Recalled::Unknown => return plainly(format!("unknown etag {etag}")),
+            }
         };
-        let Some(old) = old else { return plainly(format!("unknown etag {etag}")) };
         let symbol = target::subjects(self.reader, self.target)?.pop().and_then(|s| s.symbol);
         let changes = changes::since_etag(self.reader, document, old, etag, symbol.as_deref())?;
         Ok(self.changes(changes, display_path(file.path()).into_owned(), &format!("was @{etag}")))

@@ -92,9 +92,7 @@ impl Repository<'_> {
     /// As `File::read`, but quicker for one version after another.
     pub(crate) fn read(&mut self, file: &File) -> Result<Content> {
         match file.blob().map(|blob| (blob, self.object(blob.0))) {
-            Some((blob, Ok(bytes))) => {
-                Ok(Content::new(file.path(), bytes.to_vec(), Naming::Known(blob)))
-            }
+            Some((blob, Ok(bytes))) => file.content(bytes.to_vec(), Naming::Known(blob)),
             _ => file.read(),
         }
     }

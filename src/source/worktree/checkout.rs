@@ -74,8 +74,13 @@ impl Checkouts {
     pub(super) fn drop_stale(&self) -> bool {
         let mut checkouts = self.lock();
         let (before, now) = (checkouts.len(), Moment::now());
-        checkouts.retain(|_, checkout| checkout.stamp.vouches_for(checkout.inputs.stamp(now)));
+        checkouts.retain(|_, checkout| checkout.is_current(now));
         checkouts.len() == before
+    }
+
+    pub(super) fn are_current(&self) -> bool {
+        let now = Moment::now();
+        self.lock().values().all(|checkout| checkout.is_current(now))
     }
 
     fn lock(&self) -> MutexGuard<'_, FxHashMap<PathBuf, Arc<Checkout>>> {
@@ -107,6 +112,10 @@ impl Checkout {
         }
     }
 
+    fn is_current(&self, now: Moment) -> bool {
+        self.stamp.vouches_for(self.inputs.stamp(now))
+    }
+
     pub(super) fn rules(&self) -> &Rules {
         self.rules.get_or_init(|| {
             let read = |path: &PathBuf| disk::read(&paths::resolve(path), 0).ok().map(|it| it.0);
@@ -127,6 +136,10 @@ impl Checkout {
     /// Whether there is an index that cannot be read.
     pub(super) fn index_is_damaged(&self) -> bool {
         self.index().is_none() && self.inputs.index.as_ref().is_some_and(|path| path.exists())
+    }
+
+    pub(super) fn has(&self, path: &[u8]) -> bool {
+        self.index().is_some_and(|index| index.state.entry_range(path.as_bstr()).is_some())
     }
 
     pub(super) fn has_submodule(&self, path: &[u8]) -> bool {

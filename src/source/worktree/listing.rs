@@ -49,8 +49,7 @@ impl Entries {
     pub(super) fn marks(&self) -> u8 {
         self.iter()
             .filter(|(name, _)| name.starts_with(b"."))
-            .map(|(name, _)| scope::mark(name))
-            .sum()
+            .fold(0, |marks, (name, _)| marks | scope::mark(name))
     }
 
     fn iter(&self) -> impl Iterator<Item = (&[u8], Option<Kind>)> {

@@ -7,6 +7,7 @@ mod scope;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tracking;
 #[cfg(target_os = "linux")]
 mod watcher;
 #[cfg(not(target_os = "linux"))]
@@ -25,7 +26,9 @@ use super::{Memo, codec, paths};
 use crate::error::Result;
 use crate::monitor::Monitor;
 use checkout::Checkouts;
+pub(super) use scope::may_have_agent_rules;
 use sweep::{Changes, Sweep};
+pub(super) use tracking::Tracking;
 use watcher::Watcher;
 
 /// Work is counted in bytes hashed. Writing a file's record to the stat cache costs about this much.
@@ -81,13 +84,17 @@ impl Worktree {
             state.unwatchable = state.watcher.is_none();
         }
         let listed = state.update(bounds, monitor)?;
-        let State { trees, snapshot, .. } = &mut *state;
-        let snapshot = Arc::clone(snapshot.get_or_insert_with(|| {
-            let tops = bounds.roots.iter().zip(trees.iter().flatten());
-            let tops: Vec<_> = tops.map(|(root, it)| (bounds.name(root), it.1.clone())).collect();
-            let origin = Origin::Disk { root: Arc::clone(&bounds.root), hash };
-            Arc::new(Snapshot::new(origin, &bounds.root, &tops))
-        }));
+        let snapshot = match state.snapshot.take().filter(|last| last.has_current_rules()) {
+            Some(last) => last,
+            None => {
+                let roots = bounds.roots.iter().zip(state.trees.iter().flatten());
+                let tops: Vec<_> =
+                    roots.map(|(root, (_, tree))| (bounds.name(root), tree.clone())).collect();
+                let origin = Origin::Disk { root: Arc::clone(&bounds.root), hash };
+                Arc::new(Snapshot::new(origin, bounds, &tops)?)
+            }
+        };
+        state.snapshot = Some(Arc::clone(&snapshot));
         drop(state);
         let index =
             if is_first && listed > 0 { snapshot.len() as u64 * LOADING_AN_ENTRY } else { 0 };

@@ -8,8 +8,8 @@ use gix::glob::pattern::Case;
 
 use super::checkout::{Checkout, Checkouts, Tracked};
 use crate::source::disk::{self, Stamp};
-use crate::source::paths;
 use crate::source::patterns::{HIDING_FILES, Patterns};
+use crate::source::{paths, withholding};
 
 /// The names that bear on a listing. A folder's marks have one bit for each that it holds.
 const MARKED: [&str; 5] =
@@ -18,6 +18,8 @@ const GITIGNORE: u8 = 1;
 const ATTRIBUTES: u8 = 2;
 const HIDING: u8 = 4 | 8;
 const GIT: u8 = 16;
+/// One more bit stands for all the names that may hold rules for agents.
+const AGENT_RULES: u8 = 32;
 
 pub(super) struct Scope {
     /// The folder's absolute path, ending in `/`.
@@ -33,7 +35,16 @@ pub(super) struct Scope {
 
 /// The mark for an entry of this name; zero for most.
 pub(super) fn mark(name: &[u8]) -> u8 {
-    MARKED.iter().position(|marked| marked.as_bytes() == name).map_or(0, |bit| 1 << bit)
+    match MARKED.iter().position(|marked| marked.as_bytes() == name) {
+        Some(bit) => 1 << bit,
+        None if withholding::is_rule_name(name) => AGENT_RULES,
+        None => 0,
+    }
+}
+
+/// Whether the withholding check must look for rules in a listed folder with these marks.
+pub(in crate::source) fn may_have_agent_rules(marks: u8) -> bool {
+    marks & (AGENT_RULES | GIT) != 0
 }
 
 /// The marks of a folder that has not been listed.

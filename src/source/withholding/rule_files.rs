@@ -1,0 +1,208 @@
+//! Finds and reads the files in which users hide paths from agents. Judges no path.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{env, fs};
+
+use gix::glob::Pattern;
+use rayon::prelude::*;
+
+use super::claude::DenyRules;
+use super::rule_set::{Reason, RuleSet, Rules};
+use crate::source::bounds::Bounds;
+use crate::source::disk::{self, Kind, Moment, Stamp};
+use crate::source::paths;
+
+const IGNORE_FILES: [&str; 3] = [".cursorignore", ".geminiignore", ".aiexclude"];
+const CLAUDE: &str = ".claude";
+const SETTINGS: &str = "settings.json";
+const LOCAL_SETTINGS: &str = "settings.local.json";
+
+const MANAGED_FOLDER: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+/// Whether a folder with an entry of this name may have rules of its own.
+pub(in crate::source) fn is_rule_name(name: &[u8]) -> bool {
+    name == CLAUDE.as_bytes() || IGNORE_FILES.iter().any(|file| file.as_bytes() == name)
+}
+
+/// A file that cannot be read or parsed withholds all that it could bear on, with that as the reason.
+pub(super) struct RuleFiles {
+    bounds: Bounds,
+    /// The roots and every folder above them. Their rules may name any path.
+    around_roots: BTreeSet<PathBuf>,
+    personal: OnceLock<Result<Vec<Personal>, Reason>>,
+    everywhere: OnceLock<Result<Rules, Reason>>,
+    /// Every path that was looked for, with its stamp from before it was read.
+    consulted: Mutex<Vec<(PathBuf, Stamp)>>,
+}
+
+/// Settings of the user or of an administrator, which hold in every project.
+struct Personal {
+    folder: PathBuf,
+    rules: DenyRules,
+}
+
+impl RuleFiles {
+    pub(super) fn new(bounds: &Bounds) -> Self {
+        let around_roots = bounds.projects().flat_map(Path::ancestors).map(Path::to_owned);
+        Self {
+            bounds: bounds.clone(),
+            around_roots: around_roots.collect(),
+            personal: OnceLock::new(),
+            everywhere: OnceLock::new(),
+            consulted: Mutex::default(),
+        }
+    }
+
+    /// The rules that every path is judged by.
+    pub(super) fn everywhere(&self) -> Result<Rules, Reason> {
+        let read = || {
+            let mut sets = Vec::new();
+            for Personal { folder, rules } in self.personal()? {
+                sets.extend(rules.anchored(folder).map_err(|cause| broken(&rules.file, &cause))?);
+            }
+            for folder in &self.around_roots {
+                sets.extend(self.read_folder(folder)?);
+            }
+            Ok(Rules::default().with(sets))
+        };
+        self.everywhere.get_or_init(read).clone()
+    }
+
+    /// The rules that begin in this folder, unless `everywhere` has them.
+    pub(super) fn in_folder(&self, folder: &Path) -> Result<Vec<RuleSet>, Reason> {
+        if self.around_roots.contains(folder) { Ok(Vec::new()) } else { self.read_folder(folder) }
+    }
+
+    /// Whether reading the rules again would find what it found.
+    pub(super) fn are_current(&self) -> bool {
+        let now = Moment::now();
+        let is_current = |(path, stamp): &(PathBuf, Stamp)| stamp.vouches_for(Stamp::at(path, now));
+        // No lock is held while the pool works: its threads may be asking the same for another call.
+        let consulted = self.consulted.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if consulted.len() < 1000 {
+            consulted.iter().all(is_current)
+        } else {
+            consulted.par_iter().all(is_current)
+        }
+    }
+
+    fn read_folder(&self, folder: &Path) -> Result<Vec<RuleSet>, Reason> {
+        let mut sets = Vec::new();
+        for name in IGNORE_FILES {
+            sets.extend(self.read_ignore_file(folder, name)?);
+        }
+        // What lies in `~/.claude` is personal, and a repository of dotfiles is no project.
+        if paths::holds_home(folder) {
+            return Ok(sets);
+        }
+        let mut files = vec![folder.join(CLAUDE).join(SETTINGS)];
+        files.push(folder.join(CLAUDE).join(LOCAL_SETTINGS));
+        let dot_git = disk::stat(&folder.join(".git")).ok().map(|stat| stat.kind);
+        if dot_git == Some(Kind::File) {
+            // A linked worktree is bound by the local settings of the main one.
+            let main = self.bounds.main_worktree();
+            files.extend(main.map(|main| main.join(CLAUDE).join(LOCAL_SETTINGS)));
+        }
+        for file in files {
+            if let Some(rules) = self.read_settings(&file)? {
+                sets.extend(rules.anchored(folder).map_err(|cause| broken(&rules.file, &cause))?);
+                sets.extend(rules.relative(folder).map_err(|cause| broken(&rules.file, &cause))?);
+            }
+        }
+        // An agent may have been started in any of these.
+        if dot_git.is_some() || self.bounds.projects().any(|project| project == folder) {
+            for Personal { rules, .. } in self.personal()? {
+                sets.extend(rules.relative(folder).map_err(|cause| broken(&rules.file, &cause))?);
+            }
+        }
+        Ok(sets)
+    }
+
+    fn personal(&self) -> Result<&[Personal], Reason> {
+        let read = || {
+            let mut personal = Vec::new();
+            for file in self.personal_files() {
+                if let Some(rules) = self.read_settings(&file)? {
+                    let folder = file.parent().unwrap_or(&file).to_owned();
+                    personal.push(Personal { folder, rules });
+                }
+            }
+            Ok(personal)
+        };
+        self.personal.get_or_init(read).as_deref().map_err(Reason::clone)
+    }
+
+    fn personal_files(&self) -> Vec<PathBuf> {
+        // Unit tests run in the developer's own environment.
+        if cfg!(test) {
+            return Vec::new();
+        }
+        let configured = env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
+        let usual = env::home_dir().map(|home| home.join(CLAUDE));
+        let folders = configured.into_iter().chain(usual).filter(|folder| folder.is_absolute());
+        let mut files: Vec<_> = folders.map(|folder| folder.join(SETTINGS)).collect();
+        files.push(Path::new(MANAGED_FOLDER).join("managed-settings.json"));
+        let drop_ins = Path::new(MANAGED_FOLDER).join("managed-settings.d");
+        self.consult(&drop_ins);
+        let entries = fs::read_dir(drop_ins).into_iter().flatten().flatten();
+        let drop_ins: BTreeSet<_> = entries.map(|entry| entry.path()).collect();
+        files.extend(drop_ins.into_iter().filter(|file| file.extension() == Some("json".as_ref())));
+        files
+    }
+
+    fn read_settings(&self, path: &Path) -> Result<Option<DenyRules>, Reason> {
+        let Some(text) = self.read(path)? else { return Ok(None) };
+        let file = self.label(path);
+        DenyRules::parse(file.clone(), &text).map(Some).map_err(|cause| broken(&file, &cause))
+    }
+
+    fn read_ignore_file(&self, folder: &Path, name: &str) -> Result<Option<RuleSet>, Reason> {
+        let path = folder.join(name);
+        let Some(text) = self.read(&path)? else { return Ok(None) };
+        let lines = gix::ignore::parse(text.as_bytes(), false);
+        let mut patterns: Vec<_> = lines.map(|(pattern, ..)| pattern).collect();
+        // Gemini Code Assist takes an empty file to hide the whole folder.
+        if name == ".aiexclude" && text.trim().is_empty() {
+            patterns.extend(Pattern::from_bytes(b"*"));
+        }
+        let (mut set, file) = (RuleSet::new(folder), self.label(&path));
+        for pattern in patterns {
+            let rule = pattern.to_string();
+            set.add(pattern, &rule, &file).map_err(|cause| broken(&file, &cause))?;
+        }
+        Ok(Some(set))
+    }
+
+    /// Follows symlinks, since dotfiles are often kept that way.
+    fn read(&self, path: &Path) -> Result<Option<String>, Reason> {
+        if self.consult(path) == Stamp::NOTHING || !path.is_file() {
+            return Ok(None);
+        }
+        match disk::read(&paths::resolve(path), 4096) {
+            Ok((bytes, _)) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+            Err(error) => Err(broken(&self.label(path), &disk::reason(&error))),
+        }
+    }
+
+    fn consult(&self, path: &Path) -> Stamp {
+        let stamp = Stamp::at(path, Moment::now());
+        self.consulted.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), stamp));
+        stamp
+    }
+
+    fn label(&self, path: &Path) -> String {
+        paths::display_native(path.strip_prefix(&self.bounds.root).unwrap_or(path))
+    }
+}
+
+fn broken(file: &str, cause: &str) -> Reason {
+    format!("withheld until the rules in {file} are mended ({cause})").into()
+}

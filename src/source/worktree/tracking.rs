@@ -1,0 +1,54 @@
+//! What git makes of one path on disk, found without a sweep: whether it is tracked or ignored.
+
+use std::path::Path;
+
+use super::checkout::Checkouts;
+use super::scope::{self, Scope};
+use crate::source::bounds::Bounds;
+use crate::source::{paths, repository};
+
+/// Reads each index at most once. All paths are absolute and resolved.
+#[derive(Default)]
+pub(in crate::source) struct Tracking(Checkouts);
+
+impl Tracking {
+    /// Whether git's index has this file now.
+    pub(in crate::source) fn is_tracked(&self, path: &Path) -> bool {
+        let Some(top) = path.parent().and_then(repository::enclosing_top) else { return false };
+        self.0.at(top).has(&paths::to_bytes(path.strip_prefix(top).unwrap_or(path)))
+    }
+
+    /// Whether this file is tracked, or lies in a repository or a root whose ignore files pass it.
+    pub(in crate::source) fn is_listed(&self, bounds: &Bounds, path: &Path) -> bool {
+        // A repository of dotfiles ignores whole projects, which says nothing about their files.
+        let repository = path.parent().and_then(repository::enclosing_top);
+        let repository = repository.filter(|top| !paths::holds_home(top));
+        let root = bounds.projects().filter(|root| path.starts_with(root)).min();
+        let is_passed = repository.or(root).is_some_and(|top| !self.is_ignored(top, path));
+        is_passed || self.is_tracked(path)
+    }
+
+    /// Whether no index that was read has changed since.
+    pub(in crate::source) fn is_current(&self) -> bool {
+        self.0.are_current()
+    }
+
+    /// Whether the rules from `top` down name the file or a folder above it.
+    fn is_ignored(&self, top: &Path, file: &Path) -> bool {
+        let mut lineage: Vec<_> =
+            file.ancestors().take_while(|above| above.starts_with(top)).collect();
+        lineage.reverse();
+        let mut outer = None;
+        for &[folder, entry] in lineage.array_windows() {
+            let prefix = paths::as_prefix(paths::to_bytes(folder));
+            let marks = scope::find_marks(&prefix);
+            let scope = Scope::new(outer.as_ref(), prefix, marks, &self.0);
+            let (path, is_folder) = (paths::to_bytes(entry), entry != file);
+            if scope.ignores(&path, is_folder) || scope.hides(&path, is_folder) {
+                return true;
+            }
+            outer = Some(scope);
+        }
+        false
+    }
+}
