@@ -27,6 +27,8 @@ pub(crate) struct Faults {
     pub(crate) failed: Vec<(String, Error)>,
     /// Why each file that a look-up passed over could not be read.
     pub(crate) unread: BTreeSet<String>,
+    /// The names of a call's arguments that had no effect.
+    pub(crate) ignored_arguments: Vec<String>,
 }
 
 impl Monitor {

@@ -11,6 +11,9 @@ inputs:
   merge:
     description: true for the job after a matrix, which joins the shards.
     default: "false"
+  retention-days:
+    description: How long the index of each push is kept. A shard is kept for one day.
+    default: "7"
 
 runs:
   using: composite
@@ -69,3 +72,4 @@ runs:
         compression-level: 0
         if-no-files-found: error
         overwrite: true
+        retention-days: ${{ inputs.shard == '' && inputs.retention-days || 1 }}

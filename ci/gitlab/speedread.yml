@@ -50,6 +50,7 @@ speedread-shard:
     - sh "$tools/ci/pipeline/index" .speedread-ci "$CI_NODE_INDEX/$CI_NODE_TOTAL"
   artifacts:
     paths: [.speedread-ci/shard-*.speedread]
+    access: developer
     expire_in: 1 day
 
 speedread-index:
@@ -65,3 +66,6 @@ speedread-index:
     - sh "$tools/ci/pipeline/index" .speedread-ci
   artifacts:
     paths: [.speedread-ci/index.speedread]
+    # An index reveals much of the source, which a guest may not read.
+    access: developer
+    expire_in: 1 week

@@ -3,10 +3,12 @@
     # In the background and cut off from git's streams, so that git neither waits nor fails.
     (
         [ -e .git ] && [ "$PWD" != "$HOME" ] || exit
-        # A rebase makes many commits, and post-rewrite follows the last.
-        [ "${0##*/}" = post-commit ] && [ -d "$(git rev-parse --git-path rebase-merge)" ] && exit
-        # So does a cherry-pick or a revert of several, whose list says if more will follow.
-        [ -n "$(sed -n 2p "$(git rev-parse --git-path sequencer/todo)")" ] && exit
+        # A rebase runs this hook many times in a row. Only the last run of such a burst goes on.
+        latest=$(git rev-parse --git-path speedread-hook)
+        echo $$ >"$latest"
+        sleep 2
+        [ "$(cat "$latest")" = $$ ] || exit
+        rm -f "$latest"
         unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX
         program=@PROGRAM@
         [ -x "$program" ] || program=speedread

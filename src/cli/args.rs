@@ -181,7 +181,7 @@ pub(super) struct Options {
     /// Do not read dependency caches, even by absolute path
     #[arg(long, global = true)]
     no_deps: bool,
-    /// Lift all limits on the paths that may be read
+    /// Lift all limits on what may be read: other folders, secrets, and files hidden from agents
     #[arg(long, global = true, conflicts_with = "no_deps")]
     unrestricted: bool,
     /// Keep nothing on disk
@@ -206,7 +206,8 @@ impl Options {
                 .hint("name a folder with -C")
         })?;
         let roots = self.root.iter().map(|root| current.join(root)).collect();
-        Ok(Access { current, roots, no_deps: self.no_deps, unrestricted: self.unrestricted })
+        let (no_deps, unrestricted) = (self.no_deps, self.unrestricted);
+        Ok(Access { current, roots, no_deps, unrestricted, ..Access::default() })
     }
 
     /// The options that `setup` passes on to the server, beside the roots.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bstr::BStr;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Facts, Limit, build, parse};
+use super::{Facts, Limit, build, grammar_version, parse};
 use crate::lang::Language;
 use crate::source::{MAX_WHOLE_FILE, is_lfs_pointer};
 
@@ -16,12 +16,20 @@ const ENGINE: u32 = 4;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extractor(usize);
 
-static IDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+static IDS: LazyLock<Vec<u64>> = LazyLock::new(|| ids(grammar_version::LOCK_FILE));
+
+/// One for each language, in the order of `Language::all`.
+fn ids(lock_file: &str) -> Vec<u64> {
+    let versions = grammar_version::locked_versions(lock_file);
     let id = |language: &&'static Language| {
         let mut hash = Xxh3::with_seed(ENGINE.into());
         for part in [*language].into_iter().chain(language.refinements()) {
             hash.update(part.name.as_bytes());
             hash.update(&part.revision.to_le_bytes());
+            if part.grammar.is_some() {
+                hash.update(versions.as_bytes());
+                hash.update(grammar_version::shape(part).map(u64::to_le_bytes).as_flattened());
+            }
             // A checkout with CRLF line ends must build the same ids.
             let lines = part.rules.iter().flat_map(|rules| rules.split('\r'));
             lines.for_each(|line| hash.update(line.as_bytes()));
@@ -29,7 +37,7 @@ static IDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
         hash.digest()
     };
     Language::all().iter().map(id).collect()
-});
+}
 
 impl Extractor {
     pub(crate) fn for_path(path: &BStr) -> Self {
@@ -112,4 +120,23 @@ fn says_generated(text: &str) -> bool {
                 || line.contains("@generated")
                 || line.contains("auto"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upgraded_grammar_has_another_id() {
+        let lock_file = grammar_version::LOCK_FILE.replace('\r', "");
+        let upgraded = |package: &str| {
+            let entry = format!("name = \"{package}\"\nversion = \"");
+            assert!(lock_file.contains(&entry));
+            ids(&lock_file.replace(&entry, &format!("{entry}9")))
+        };
+        let python = Extractor::for_path("a.py".into());
+        assert_ne!(upgraded("tree-sitter-python")[python.0], python.id());
+        assert_ne!(upgraded("tree-sitter")[python.0], python.id());
+        assert_eq!(upgraded("serde")[python.0], python.id());
+    }
 }

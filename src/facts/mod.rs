@@ -6,6 +6,7 @@ mod codec;
 #[cfg(test)]
 pub(crate) mod damage;
 mod extractor;
+mod grammar_version;
 mod lookup;
 mod model;
 mod names;

@@ -56,7 +56,7 @@ impl Edit {
     /// The lines added and removed, within the part of the file that `part` picks.
     pub(super) fn changed_lines(&self, part: impl Fn(&str) -> String) -> String {
         let [before, after] =
-            &[&self.before, &self.after].map(|it| part(it.as_deref().unwrap_or("")));
+            &[&self.before, &self.after].map(|text| part(text.as_deref().unwrap_or("")));
         // A line that only gained or lost its comma, or its line end, has not changed.
         let bare = |line: &str| line.trim_end().trim_end_matches(',').to_owned();
         let [old, new] = [before, after].map(|text| text.lines().map(bare).collect::<Vec<_>>());
@@ -74,13 +74,14 @@ impl Edit {
     }
 }
 
-/// Writes through a link, and keeps the file's permissions. A new file gets `mode`, less the umask.
+/// Writes through a link, and keeps the file's owner and permissions. A new file gets `mode`, less the umask.
 pub(super) fn replace(path: &Path, text: &str, mode: u32) -> Result<()> {
     let write = || {
         let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
         let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
+        create_folders(folder)?;
         let mut file = temporary(mode).tempfile_in(folder)?;
+        copy_owner(if path.exists() { &path } else { folder }, file.path());
         if let Ok(metadata) = fs::metadata(&path) {
             file.as_file().set_permissions(metadata.permissions())?;
         }
@@ -90,6 +91,27 @@ pub(super) fn replace(path: &Path, text: &str, mode: u32) -> Result<()> {
     };
     write().map_err(cannot("write", path))
 }
+
+/// Makes a folder and those above it, each with the owner of its parent.
+pub(super) fn create_folders(folder: &Path) -> io::Result<()> {
+    if let Some(parent) = folder.parent().filter(|_| !folder.is_dir()) {
+        create_folders(parent)?;
+        fs::create_dir_all(folder)?;
+        copy_owner(parent, folder);
+    }
+    Ok(())
+}
+
+/// What root writes in a user's project must stay the user's. For anyone else this fails, harmlessly.
+#[cfg(unix)]
+fn copy_owner(from: &Path, to: &Path) {
+    if let Ok(stat) = rustix::fs::stat(from) {
+        let _ = std::os::unix::fs::chown(to, Some(stat.st_uid), Some(stat.st_gid));
+    }
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &Path, _: &Path) {}
 
 #[cfg(unix)]
 fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {

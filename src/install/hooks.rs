@@ -1,4 +1,4 @@
-//! `speedread hooks`: git hooks that index in the background, beside whatever hooks are there.
+//! `speedread hooks`: a git hook that indexes in the background, beside whatever hooks are there.
 //!
 //! A shell script gets a marked block after its first line. Any other hook moves to a folder beside
 //! the hooks' own, and ours runs it. It keeps its name, on which hook managers dispatch, and its
@@ -8,21 +8,26 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Program;
-use super::edit::{cannot, marked_block, replace};
+use super::edit::{cannot, create_folders, marked_block, replace};
 use crate::error::{Error, Result};
 use crate::source::Workspace;
 
-const HOOKS: [&str; 4] = ["post-checkout", "post-commit", "post-merge", "post-rewrite"];
+/// Git runs it after whatever changes its index: a checkout, an add, a commit, a merge, a rebase.
+/// Git LFS and husky leave it alone, whereas each claims the better-known hooks for itself.
+const HOOK: &str = "post-index-change";
+/// Version 0.1.0 put its block in these.
+const FORMER_HOOKS: [&str; 4] = ["post-checkout", "post-commit", "post-merge", "post-rewrite"];
 const BLOCK: &str = include_str!("../../hooks/git/index.sh");
 const CHAIN: &str = include_str!("../../hooks/git/chain.sh");
 const BEGIN: &str = "# speedread:begin";
 const END: &str = "# speedread:end";
 const SHEBANG: &str = "#!/bin/sh\n";
 const ASIDE: &str = ".before-speedread";
+const NOT_INSTALLED: &str = "not installed";
 
 #[derive(Debug, Clone, Copy, clap::Subcommand)]
 pub(crate) enum Hooks {
-    /// Index in the background after each checkout, commit, merge and rewrite
+    /// Index in the background after each checkout, commit, merge and rebase
     Install,
     /// Put the hooks back as they were
     Uninstall,
@@ -32,29 +37,46 @@ impl Hooks {
     /// Gives the report to print.
     pub(crate) fn run(self, workspace: &Workspace) -> Result<String> {
         let folder = workspace.hooks_dir()?;
+        if matches!(self, Self::Install) {
+            refuse_before_husky(workspace, &folder)?;
+        }
         let mut report = format!("==> {}\n", folder.display());
-        let is_private = workspace.common_dir().is_some_and(|git| folder.starts_with(git));
+        let is_private = workspace.common_dir().is_some_and(|git| folder.starts_with(git))
+            || folder.ends_with(".husky/_");
         let folder = folder.canonicalize().unwrap_or(folder);
         let mut aside = folder.clone();
         aside.as_mut_os_string().push(ASIDE);
         remove_mirrors(&aside, &folder);
-        for name in HOOKS {
+        for name in FORMER_HOOKS.into_iter().chain([HOOK]) {
             let hook = Hook { path: folder.join(name), aside: aside.join(name) };
             let done = match self {
-                Self::Install => hook.install(),
-                Self::Uninstall => hook.uninstall(),
+                Self::Install if name == HOOK => hook.install(),
+                _ => hook.uninstall(),
             };
-            let done = done.map_err(|it| Error::new(format!("{}: {it}", hook.path.display())))?;
-            report += &format!("{name}: {done}\n");
+            let done =
+                done.map_err(|error| Error::new(format!("{}: {error}", hook.path.display())))?;
+            if name == HOOK || done != NOT_INSTALLED {
+                report += &format!("{name}: {done}\n");
+            }
         }
         // Fails, as it should, while a hook is kept there.
         let _ = fs::remove_dir(aside);
         if !is_private && matches!(self, Self::Install) {
             report += "core.hooksPath names this folder, so it may be committed, or serve other \
-                       repositories; the hooks hold this program's path\n";
+                       repositories; the hook holds this program's path\n";
         }
         Ok(report)
     }
+}
+
+/// In a fresh clone husky has yet to move the hooks' folder, which would drop ours without a word.
+fn refuse_before_husky(workspace: &Workspace, folder: &Path) -> Result<()> {
+    let is_usual = workspace.common_dir().is_some_and(|git| folder == git.join("hooks"));
+    if is_usual && workspace.top()?.join(".husky").is_dir() {
+        return Err(Error::new("this project uses husky, which has not set up its hooks here yet")
+            .hint("run `npx husky`, and then this command again"));
+    }
+    Ok(())
 }
 
 struct Hook {
@@ -94,7 +116,7 @@ impl Hook {
 
     fn uninstall(&self) -> Result<&'static str> {
         let mut text = self.text();
-        let Some(block) = marked_block(&text, BEGIN, END)? else { return Ok("not installed") };
+        let Some(block) = marked_block(&text, BEGIN, END)? else { return Ok(NOT_INSTALLED) };
         text.replace_range(block, "");
         match text.strip_prefix(SHEBANG) {
             Some(CHAIN) if is_present(&self.aside) => {
@@ -110,8 +132,10 @@ impl Hook {
 
     /// Empty for what must not be edited: a binary, or a link, whose target may serve other hooks.
     fn text(&self) -> String {
-        let is_plain = self.path.is_file() && !self.path.is_symlink();
-        is_plain.then(|| fs::read_to_string(&self.path).ok()).flatten().unwrap_or_default()
+        if !self.path.is_file() || self.path.is_symlink() {
+            return String::new();
+        }
+        fs::read_to_string(&self.path).unwrap_or_default()
     }
 }
 
@@ -138,7 +162,7 @@ fn is_executable(_: &Path) -> bool {
 }
 
 fn shift(from: &Path, to: &Path) -> Result<()> {
-    let made = to.parent().map_or(Ok(()), fs::create_dir_all);
+    let made = to.parent().map_or(Ok(()), create_folders);
     made.and_then(|()| fs::rename(from, to)).map_err(cannot("move", from))
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Language {
     pub(crate) file_names: &'static [&'static str],
     /// As a shebang names them, without a version.
     pub(crate) interpreters: &'static [&'static str],
-    /// Raise it when the grammar or a function below changes. A change of `rules` needs nothing.
+    /// Raise it when a function below changes. A change of the grammar or `rules` needs nothing.
     pub(crate) revision: u32,
 
     pub(crate) grammar: Option<LanguageFn>,

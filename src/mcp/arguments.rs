@@ -1,19 +1,46 @@
 //! Reads a call's arguments as they were meant. Clients quote numbers, send a list as one string,
 //! fill unused fields with null or "", and add fields of their own.
 
-use clap::ValueEnum;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use clap::builder::PossibleValue;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
 
 /// Each reader takes the argument's name, and then other names that models use for it.
-pub(super) struct Arguments(pub(super) JsonObject);
+pub(super) struct Arguments {
+    given: JsonObject,
+    /// The names whose values have been read.
+    used: Mutex<BTreeSet<String>>,
+}
 
 impl Arguments {
+    pub(super) fn new(given: JsonObject) -> Self {
+        Self { given, used: Mutex::default() }
+    }
+
+    /// The names of the arguments that say something, and that no reader has asked for.
+    pub(super) fn unused(&self) -> Vec<String> {
+        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        let unused =
+            self.given.iter().filter(|(name, value)| !is_blank(value) && !used.contains(*name));
+        unused.map(|(name, _)| name.clone()).collect()
+    }
+
+    pub(super) fn has(&self, names: &[&str]) -> bool {
+        self.find(names).is_some()
+    }
+
     pub(super) fn text(&self, names: &[&str]) -> Result<Option<String>> {
         self.read(names, "one string", |value| match value {
             Value::Array(items) if items.len() == 1 => scalar(&items[0]),
+            // A path may come as the JSON of a list, but a pattern such as `["a"]` is itself.
+            Value::String(text) if names.contains(&"paths") => Some(
+                serde_json::from_str(text).map_or_else(|_| text.clone(), |[only]: [_; 1]| only),
+            ),
             value => scalar(value),
         })
     }
@@ -42,22 +69,31 @@ impl Arguments {
     }
 
     pub(super) fn flag(&self, names: &[&str]) -> Result<bool> {
-        let flag = self.read(names, "true or false", |value| {
+        Ok(self.boolean(names)?.unwrap_or(false))
+    }
+
+    pub(super) fn boolean(&self, names: &[&str]) -> Result<Option<bool>> {
+        self.read(names, "true or false", |value| {
             match scalar(value)?.trim().to_ascii_lowercase().as_str() {
                 "true" | "1" => Some(true),
                 "false" | "0" => Some(false),
                 _ => None,
             }
-        });
-        Ok(flag?.unwrap_or(false))
+        })
     }
 
-    pub(super) fn choice<T: ValueEnum + Default>(&self, name: &str) -> Result<T> {
-        let choices = T::value_variants().iter().filter_map(T::to_possible_value);
-        let choices: Vec<_> = choices.map(|choice| choice.get_name().to_owned()).collect();
-        let wanted = format!("one of {}", choices.join(", "));
-        let choice = self.read(&[name], &wanted, |it| T::from_str(it.as_str()?.trim(), true).ok());
-        Ok(choice?.unwrap_or_default())
+    /// The name of the choice that was sent, in whatever case.
+    pub(super) fn choice(
+        &self,
+        names: &[&str],
+        choices: &[PossibleValue],
+    ) -> Result<Option<String>> {
+        let listed: Vec<_> = choices.iter().map(PossibleValue::get_name).collect();
+        self.read(names, &format!("one of {}", listed.join(", ")), |value| {
+            let sent = value.as_str()?.trim();
+            let choice = choices.iter().find(|choice| choice.matches(sent, true))?;
+            Some(choice.get_name().to_owned())
+        })
     }
 
     fn read<T>(
@@ -66,19 +102,27 @@ impl Arguments {
         wanted: &str,
         convert: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<Option<T>> {
-        let mut given = names.iter().filter_map(|&name| Some((name, self.0.get(name)?)));
-        let Some((name, value)) = given.find(|(_, value)| !is_blank(value)) else {
-            return Ok(None);
-        };
+        let Some((name, value)) = self.find(names) else { return Ok(None) };
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(name.clone());
         convert(value).map(Some).ok_or_else(|| {
             let shown: String = value.to_string().chars().take(60).collect();
             Error::new(format!("`{name}` cannot be {shown}")).hint(format!("send {wanted}"))
         })
     }
+
+    fn find(&self, names: &[&str]) -> Option<(&String, &Value)> {
+        let mut given = names.iter().filter_map(|&name| self.given.get_key_value(name));
+        given.find(|(_, value)| !is_blank(value))
+    }
 }
 
 fn is_blank(value: &Value) -> bool {
-    value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.iter().all(is_blank),
+        Value::Object(_) | Value::Bool(_) | Value::Number(_) => false,
+    }
 }
 
 fn scalar(value: &Value) -> Option<String> {

@@ -19,6 +19,8 @@ pub(super) struct Call {
     budget: Budget,
     rev: Option<String>,
     root: Option<String>,
+    /// The names of the arguments that have no effect.
+    ignored: Vec<String>,
 }
 
 pub(super) struct Response {
@@ -35,16 +37,33 @@ impl Call {
         settings: &Settings,
     ) -> Result<Self, Response> {
         let asked = arguments.count(&["budget", "tokens"]);
-        let tokens = asked.clone().ok().flatten().map(|n| Tokens(n as usize)).or(settings.budget);
+        let tokens = match asked {
+            Ok(Some(count)) => Some(Tokens(count as usize)),
+            _ => settings.budget,
+        };
         let call = asked.and(request).and_then(|request| {
             Ok(Self {
                 budget: profile.budget(tokens.unwrap_or(request.tool.default_budget())),
                 rev: arguments.text(&["rev"])?.or_else(|| settings.rev.clone()),
                 root: arguments.text(&["root"])?,
+                ignored: arguments.unused(),
                 request,
             })
         });
-        call.map_err(|it| Response::of(&it, profile.budget(tokens.unwrap_or(Tokens::FOR_AN_ERROR))))
+        call.map_err(|error| {
+            Response::error(
+                &error.to_string(),
+                profile.budget(tokens.unwrap_or(Tokens::FOR_AN_ERROR)),
+            )
+        })
+    }
+
+    pub(super) fn refusal(&self, error: &Error) -> Response {
+        let mut message = error.to_string();
+        if !self.ignored.is_empty() {
+            message += &format!(" (ignored arguments: {})", self.ignored.join(", "));
+        }
+        Response::error(&message, self.budget)
     }
 
     /// Replies as soon as there is an answer, and then stores what the call learned.
@@ -58,11 +77,12 @@ impl Call {
         let mut reply = Some(reply);
         let mut reply_once = |result: Result<Response>| {
             if let Some(reply) = reply.take() {
-                reply(result.unwrap_or_else(|error| Response::of(&error, self.budget)));
+                reply(result.unwrap_or_else(|error| self.refusal(&error)));
             }
         };
         let work = || -> Result<()> {
             monitor.check()?;
+            monitor.faults().ignored_arguments.clone_from(&self.ignored);
             let session = sessions.open(access, self.root.as_deref())?;
             let Session { workspace, index, .. } = &*session;
             let reader = Reader::new(workspace, index, monitor, self.rev.as_deref())?;
@@ -104,8 +124,8 @@ impl Call {
 }
 
 impl Response {
-    fn of(error: &Error, budget: Budget) -> Self {
-        Self { text: Fitted::message(&error.to_string(), budget), is_error: true }
+    fn error(message: &str, budget: Budget) -> Self {
+        Self { text: Fitted::message(message, budget), is_error: true }
     }
 }
 
@@ -152,16 +172,16 @@ mod tests {
         }
 
         fn ask(&self, request: Request, monitor: &Monitor) -> Response {
-            let (arguments, profile) = (Arguments(Default::default()), Profile::of("", None));
+            let (arguments, profile) = (Arguments::new(Default::default()), Profile::of("", None));
             let call = Call::new(Ok(request), &arguments, profile, &self.settings).ok().unwrap();
             let mut response = None;
-            call.run(&self.sessions, &self.settings.access, monitor, |it| response = Some(it));
+            call.run(&self.sessions, &self.settings.access, monitor, |sent| response = Some(sent));
             response.unwrap()
         }
     }
 
     fn request(tool: &str, arguments: Value) -> Request {
-        let arguments = Arguments(arguments.as_object().unwrap().clone());
+        let arguments = Arguments::new(arguments.as_object().unwrap().clone());
         Request::parse(tool, &arguments).unwrap().unwrap()
     }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    DiscoverResult, ErrorData, Implementation, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorData,
+    Implementation, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
@@ -20,6 +20,7 @@ use super::roots::Roots;
 use super::sessions::Sessions;
 use super::{Settings, listing};
 use crate::monitor::Monitor;
+use crate::source::Access;
 
 const INDEXING_WAIT: Duration = Duration::from_secs(10);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
@@ -38,8 +39,12 @@ impl Handler {
     }
 
     /// Runs the call on a worker, reporting its progress. `None` if the client withdrew it.
-    async fn run(&self, call: Call, context: &RequestContext<RoleServer>) -> Option<Response> {
-        let access = self.roots.access(&context.peer).await;
+    async fn run(
+        &self,
+        call: Call,
+        access: Access,
+        context: &RequestContext<RoleServer>,
+    ) -> Option<Response> {
         let (report, reported) = watch::channel((0, 0));
         let monitor = Monitor::default()
             .verbose(self.settings.verbose)
@@ -69,24 +74,19 @@ impl ServerHandler for Handler {
             .with_instructions(listing::INSTRUCTIONS)
     }
 
-    async fn discover(&self, _: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
-        self.roots.note_discovery();
-        let versions = self.supported_protocol_versions().into_owned();
-        Ok(DiscoverResult::from_server_info(versions, self.get_info()))
-    }
-
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools =
-            listing::tools().map_err(|it| ErrorData::internal_error(it.to_string(), None))?;
+            listing::tools().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         // A client that lists tools will soon call one: index meanwhile.
         let (roots, sessions) = (self.roots.clone(), self.sessions.clone());
         tokio::spawn(async move {
-            let access = roots.access(&context.peer).await;
-            tokio::task::spawn_blocking(move || sessions.warm(&access));
+            if let Some(access) = roots.foreseen(&context).await {
+                tokio::task::spawn_blocking(move || sessions.warm(&access));
+            }
         });
         let listing = ListToolsResult::with_all_items(tools);
         Ok(listing.with_ttl_ms(LISTING_TTL_MS).with_cache_scope(CacheScope::Public))
@@ -97,7 +97,11 @@ impl ServerHandler for Handler {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Arguments(call.arguments.unwrap_or_default());
+        let responses = call.input_responses.as_ref();
+        if let Some(question) = self.roots.question(&context, responses) {
+            return Ok(question.into());
+        }
+        let arguments = Arguments::new(call.arguments.unwrap_or_default());
         let request = Request::parse(&call.name, &arguments).ok_or_else(|| {
             let cause = "no such tool; there are read, search, trace, map and context";
             ErrorData::invalid_params(cause, None)
@@ -105,7 +109,10 @@ impl ServerHandler for Handler {
         let client = context.client_info().map(|client| client.name).unwrap_or_default();
         let profile = Profile::of(&client, self.settings.tokenizer);
         let response = match Call::new(request, &arguments, profile, &self.settings) {
-            Ok(call) => self.run(call, &context).await,
+            Ok(call) => match self.roots.access(&context, responses).await {
+                Ok(access) => self.run(call, access, &context).await,
+                Err(error) => Some(call.refusal(&error)),
+            },
             Err(refusal) => Some(refusal),
         };
         let response = response.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;

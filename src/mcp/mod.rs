@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod client;
+mod flags;
 mod handler;
 mod keeper;
 mod listing;

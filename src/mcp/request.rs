@@ -1,6 +1,9 @@
 //! Turns a tool's name and arguments into the same request that the command line makes.
 
+use clap::builder::PossibleValue;
+
 use super::arguments::Arguments;
+use super::flags;
 use crate::error::{Error, Result};
 use crate::tools::Tool;
 use crate::tools::context::Context;
@@ -37,104 +40,74 @@ impl Request {
 }
 
 fn read(arguments: &Arguments) -> Result<Request> {
-    let mut targets = arguments.list(&["targets", "target", "paths", "path", "file_path"])?;
-    if targets.is_empty() {
-        return Err(missing("targets", r#"["src/app.py", "src/db.py:10-40", "src/db.py#open"]"#));
+    const TARGETS: &[&str] = &["targets", "target", "paths", "path", "file_path"];
+    require(arguments, TARGETS, r#"["src/app.py", "src/db.py:10-40", "src/db.py#open"]"#)?;
+    let mut read: Read = flags::parse(arguments, &[("targets", TARGETS)])?;
+    // Clients' own readers take a range of one file in this way.
+    if let [path] = &mut read.targets[..] {
+        let (offset, limit) = (arguments.count(&["offset"])?, arguments.count(&["limit"])?);
+        let start = offset.unwrap_or(1);
+        match limit {
+            Some(lines) => *path += &format!(":{start}-{}", start.saturating_add(lines - 1)),
+            None if offset.is_some() => *path += &format!(":{start}-"),
+            None => {}
+        }
     }
-    // As clients' own readers take a range.
-    let range = (arguments.count(&["offset"])?, arguments.count(&["limit"])?);
-    if let ([path], false) = (&mut targets[..], range == (None, None)) {
-        let start = range.0.unwrap_or(1);
-        let end =
-            range.1.map_or(String::new(), |lines| start.saturating_add(lines - 1).to_string());
-        *path += &format!(":{start}-{end}");
-    }
-    Ok(Request::of(Read { targets, mode: arguments.choice("mode")? }))
+    Ok(Request::of(read))
 }
 
 fn search(arguments: &Arguments) -> Result<Request> {
-    let pattern = arguments.text(&["pattern", "query"])?;
-    let pattern = pattern.ok_or_else(|| missing("pattern", r#""retry|backoff""#))?;
-    Ok(Request::of(Search {
-        multiline: pattern.contains('\n') || pattern.contains(r"\n"),
-        pattern: Some(pattern),
-        paths: arguments.list(PATHS)?,
-        glob: arguments.list(&["glob"])?,
-        fixed_strings: arguments.flag(&["literal"])?,
-        ignore_case: arguments.flag(&["ignore_case", "-i"])?,
-        context: arguments.count(&["context", "-C"])?,
-        output: arguments.choice("output")?,
-        ..Search::default()
-    }))
+    require(arguments, &["pattern", "query", "regexp", "-e"], r#""retry|backoff""#)?;
+    let synonyms: &flags::Synonyms = &[
+        ("pattern", &["pattern", "query"]),
+        ("paths", PATHS),
+        ("word_regexp", &["word"]),
+        ("ignore_case", &["ignore_case", "case_insensitive"]),
+    ];
+    let mut search: Search = flags::parse(arguments, synonyms)?;
+    search.ignore_case |= arguments.boolean(&["case_sensitive"])? == Some(false);
+    Ok(Request::of(search))
 }
 
 fn trace(arguments: &Arguments) -> Result<Request> {
-    let symbols = arguments.list(&["symbols", "symbol", "name"])?;
-    if symbols.is_empty() {
-        return Err(missing("symbols", r#"["Cart.total"]"#));
-    }
-    let depth = match arguments.count(&["depth"])? {
-        Some(4..) => return Err(Error::new("`depth` is too great").hint("send 1, 2 or 3")),
-        depth => depth.map(|depth| depth as u8),
-    };
-    let trace = Trace {
-        symbols,
-        direction: arguments.choice("direction")?,
-        depth,
-        to: arguments.text(&["to"])?,
-        within: arguments.list(PATHS)?,
-        output: arguments.choice("output")?,
-    };
+    const SYMBOLS: &[&str] = &["symbols", "symbol", "name"];
+    require(arguments, SYMBOLS, r#"["Cart.total"]"#)?;
+    let trace: Trace = flags::parse(arguments, &[("symbols", SYMBOLS), ("within", PATHS)])?;
     Ok(Request::of(trace))
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum View {
-    #[default]
-    Overview,
-    Tree,
-    Symbols,
-    Ranked,
-    Files,
-}
-
 fn map(arguments: &Arguments) -> Result<Request> {
-    let view: View = arguments.choice("view")?;
-    let mut paths = arguments.list(PATHS)?;
-    if paths.len() > 1 {
+    let views = ["overview", "tree", "symbols", "ranked", "files"].map(PossibleValue::new);
+    let view = arguments.choice(&["view"], &views)?.unwrap_or_default();
+    if view == "files" {
+        let synonyms: &flags::Synonyms = &[("files", &["focus"]), ("within", PATHS)];
+        let related: Related = flags::parse(arguments, synonyms)?;
+        return Ok(Request { ranks: true, ..Request::of(related) });
+    }
+    if arguments.list(PATHS)?.len() > 1 {
         return Err(Error::new("a map has one `path`").hint("send their common folder, or a glob"));
     }
-    let path = paths.pop();
-    let query = arguments.text(&["query"])?;
-    let focus = arguments.list(&["focus"])?;
-    let request = match view {
-        View::Files => {
-            Request::of(Related { files: focus, query, within: path.into_iter().collect() })
-        }
-        View::Tree | View::Symbols if query.is_some() || !focus.is_empty() => {
-            return Err(Error::new("a tree is not ranked by `query` or `focus`")
-                .hint("leave them out, or send view ranked or files"));
-        }
-        _ => Request::of(Map {
-            path,
-            tree: view == View::Tree,
-            symbols: view == View::Symbols,
-            ranked: view == View::Ranked,
-            query,
-            focus,
-            ..Map::default()
-        }),
-    };
-    Ok(Request { ranks: view != View::Tree, ..request })
+    let mut map: Map = flags::parse(arguments, &[("path", PATHS)])?;
+    map.tree |= view == "tree";
+    map.symbols |= view == "symbols";
+    map.ranked |= view == "ranked";
+    if (map.tree || map.symbols) && (map.query.is_some() || !map.focus.is_empty()) {
+        return Err(Error::new("a tree is not ranked by `query` or `focus`")
+            .hint("leave them out, or send view ranked or files"));
+    }
+    Ok(Request { ranks: !map.tree, ..Request::of(map) })
 }
 
 fn context(arguments: &Arguments) -> Result<Request> {
-    let question = arguments.text(&["question", "query"])?;
-    let question = question.ok_or_else(|| missing("question", r#""where is tax added?""#))?;
-    let context = Context { question: vec![question], within: arguments.list(PATHS)? };
+    const QUESTION: &[&str] = &["question", "query"];
+    require(arguments, QUESTION, r#""where is tax added?""#)?;
+    let context: Context = flags::parse(arguments, &[("question", QUESTION), ("within", PATHS)])?;
     Ok(Request { ranks: true, ..Request::of(context) })
 }
 
-fn missing(name: &str, example: &str) -> Error {
-    Error::new(format!("`{name}` is missing")).hint(format!("send it, as in {example}"))
+fn require(arguments: &Arguments, names: &[&str], example: &str) -> Result<()> {
+    if arguments.has(names) {
+        return Ok(());
+    }
+    Err(Error::new(format!("`{}` is missing", names[0])).hint(format!("send it, as in {example}")))
 }

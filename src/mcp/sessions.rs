@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Settings;
 use super::keeper::Keeper;
+use super::{Settings, roots};
 use crate::error::Result;
 use crate::index::Index;
 use crate::source::{Access, Revision, Workspace, holds_home};
@@ -21,7 +21,7 @@ pub(super) struct Sessions {
 pub(super) struct Session {
     pub(super) workspace: Workspace,
     pub(super) index: Index,
-    /// False for a home folder or `/`, unless `--root` names it.
+    /// False for a home folder or `/` that only `--unrestricted` lets the server read.
     pub(super) may_index_on_demand: bool,
     /// False for a home folder or `/`, which is neither watched nor indexed unasked.
     is_project: bool,
@@ -41,22 +41,26 @@ impl Sessions {
         let open = Arc::<Recent>::default();
         let idle = open.clone();
         // A store in memory is all the store there is.
-        let close_idle = move || idle.lock().retain(|(_, it)| it.index.footprint().is_none());
+        let close_idle =
+            move || idle.lock().retain(|(_, session)| session.index.footprint().is_none());
         let keeper = Keeper::start(settings.stack, settings.verbose, close_idle)?;
         Ok(Arc::new(Self { settings, open, keeper }))
     }
 
     /// The session for these roots, narrowed to a call's `root` argument.
     pub(super) fn open(&self, access: &Access, root: Option<&str>) -> Result<Arc<Session>> {
+        if let Some(project) = roots::leave_home(access, root)? {
+            return self.open(&project, None);
+        }
         let base = self.keep((access.clone(), None), || Workspace::open(access))?;
         let Some(root) = root else { return Ok(base) };
-        let narrowed = || base.workspace.narrowed(root, self.settings.access.roots.is_empty());
+        let narrowed = || base.workspace.narrowed(root);
         let folder = match base.workspace.root().join(root).canonicalize() {
             Ok(folder) => folder,
             // A URL, say; or no such folder, which `narrowed` explains.
             Err(_) => narrowed()?.root().to_owned(),
         };
-        if folder == base.workspace.root() && access.roots.len() < 2 {
+        if folder == base.workspace.root() && access.roots.len() + access.client_roots.len() < 2 {
             return Ok(base);
         }
         self.keep((access.clone(), Some(folder)), narrowed)
@@ -71,7 +75,9 @@ impl Sessions {
                 Some(name) => session.workspace.commit(name).map(Revision::Commit),
                 None => session.workspace.default_revision(),
             };
-            revision.into_iter().for_each(|revision| self.keeper.index_now(&session, revision));
+            if let Ok(revision) = revision {
+                self.keeper.index_now(&session, revision);
+            }
         }
     }
 

@@ -1,4 +1,5 @@
-//! Ends any answer with the targets that failed, and the files that its look-ups could not read.
+//! Ends any answer with the targets that failed, the files that its look-ups could not read, and the
+//! arguments that had no effect.
 
 use serde_json::json;
 
@@ -16,18 +17,25 @@ pub(crate) struct WithFaults<'a> {
 
 impl Answer for WithFaults<'_> {
     fn text(&self, budget: Budget) -> String {
-        let Faults { failed, unread } = &self.faults;
+        let Faults { failed, unread, ignored_arguments } = &self.faults;
         let errors = failed.iter().map(|(_, error)| harmless(&error.to_string()).into_owned());
-        let reasons: String = errors.chain(unread_note(&self.faults)).map(|it| it + "\n").collect();
-        if reasons.is_empty() {
+        let lines = errors.chain(unread_note(&self.faults)).chain(ignored_note(ignored_arguments));
+        let mut note: String = lines.map(|line| line + "\n").collect();
+        if note.is_empty() {
             return self.answer.text(budget);
         }
-        let counts =
-            [(failed.len(), "target", "failed"), (unread.len(), "file", "could not be read")];
-        let counts = counts.into_iter().filter(|it| it.0 > 0);
-        let counts = counts.map(|(count, noun, verb)| format!("{} {verb}\n", counted(count, noun)));
-        let note =
-            if budget.share(REASONS_PERCENT).holds(&reasons) { reasons } else { counts.collect() };
+        if !budget.share(REASONS_PERCENT).holds(&note) {
+            note.clear();
+            for (count, noun, verb) in [
+                (failed.len(), "target", "failed"),
+                (unread.len(), "file", "could not be read"),
+                (ignored_arguments.len(), "argument", "ignored"),
+            ] {
+                if count > 0 {
+                    note += &format!("{} {verb}\n", counted(count, noun));
+                }
+            }
+        }
         self.answer.text(budget.less(&note)) + &note
     }
 
@@ -59,4 +67,11 @@ impl Rows {
 fn unread_note(Faults { unread, .. }: &Faults) -> Option<String> {
     let first = harmless(unread.first()?);
     Some(format!("{} could not be read: {first}", counted(unread.len(), "file")))
+}
+
+fn ignored_note(arguments: &[String]) -> Option<String> {
+    if arguments.is_empty() {
+        return None;
+    }
+    Some(format!("ignored arguments: {}", harmless(&arguments.join(", "))))
 }

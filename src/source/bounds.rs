@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bstr::BString;
 
 use super::repository::{self, Repository};
+use super::worktree::Tracking;
 use super::{Access, dependencies, paths};
 use crate::error::{Error, Result};
 
@@ -20,11 +21,18 @@ pub(super) struct Bounds {
     pub(super) git_dirs: Vec<PathBuf>,
     /// The folders in which a path named outright may lie.
     granted: Vec<PathBuf>,
-    /// The common directory of a repository whose worktrees are granted too.
-    worktrees_of: Option<PathBuf>,
+    linked: Option<Linked>,
     main_worktree: Option<PathBuf>,
     no_deps: bool,
     pub(super) unrestricted: bool,
+}
+
+/// A folder that is granted in every worktree of a repository.
+#[derive(Clone)]
+struct Linked {
+    common_dir: PathBuf,
+    /// From the top of a worktree; empty for all of it.
+    folder: PathBuf,
 }
 
 /// How a path is to be read.
@@ -45,25 +53,36 @@ impl Bounds {
         roots: Vec<PathBuf>,
         repository: Option<&Repository>,
     ) -> Self {
-        let around = repository.filter(|_| access.roots.is_empty());
+        let mut granted = roots.clone();
+        granted.extend(access.added.iter().map(|folder| paths::resolve(folder)));
+        let mut linked = None;
+        if let Some(git) = repository
+            && access.roots.is_empty()
+            && is_project_of(git, root)
+        {
+            let folder = if access.client_roots.is_empty() { &git.top } else { root };
+            granted.push(folder.to_owned());
+            let folder = folder.strip_prefix(&git.top).unwrap_or(folder).to_owned();
+            linked = Some(Linked { common_dir: git.common_dir.clone(), folder });
+        }
         Self {
             root: root.into(),
-            granted: roots.iter().cloned().chain(around.map(|it| it.top.clone())).collect(),
+            granted,
             roots,
             git_dirs: repository.map(Repository::directories).unwrap_or_default(),
-            worktrees_of: around.map(|it| it.common_dir.clone()),
+            linked,
             main_worktree: repository.and_then(|git| repository::main_worktree(&git.common_dir)),
             no_deps: access.no_deps,
             unrestricted: access.unrestricted,
         }
     }
 
-    /// Bounds with another root, inside these roots or inside one of `worktrees`.
-    pub(super) fn narrowed(&self, root: &Path, worktrees: Vec<PathBuf>) -> Result<Self> {
+    /// Bounds with another root, inside a granted folder or a linked worktree.
+    pub(super) fn narrowed(&self, root: &Path) -> Result<Self> {
         let mut narrowed = Self { root: root.into(), roots: vec![root.into()], ..self.clone() };
         let holds_root = |folder: &PathBuf| root.starts_with(folder);
-        if !self.unrestricted && !self.roots.iter().any(holds_root) {
-            let worktree = worktrees.into_iter().find(holds_root);
+        if !self.unrestricted && !self.holds(root) {
+            let worktree = self.linked_folders().into_iter().find(holds_root);
             narrowed.granted.push(worktree.ok_or_else(|| self.outside(root))?);
         }
         narrowed.check(root, Route::Commit, root)?;
@@ -125,8 +144,15 @@ impl Bounds {
         let below = |folder: &PathBuf| path.strip_prefix(folder).ok();
         let in_cache = || dependencies::cache_of(path).as_ref().and_then(below);
         (self.granted.iter().filter_map(below).min_by_key(|below| below.as_os_str().len()))
-            .or_else(|| repository::worktrees(self.worktrees_of.as_ref()?).iter().find_map(below))
+            .or_else(|| self.linked_folders().iter().find_map(below))
             .or_else(|| (route == Route::Absolute && !self.no_deps).then(in_cache)?)
+    }
+
+    /// Asked of the disk each time, since worktrees come and go under a server.
+    fn linked_folders(&self) -> Vec<PathBuf> {
+        let Some(Linked { common_dir, folder }) = &self.linked else { return Vec::new() };
+        let tops = repository::worktrees(common_dir).into_iter();
+        tops.filter(|top| !paths::holds_home(top)).map(|top| top.join(folder)).collect()
     }
 
     fn outside(&self, typed: &Path) -> Error {
@@ -135,4 +161,11 @@ impl Bounds {
         Error::new(format!("{typed} is outside {}", roots.join(", ")))
             .hint("start speedread with a --root that holds it")
     }
+}
+
+/// Whether the repository around the root is the root's own project. A repository of dotfiles in the
+/// home folder is not, and neither is one that ignores the root.
+fn is_project_of(git: &Repository, root: &Path) -> bool {
+    git.is_bare
+        || !paths::holds_home(&git.top) && !Tracking::default().ignores_folder(&git.top, root)
 }

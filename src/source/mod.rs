@@ -33,7 +33,7 @@ pub(crate) use filter::PathFilter;
 pub(crate) use folder::Other;
 pub(crate) use ids::{BlobId, CommitId, Etag, FileId, Revision};
 pub(crate) use locate::Located;
-pub(crate) use paths::{display_path, file_url_path, folder, holds_home, lies_in};
+pub(crate) use paths::{display_path, file_url_path, folder, holds_home, home, lies_in};
 pub(crate) use role::Role;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use text::{LINE_LIMIT, Text};

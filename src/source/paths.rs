@@ -109,7 +109,7 @@ pub(crate) fn holds_home(folder: &Path) -> bool {
 }
 
 /// The home folder, resolved.
-pub(super) fn home() -> Option<&'static Path> {
+pub(crate) fn home() -> Option<&'static Path> {
     static HOME: LazyLock<Option<PathBuf>> =
         LazyLock::new(|| std::env::home_dir().map(|home| resolve(&home)));
     HOME.as_deref()

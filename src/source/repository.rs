@@ -102,7 +102,7 @@ impl Repository {
 
     fn is_partial(&self) -> bool {
         let packs = fs::read_dir(self.common_dir.join("objects/pack")).into_iter().flatten();
-        packs.flatten().any(|pack| pack.path().extension().is_some_and(|it| it == "promisor"))
+        packs.flatten().any(|pack| pack.path().extension().is_some_and(|kind| kind == "promisor"))
     }
 
     fn find<T>(
@@ -123,7 +123,9 @@ impl Repository {
             found => found,
         };
         let damaged = |error| Error::new(format!("cannot read {}: {error}", what()));
-        found.map_err(|it| damaged(it).hint("run `git fsck`"))?.ok_or_else(|| self.missing(&what()))
+        found
+            .map_err(|error| damaged(error).hint("run `git fsck`"))?
+            .ok_or_else(|| self.missing(&what()))
     }
 
     fn reader(&self) -> gix::OdbHandle {
@@ -144,6 +146,8 @@ impl Repository {
 /// Opens the repository at `.git`, be that a folder or a file that points to one.
 pub(super) fn open(git_dir: &Path) -> Result<gix::ThreadSafeRepository> {
     let options = gix::open::Options::default().open_path_as_is(true).lossy_config(true);
+    // In another user's repository, gix would otherwise refuse every object over 16 MiB.
+    let options = options.config_overrides(["gitoxide.objects.allocLimitIfReducedTrust=0"]);
     gix::ThreadSafeRepository::open_opts(git_dir, options).map_err(|error| {
         let place = paths::display_native(git_dir);
         Error::new(format!("cannot open the repository at {place}: {error}"))
@@ -181,9 +185,9 @@ fn searched_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     let ceilings = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
     let ceilings = std::env::split_paths(&ceilings).filter(|ceiling| ceiling.is_absolute());
     let ceilings: Vec<_> = ceilings.map(|ceiling| paths::resolve(&ceiling)).collect();
-    folder
-        .ancestors()
-        .take_while(move |&above| above == folder || !ceilings.iter().any(|it| it == above))
+    folder.ancestors().take_while(move |&above| {
+        above == folder || !ceilings.iter().any(|ceiling| ceiling == above)
+    })
 }
 
 fn is_repository(dot_git: &Path) -> bool {

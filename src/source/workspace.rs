@@ -30,7 +30,12 @@ pub(crate) struct Workspace {
 pub(crate) struct Access {
     /// The folder that the command runs in.
     pub(crate) current: PathBuf,
+    /// The folders that `--root` names.
     pub(crate) roots: Vec<PathBuf>,
+    /// Failing those, the roots that an MCP client gives. Their linked worktrees may be read too.
+    pub(crate) client_roots: Vec<PathBuf>,
+    /// More folders of the client's, in which a path may be named. No listing covers them.
+    pub(crate) added: Vec<PathBuf>,
     pub(crate) no_deps: bool,
     pub(crate) unrestricted: bool,
 }
@@ -42,8 +47,8 @@ impl Workspace {
                 Error::new(format!("cannot find the current folder: {error}"))
                     .hint("name one with -C")
             })?;
-        let mut roots: Vec<_> =
-            access.roots.iter().map(|root| resolve(&current.join(root))).collect();
+        let named = if access.roots.is_empty() { &access.client_roots } else { &access.roots };
+        let mut roots: Vec<_> = named.iter().map(|root| resolve(&current.join(root))).collect();
         let root = roots.first().cloned().unwrap_or_else(|| resolve(&current));
         if roots.is_empty() {
             roots.push(root.clone());
@@ -52,16 +57,14 @@ impl Workspace {
         Self::new(Bounds::new(access, &root, roots, git.as_ref()), git)
     }
 
-    /// The workspace for MCP's `root` argument: a folder inside these roots or, if `worktrees`, a linked worktree.
-    pub(crate) fn narrowed(&self, root: &str, worktrees: bool) -> Result<Self> {
+    /// The workspace for MCP's `root` argument: a folder in which a path may be named.
+    pub(crate) fn narrowed(&self, root: &str) -> Result<Self> {
         let readings = paths::readings(root).into_iter();
         let folders: Vec<_> =
-            readings.map(|it| paths::resolve(&self.bounds.absolute(&it))).collect();
+            readings.map(|reading| paths::resolve(&self.bounds.absolute(&reading))).collect();
         let root = folders.iter().find(|folder| folder.is_dir()).or(folders.last());
         let root = root.map_or(self.root(), PathBuf::as_path);
-        let common_dir = self.common_dir().filter(|_| worktrees);
-        let mut bounds =
-            self.bounds.narrowed(root, common_dir.map_or(Vec::new(), repository::worktrees))?;
+        let mut bounds = self.bounds.narrowed(root)?;
         let git = Repository::discover(root).ok();
         bounds.git_dirs.extend(git.iter().flat_map(Repository::directories));
         Self::new(bounds, git)
@@ -70,7 +73,8 @@ impl Workspace {
     fn new(bounds: Bounds, git: Option<Repository>) -> Result<Self> {
         for root in &bounds.roots {
             // In a bare repository, a root is a folder of its commits.
-            let is_virtual = git.as_ref().is_some_and(|it| it.is_bare && root.starts_with(&it.top));
+            let is_virtual =
+                git.as_ref().is_some_and(|git| git.is_bare && root.starts_with(&git.top));
             let shown = || paths::display_native(root);
             if !is_virtual && !root.is_dir() {
                 return Err(Error::new(format!("{} is not a folder", shown()))
@@ -115,6 +119,11 @@ impl Workspace {
     /// Git's common directory, when there is a repository.
     pub(crate) fn common_dir(&self) -> Option<&Path> {
         self.git.get().map(|git| git.common_dir.as_path())
+    }
+
+    /// The top of the repository's working tree.
+    pub(crate) fn top(&self) -> Result<&Path> {
+        Ok(&self.git()?.top)
     }
 
     /// Where git looks for hooks, `core.hooksPath` honoured.

@@ -84,9 +84,8 @@ fn git_neither_waits_for_the_hooks_nor_fails_with_them() {
         assert_eq!((run.code, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
     }
     assert!(start.elapsed() < Duration::from_secs(50));
-    // An amend runs both post-commit and post-rewrite.
     eventually(|| {
-        fs::read_to_string(repo.base.join("ran")).is_ok_and(|it| it == "index\n".repeat(6))
+        fs::read_to_string(repo.base.join("ran")).is_ok_and(|ran| ran.starts_with("index\n"))
     });
 
     fs::remove_file(&path).unwrap();
@@ -94,32 +93,70 @@ fn git_neither_waits_for_the_hooks_nor_fails_with_them() {
 }
 
 #[test]
-fn other_hooks_keep_running_and_are_restored() {
+fn another_hook_keeps_running_and_is_restored() {
+    let shell = "#!/usr/bin/env bash\necho \"${0##*/} $1\" >> ../log\nexit 0\n";
+    let awk = "#!/usr/bin/awk -f\nBEGIN { print \"awk \" ARGV[1] >> \"../log\" }\n";
+    for (kind, logged) in [
+        ("shell", "post-index-change 1\n"),
+        ("link", "post-index-change 1\n"),
+        ("awk", "awk 1\n"),
+        ("disabled", ""),
+    ] {
+        let repo = Repo::new(FILES);
+        let (folder, hook) = (repo.base.join("hooks"), "../hooks/post-index-change");
+        repo.git(&["config", "core.hooksPath", folder.to_str().unwrap()]);
+        repo.git(&["worktree", "add", "-q", "../linked"]);
+        write_script(&repo, "../hooks/dispatch", shell);
+        match kind {
+            "shell" => write_script(&repo, hook, shell),
+            "link" => symlink("dispatch", repo.root.join(hook)).unwrap(),
+            "awk" => write_script(&repo, hook, awk),
+            _ => repo.write(hook, shell),
+        }
+        let before = listing(&folder);
+
+        repo.ask(&["-C", "../linked", "hooks", "install"]);
+        let installed = listing(&folder);
+        assert!(repo.ask(&["-C", "../linked", "hooks", "install"]).contains("unchanged"));
+        assert_eq!(listing(&folder), installed);
+
+        repo.git(&["read-tree", "HEAD"]);
+        assert_eq!(fs::read_to_string(repo.base.join("log")).unwrap_or_default(), logged, "{kind}");
+        repo.ask(&["hooks", "uninstall"]);
+        assert_eq!(listing(&folder), before);
+    }
+}
+
+/// `git lfs install` fails if one of its hooks exists with other text, and husky overwrites its own.
+#[test]
+fn the_hooks_of_git_lfs_and_husky_are_left_to_them() {
     let repo = Repo::new(FILES);
-    let (folder, log) = (repo.base.join("hooks"), repo.base.join("log"));
-    repo.git(&["config", "core.hooksPath", folder.to_str().unwrap()]);
-    repo.git(&["worktree", "add", "-q", "../linked"]);
-    let note = "echo \"${0##*/} $1\" >> ../log";
-    write_script(&repo, "../hooks/post-commit", &format!("#!/usr/bin/env bash\n{note}\nexit 0\n"));
-    write_script(&repo, "../hooks/dispatch", &format!("#!/bin/sh\n{note}\ncut -c41 >> ../log\n"));
-    symlink("dispatch", folder.join("post-rewrite")).unwrap();
-    let awk = "#!/usr/bin/awk -f\nBEGIN { print \"awk \" ARGV[3] >> \"../log\" }\n";
-    write_script(&repo, "../hooks/post-checkout", awk);
-    repo.write("../hooks/post-merge", "#!/bin/sh\necho disabled >> ../log\n");
-    let before = listing(&folder);
+    let old_block = "# speedread:begin\nspeedread index\n# speedread:end\n";
+    write_script(&repo, ".git/hooks/post-checkout", &format!("#!/bin/sh\n{old_block}"));
+    write_script(
+        &repo,
+        ".git/hooks/post-commit",
+        &format!("#!/bin/sh\n{old_block}git lfs post-commit\n"),
+    );
+    repo.ask(&["hooks", "install"]);
+    let text = |name: &str| fs::read_to_string(repo.root.join(".git/hooks").join(name)).ok();
+    assert_eq!(
+        ["post-checkout", "post-merge", "pre-push", "post-rewrite"].map(text),
+        [const { None }; 4]
+    );
+    assert_eq!(text("post-commit").unwrap(), "#!/bin/sh\ngit lfs post-commit\n");
 
-    repo.ask(&["-C", "../linked", "hooks", "install"]);
-    let installed = listing(&folder);
-    assert_eq!(repo.ask(&["-C", "../linked", "hooks", "install"]).matches("unchanged").count(), 4);
-    assert_eq!(listing(&folder), installed);
-
-    repo.git(&["checkout", "-qb", "side"]);
-    repo.git(&["commit", "-q", "--allow-empty", "--amend", "-m", "Reworded"]);
-    repo.git(&["merge", "-q", "--allow-unrelated-histories", "-m", "Merge", "main"]);
-    assert_eq!(fs::read_to_string(log).unwrap(), "awk 1\npost-commit \npost-rewrite amend\n \n");
-
-    repo.ask(&["hooks", "uninstall"]);
-    assert_eq!(listing(&folder), before);
+    let repo = Repo::new(&[(".husky/pre-commit", "true\n")]);
+    let before = listing(&repo.root.join(".git/hooks"));
+    let run = repo.run(&["hooks", "install"]);
+    assert!(run.code == 2 && run.stderr.contains("npx husky"), "{run:?}");
+    assert_eq!(listing(&repo.root.join(".git/hooks")), before);
+    repo.write(".husky/_/.gitignore", "*");
+    repo.git(&["config", "core.hooksPath", ".husky/_"]);
+    repo.ask(&["hooks", "install"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    repo.commit("Again");
+    eventually(|| repo.root.join(".git/speedread").exists());
 }
 
 #[test]
@@ -128,11 +165,11 @@ fn a_moved_hook_still_finds_the_files_around_it() {
     let dispatch = "#!/bin/sh\nfor part in \"$0\".d/*; do \"$part\"; done\n\
                     cat \"$(dirname \"$0\")/../../shop/tax.py\" >> ../log\n";
     write_script(&repo, ".git/hooks/dispatch", dispatch);
-    write_script(&repo, ".git/hooks/post-commit.d/one", "#!/bin/sh\necho one >> ../log\n");
-    symlink("dispatch", repo.root.join(".git/hooks/post-commit")).unwrap();
+    write_script(&repo, ".git/hooks/post-index-change.d/one", "#!/bin/sh\necho one >> ../log\n");
+    symlink("dispatch", repo.root.join(".git/hooks/post-index-change")).unwrap();
     let before = listing(&repo.root.join(".git/hooks"));
     assert!(!repo.ask(&["hooks", "install"]).contains("core.hooksPath"));
-    repo.commit("Again");
+    repo.git(&["read-tree", "HEAD"]);
     assert_eq!(fs::read_to_string(repo.base.join("log")).unwrap(), format!("one\n{}", FILES[1].1));
     repo.ask(&["hooks", "uninstall"]);
     assert_eq!(listing(&repo.root.join(".git/hooks")), before);
@@ -253,6 +290,42 @@ mkdir -p "$to" && cp ../cache/index.speedread "$to"
         shell.args(["-c", "PATH=../bin:$PATH sh \"$0\" $1"]).arg(project("ci/pipeline/pull"));
         Run::of(shell.arg(name)).ok();
         assert_eq!(repo.rows(&["index"])[0]["parsed"], 0, "{name}");
+    }
+}
+
+#[test]
+fn the_pipeline_does_not_build_with_the_projects_toolchain() {
+    let repo = Repo::plain(&[("rust-toolchain.toml", "[toolchain]\nchannel = \"1.60\"\n")]);
+    write_script(
+        &repo,
+        "../bin/cargo",
+        "#!/bin/sh\npwd -P\necho \"${RUSTUP_TOOLCHAIN:-unset} $*\"\n",
+    );
+    let mut shell = repo.program("sh");
+    shell.env("PATH", format!("{}:/usr/bin:/bin", repo.base.join("bin").display()));
+    shell.env("RUSTUP_TOOLCHAIN", "1.60").arg(project("ci/pipeline/install")).arg("tool");
+    let (own, tool) = (project("").canonicalize().unwrap(), repo.root.join("tool"));
+    let expected =
+        format!("{}\nunset install --locked --path . --root {}\n", own.display(), tool.display());
+    assert_eq!(Run::of(&mut shell).ok(), expected);
+}
+
+#[test]
+fn every_published_index_expires_and_is_closed_to_guests() {
+    let template = |path| fs::read_to_string(project(path)).unwrap();
+    for (template, upload, keys) in [
+        (
+            template("ci/gitlab/speedread.yml"),
+            "  artifacts:",
+            &["access: developer", "expire_in:"][..],
+        ),
+        (template("ci/github/action.yml"), "actions/upload-artifact", &["retention-days:"]),
+    ] {
+        assert!(template.contains(upload));
+        for settings in template.split(upload).skip(1) {
+            let settings = settings.split("\n\n").next().unwrap();
+            assert!(keys.iter().all(|key| settings.contains(key)), "{settings}");
+        }
     }
 }
 

@@ -26,7 +26,7 @@ fn inline(mut params: Value) -> Value {
     params["_meta"] = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientInfo": { "name": "claude-code", "version": "1" },
-        "io.modelcontextprotocol/clientCapabilities": { "roots": {} },
+        "io.modelcontextprotocol/clientCapabilities": {},
     });
     params
 }
@@ -98,7 +98,7 @@ fn discover_opens_a_session_alone_or_before_initialize() {
         let found = client.request("server/discover", inline(json!({})));
         assert!(found["result"]["instructions"].is_string(), "{found}");
         let called = if then_initialize {
-            client.initialize("claude-code", "2025-11-25", json!({ "roots": {} }));
+            client.initialize("claude-code", "2025-11-25", json!({}));
             client.request("tools/call", read("#rate"))
         } else {
             let listed = client.request("tools/list", inline(json!({})));
@@ -140,12 +140,57 @@ fn the_arguments_of_clients_own_tools_mean_the_same_here() {
     let text = "one\ntwo\nthree\nfour\n";
     let repo = Repo::new(&[("a/x.py", text), ("a/x.txt", text), ("b/x.py", text)]);
     let mut client = Client::start(&repo);
-    let found = client.ask("search", json!({ "pattern": "two\\nt", "path": "a", "glob": "*.py" }));
+    let found = client.ask(
+        "search",
+        json!({ "pattern": "two\\nt", "path": "a", "glob": "*.py", "multiline": true }),
+    );
     assert!(found.starts_with("2 matches in 1 file\n==> a/x.py"), "{found}");
     let lines = client.ask("read", json!({ "file_path": "a/x.txt", "offset": 2, "limit": 2 }));
     assert!(lines.ends_with("\n2\ttwo\n3\tthree\n"), "{lines}");
     let tree = client.ask("map", json!({ "path": "[\"b\"]", "view": "tree" }));
     assert_eq!(tree, client.ask("map", json!({ "path": "b", "view": "tree" })));
+}
+
+#[test]
+fn every_flag_of_a_command_is_an_argument_and_any_other_is_named() {
+    let text = "rate\nRates\nprint(\"a\\n\")\n";
+    let repo = Repo::new(&[("a.py", text), ("a.txt", text), (".gitignore", "out/\n")]);
+    repo.write("out/b.py", text);
+    let mut client = Client::start(&repo);
+    let plain = repo.ask(&["search", "rate"]);
+    for (arguments, flags) in [
+        (json!({ "type": "py" }), "-t py"),
+        (json!({ "type_not": ["py"], "-A": "1" }), "-T py -A1"),
+        (json!({ "word": true, "-i": true, "-v": true }), "-w -i -v"),
+        (json!({ "no_ignore": true }), "--no-ignore"),
+        (json!({ "case_sensitive": false, "max-count": 1, "-n": true }), "-i -m1"),
+    ] {
+        let mut arguments = arguments;
+        arguments["pattern"] = "rate".into();
+        let words: Vec<_> = ["search", "rate"].into_iter().chain(flags.split(' ')).collect();
+        let answer = client.ask("search", arguments);
+        assert!(answer == repo.ask(&words) && answer != plain, "{flags}: {answer}");
+    }
+
+    // A pattern means the same in both front ends.
+    for (pattern, literal) in [(r"\\n|e\sR", false), (r"a\n", true), ("--json", true)] {
+        let flag = if literal { "-F" } else { "-s" };
+        let called = client.call("search", json!({ "pattern": pattern, "literal": literal }));
+        assert_eq!(called.text, repo.run(&["search", flag, "--", pattern]).stdout, "{pattern}");
+    }
+    let called = client.call("search", json!({ "pattern": r"rate\nR" }));
+    assert!(
+        called.is_error && repo.run(&["search", r"rate\nR"]).stderr.contains(called.text.trim())
+    );
+
+    let unknown = json!({ "pattern": "rate", "head_limit": 1, "unrestricted": true, "unused": "" });
+    let noted = format!("{plain}ignored arguments: head_limit, unrestricted\n");
+    assert_eq!(client.ask("search", unknown), noted);
+    let many = json!({ "targets": ["a.py", "a.txt"], "offset": 2 });
+    assert!(client.ask("read", many).ends_with("ignored arguments: offset\n"));
+    let long = json!({ "pattern": "rate", "budget": 64, "word ".repeat(500): 1 });
+    let answer = client.ask("search", long);
+    assert!(answer.ends_with("1 argument ignored\n") && tokens(&answer) <= 64, "{answer}");
 }
 
 #[test]
@@ -156,7 +201,7 @@ fn arguments_are_read_as_they_were_meant() {
     for arguments in [
         json!({ "targets": "[id].tsx", "mode": "AUTO", "budget": "500" }),
         json!({ "targets": "[\"[id].tsx\"]", "mode": null, "rev": "", "root": ".", "budget": 0 }),
-        json!({ "path": "[id].tsx", "budget": 500.0, "toolCallId": {} }),
+        json!({ "path": "[id].tsx", "budget": 500.0, "toolCallId": null }),
         json!("{\"targets\": [\"[id].tsx\"]}"),
     ] {
         assert_eq!(client.ask("read", arguments), plain);
@@ -172,7 +217,9 @@ fn arguments_are_read_as_they_were_meant() {
         ("read", json!({ "targets": [{}] }), "a list of strings"),
         ("read", json!({ "targets": "a", "mode": "all" }), "auto, full, skeleton"),
         ("search", json!({ "pattern": "a", "budget": "lots" }), "a whole number"),
-        ("trace", json!({ "symbols": "a", "depth": 9 }), "1, 2 or 3"),
+        ("trace", json!({ "symbols": "a", "depth": 9 }), "out of range"),
+        ("trace", json!({ "symbols": "a", "depth": 999 }), "`depth`"),
+        ("map", json!({ "tree": true, "symbols": true }), "`tree` conflicts with `symbols`"),
         ("map", json!({ "rev": "nowhere" }), "nowhere"),
     ] {
         let called = client.call(tool, arguments);
@@ -235,7 +282,7 @@ fn roots_come_from_the_flag_then_the_environment_then_the_client() {
     };
     assert!(which(&mut start(&["mcp", "--root", "../flag"], "../project"), None).contains("flag"));
     assert!(which(&mut start(&["mcp", "--", "../flag", "."], ""), None).contains("flag"));
-    assert!(which(&mut start(&["mcp"], "../project"), None).contains("project"));
+    assert!(which(&mut start(&["mcp"], "../project"), Some("later")).contains("project"));
     let mut client = start(&["mcp"], "");
     assert!(which(&mut client, Some("client%20caf%C3%A9")).contains("client café"));
     client.send(json!({ "method": "notifications/roots/list_changed" }));
@@ -262,15 +309,6 @@ fn root_picks_a_subfolder_or_worktree_and_never_widens() {
     repo.git(&["worktree", "add", "-q", "../second"]);
     let mut confined = Client::of(repo.command(&["mcp", "--root", "."]));
     assert!(confined.call("read", rate("../second")).is_error);
-}
-
-#[test]
-fn a_home_folder_is_not_indexed() {
-    let repo = Repo::plain(&[("../home/code/tax.py", FILES[1].1)]);
-    let mut client = Client::of(repo.command(&["-C", "../home", "mcp"]));
-    let refused = client.call("map", json!({}));
-    assert!(refused.is_error && refused.text.contains("send root"), "{refused:?}");
-    assert!(client.ask("map", json!({ "root": "code" })).contains("def rate()"));
 }
 
 #[test]

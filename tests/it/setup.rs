@@ -237,9 +237,50 @@ fn a_second_setup_keeps_the_confinement_and_the_roots_of_the_first() {
 #[test]
 fn zeds_block_is_removed_though_zed_has_come_to_read_another_file() {
     let repo = Repo::plain(&[]);
-    for words in ["zed", "vscode", "zed --remove"] {
-        setup(&repo, words).ok();
-    }
+    setup(&repo, "zed").ok();
+    repo.write(".rules", NOTES);
+    setup(&repo, "zed --remove").ok();
     assert!(!repo.root.join("AGENTS.md").exists());
-    assert!(text(&repo, ".github/copilot-instructions.md").contains("speedread"));
+    assert_eq!(text(&repo, ".rules"), NOTES);
+}
+
+/// Files that keep some client from reading those after them.
+const RIVALS: [&str; 4] =
+    [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
+#[test]
+fn no_file_is_made_that_would_hide_the_users_instructions() {
+    for (place, users) in RIVALS.iter().enumerate() {
+        let repo = Repo::plain(&[(users, NOTES)]);
+        for client in ["claude", "cursor", "gemini", "vscode", "zed"] {
+            setup(&repo, client).ok();
+        }
+        // Zed reads the first of these that exists, and Claude Code prefers CLAUDE.md to AGENTS.md.
+        for rival in RIVALS[..place].iter().chain(&["CLAUDE.md"]).filter(|rival| *rival != users) {
+            assert!(!repo.root.join(rival).exists(), "{rival} hides {users}");
+        }
+        assert!(text(&repo, users).starts_with(NOTES) && text(&repo, users).contains("zed -->"));
+    }
+}
+
+#[test]
+fn running_it_again_mends_a_project_where_our_file_hides_the_users() {
+    for (client, hiding, own, start) in [
+        ("claude", "CLAUDE.md", ".claude/rules/speedread.md", "<!--"),
+        ("vscode", RIVALS[0], ".github/instructions/speedread.instructions.md", "---\napplyTo:"),
+        ("cursor", "AGENTS.md", ".cursor/rules/speedread.mdc", "---\nalwaysApply: true"),
+    ] {
+        let block = format!("<!-- speedread:begin {client} -->\nOld.\n<!-- speedread:end -->\n");
+        let repo = Repo::plain(&[("GEMINI.md", NOTES), (hiding, &block)]);
+        assert!(setup(&repo, client).ok().contains(&format!("{hiding}: deleted")));
+        assert!(!repo.root.join(hiding).exists());
+        assert!(
+            text(&repo, own).starts_with(start) && text(&repo, own).contains("speedread tools")
+        );
+
+        // Once the user has written that file, the guidance stands there, and only there.
+        repo.write(hiding, NOTES);
+        setup(&repo, client).ok();
+        assert!(text(&repo, hiding).contains("speedread tools") && !repo.root.join(own).exists());
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Format;
+use super::instructions::Instructions;
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -19,42 +20,26 @@ pub(super) enum Client {
 
 pub(super) struct Files {
     pub(super) config: PathBuf,
-    pub(super) instructions: Option<PathBuf>,
+    pub(super) instructions: Option<Instructions>,
     /// Where an earlier setup may have put the instructions instead.
-    pub(super) former: Vec<PathBuf>,
+    pub(super) former: Vec<Instructions>,
     pub(super) are_in_project: bool,
 }
 
-/// Zed reads only the first of these that exists.
-const ZED_RULES: [&str; 9] = [
-    ".rules",
-    ".cursorrules",
-    ".windsurfrules",
-    ".clinerules",
-    ".github/copilot-instructions.md",
-    "AGENT.md",
-    "AGENTS.md",
-    "CLAUDE.md",
-    "GEMINI.md",
-];
-
 impl Client {
     pub(super) fn files(self, project: &Path, global: bool) -> Result<Files> {
-        let (config, instructions) = match self {
+        let config = match self {
             Self::ClaudeDesktop | Self::Codex | Self::Copilot => return self.global_files(),
             _ if global => return self.global_files(),
-            Self::Claude => (".mcp.json", "CLAUDE.md"),
-            Self::Cursor => (".cursor/mcp.json", "AGENTS.md"),
-            Self::Gemini => (".gemini/settings.json", "GEMINI.md"),
-            Self::Vscode => (".vscode/mcp.json", ".github/copilot-instructions.md"),
-            Self::Zed => {
-                let rules = ZED_RULES.into_iter().find(|name| project.join(name).is_file());
-                (".zed/settings.json", rules.unwrap_or("AGENTS.md"))
-            }
+            Self::Claude => ".mcp.json",
+            Self::Cursor => ".cursor/mcp.json",
+            Self::Gemini => ".gemini/settings.json",
+            Self::Vscode => ".vscode/mcp.json",
+            Self::Zed => ".zed/settings.json",
         };
-        let (config, instructions) = (project.join(config), Some(project.join(instructions)));
-        let former = ZED_RULES.iter().filter(|_| self == Self::Zed).map(|name| project.join(name));
-        Ok(Files { config, instructions, former: former.collect(), are_in_project: true })
+        let (instructions, former) = Instructions::in_project(self, project);
+        let config = project.join(config);
+        Ok(Files { config, instructions: Some(instructions), former, are_in_project: true })
     }
 
     fn global_files(self) -> Result<Files> {
@@ -67,7 +52,7 @@ impl Client {
             _ => dot_config.clone(),
         };
         let pair = |folder: PathBuf, config, instructions| {
-            (folder.join(config), Some(folder.join(instructions)))
+            (folder.join(config), Some(Instructions::at(folder.join(instructions))))
         };
         let own = |variable, name| folder_in(variable).unwrap_or_else(|| home.join(name));
         let (config, instructions) = match self {

@@ -18,9 +18,30 @@ Start with `context` (a question or bug) or `map`. Batch targets in one `read` a
 After an edit, `read path@ETAG` shows only what changed. If your edit tool demands its own read first, read only the lines that you will change.
 ";
 
-/// The file's text with the block wanted by this client, or no longer.
-pub(super) fn set(text: &str, client: Client, wanted: bool) -> Result<String> {
-    let name = client.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
+/// The text of a file with the block added for this client. A new file starts with `front_matter`.
+pub(super) fn add(text: &str, front_matter: &str, client: Client) -> Result<String> {
+    set(if text.is_empty() { front_matter } else { text }, client, true)
+}
+
+/// The text without this client in the block. Front matter that is left alone goes too.
+pub(super) fn remove(text: &str, front_matter: &str, client: Client) -> Result<String> {
+    let rest = set(text, client, false)?;
+    Ok(if rest != text && rest.trim() == with_line_ends_of(text, front_matter).trim() {
+        String::new()
+    } else {
+        rest
+    })
+}
+
+/// Whether the text is the block and nothing else.
+pub(super) fn is_all_there_is(text: &str) -> bool {
+    let Ok(Some(block)) = marked_block(text, BEGIN, END) else { return false };
+    text[..block.start].trim().is_empty() && text[block.end..].trim().is_empty()
+}
+
+fn set(text: &str, client: Client, wanted: bool) -> Result<String> {
+    let name =
+        client.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let old = marked_block(text, BEGIN, END)?;
     let marker = old.clone().and_then(|old| text[old][BEGIN.len()..].lines().next());
     let mut clients: BTreeSet<&str> =

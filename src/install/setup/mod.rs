@@ -3,10 +3,12 @@
 mod clients;
 mod config;
 mod guidance;
+mod instructions;
 
 use std::path::{Path, PathBuf};
 
 use self::clients::{Client, Files};
+use self::instructions::Instructions;
 use super::edit::Edit;
 use super::{Program, utf8};
 use crate::error::{Error, Result};
@@ -44,15 +46,18 @@ impl Setup {
         for edit in &edits {
             let path = edit.path.strip_prefix(&access.current).unwrap_or(&edit.path).display();
             let tense = if self.print { "would be " } else { "" };
-            let lines = edit.changed_lines(|text| match edit.path == files.config {
-                true => self.client.format().entry_alone(text),
-                false => text.to_owned(),
+            let lines = edit.changed_lines(|text| {
+                if edit.path == files.config {
+                    self.client.format().entry_alone(text)
+                } else {
+                    text.to_owned()
+                }
             });
             report += &format!("==> {path}: {tense}{}\n{lines}", edit.verb());
         }
         if !self.print {
             edits.iter().try_for_each(Edit::apply)?;
-            edits.iter().for_each(|edit| remove_emptied_folder(edit, &access.current));
+            edits.iter().for_each(|edit| remove_emptied_folders(edit, &access.current));
         }
         if !self.remove {
             if files.instructions.is_none() {
@@ -66,22 +71,26 @@ impl Setup {
 
     fn plan(&self, files: &Files, access: &Access, flags: &[String]) -> Result<Vec<Edit>> {
         if files.are_in_project {
-            let mut paths = files.instructions.iter().chain([&files.config]);
+            let mut paths = files.instructions.iter().map(|file| &file.path).chain([&files.config]);
             paths.try_for_each(|path| stays_inside(path, &access.current))?;
         }
         let launch = (!self.remove).then(|| self.launch(files, access, flags)).transpose()?;
         let format = self.client.format();
         let mut edits = vec![Edit::plan(&files.config, |text| format.set(text, launch.as_ref()))?];
-        if let Some(path) = &files.instructions {
-            edits.push(Edit::plan(path, |text| guidance::set(text, self.client, !self.remove))?);
+        if let Some(Instructions { path, front_matter }) = &files.instructions {
+            let change = if self.remove { guidance::remove } else { guidance::add };
+            edits.push(Edit::plan(path, |text| change(text, front_matter, self.client))?);
         }
-        let mut seen: Vec<_> = files.instructions.iter().flat_map(|it| it.canonicalize()).collect();
-        for path in files.former.iter().filter(|it| stays_inside(it, &access.current).is_ok()) {
-            if let Some(real) = path.canonicalize().ok().filter(|real| !seen.contains(real)) {
-                seen.push(real);
-                let edit = Edit::plan(path, |text| guidance::set(text, self.client, false));
-                edits.extend(edit.ok().filter(|it| it.before != it.after));
+        // Links can give one file several names.
+        let mut seen: Vec<_> = edits.iter().flat_map(|edit| edit.path.canonicalize()).collect();
+        for Instructions { path, front_matter } in &files.former {
+            let Ok(real) = path.canonicalize() else { continue };
+            if seen.contains(&real) || stays_inside(path, &access.current).is_err() {
+                continue;
             }
+            seen.push(real);
+            let edit = Edit::plan(path, |text| guidance::remove(text, front_matter, self.client));
+            edits.extend(edit.ok().filter(|edit| edit.before != edit.after));
         }
         Ok(edits)
     }
@@ -93,7 +102,8 @@ impl Setup {
         // Running it again, as after an upgrade, must not lift an earlier confinement.
         let keeps = access.roots.is_empty() && flags.is_empty();
         let config = std::fs::read_to_string(&files.config).ok().filter(|_| keeps);
-        let earlier = config.and_then(|text| self.client.format().get(&text)).map(|it| it.args);
+        let earlier =
+            config.and_then(|text| self.client.format().get(&text)).map(|launch| launch.args);
         let earlier = earlier.filter(|args| args.first().is_some_and(|first| first == "mcp"));
         let mut args = earlier.unwrap_or_else(|| vec!["mcp".to_owned()]);
         let mut roots = access.roots.clone();
@@ -130,11 +140,12 @@ fn stays_inside(path: &Path, project: &Path) -> Result<()> {
     }
 }
 
-fn remove_emptied_folder(edit: &Edit, project: &Path) {
-    if let (Some(_), None, Some(folder)) = (&edit.before, &edit.after, edit.path.parent())
-        && folder != project
-        && folder.starts_with(project)
-    {
+fn remove_emptied_folders(edit: &Edit, project: &Path) {
+    if edit.before.is_none() || edit.after.is_some() {
+        return;
+    }
+    let is_inside = |folder: &&Path| *folder != project && folder.starts_with(project);
+    for folder in edit.path.ancestors().skip(1).take_while(is_inside) {
         // Fails, as it should, if anything else is there.
         let _ = std::fs::remove_dir(folder);
     }

@@ -13,6 +13,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+#[cfg(target_os = "linux")]
+pub(super) use system::is_native;
 pub(super) use system::{Directory, stat, stat_open};
 
 const SECOND: i64 = 1_000_000_000;
@@ -110,6 +112,14 @@ impl Stamp {
     }
 }
 
+impl Directory {
+    /// A stamp that changes when an entry comes or goes. On exFAT, among others, a folder's times may
+    /// stay as they were, so there the stamp is unsure and the folder is listed every time.
+    pub(super) fn entries_stamp(&self, now: Moment) -> io::Result<Stamp> {
+        Ok(if self.times_follow_entries() { self.stat()?.stamp(now) } else { Stamp::UNSURE })
+    }
+}
+
 /// Opens a regular file by a path that holds no symlink.
 pub(super) fn open(path: &Path) -> io::Result<File> {
     let file = system::open(path)?;
@@ -186,6 +196,16 @@ pub(super) fn reason(error: &io::Error) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The times of `/proc` stand still while processes come and go.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_folder_on_an_unknown_filesystem_vouches_for_no_listing() {
+        let folder = Directory::open(Path::new("/proc")).unwrap();
+        let later = Moment(Moment::now().0 + 10 * SECOND);
+        assert!(folder.stat().unwrap().stamp(later).is_sure());
+        assert!(!folder.entries_stamp(later).unwrap().is_sure());
+    }
 
     #[test]
     fn a_stamp_is_unsure_until_the_clock_has_moved_on() {

@@ -20,6 +20,11 @@ impl Directory {
         stat(&self.0)
     }
 
+    /// The standard library cannot tell NTFS from exFAT.
+    pub(super) fn times_follow_entries(&self) -> bool {
+        false
+    }
+
     /// The entry itself, if it is a symlink.
     pub(in crate::source) fn stat_of(&self, name: &[u8]) -> io::Result<Stat> {
         convert(&fs::symlink_metadata(self.0.join(paths::to_path(name)))?)

@@ -24,6 +24,10 @@ impl Directory {
         Ok(convert(&self.0.stat()?))
     }
 
+    pub(super) fn times_follow_entries(&self) -> bool {
+        self.0.fd().and_then(fs::fstatfs).is_ok_and(|filesystem| is_native(&filesystem))
+    }
+
     /// The entry itself, if it is a symlink.
     pub(in crate::source) fn stat_of(&self, name: &[u8]) -> io::Result<Stat> {
         Ok(convert(&fs::statat(self.0.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)?))
@@ -43,12 +47,40 @@ impl Directory {
             if name != b"." && name != b".." {
                 found(
                     name,
-                    Some(entry.file_type()).filter(|&it| it != FileType::Unknown).map(kind),
+                    Some(entry.file_type()).filter(|&found| found != FileType::Unknown).map(kind),
                 );
             }
         }
         Ok(())
     }
+}
+
+/// Whether only this kernel writes to the filesystem, and keeps its times as POSIX says: ext2 to ext4,
+/// XFS, Btrfs, tmpfs, overlayfs, F2FS, ZFS and bcachefs.
+#[cfg(target_os = "linux")]
+pub(in crate::source) fn is_native(filesystem: &fs::StatFs) -> bool {
+    const MAGIC_NUMBERS: [u32; 8] = [
+        0xef53,
+        0x5846_5342,
+        0x9123_683e,
+        0x0102_1994,
+        0x794c_7630,
+        0xf2f5_2010,
+        0x2fc1_2fc1,
+        0xca45_1a4e,
+    ];
+    MAGIC_NUMBERS.contains(&(filesystem.f_type as u32))
+}
+
+#[cfg(any(target_os = "macos", target_os = "freebsd"))]
+fn is_native(filesystem: &fs::StatFs) -> bool {
+    let name = filesystem.f_fstypename.iter().map(|&byte| byte as u8).take_while(|&byte| byte != 0);
+    ["apfs", "hfs", "ufs", "zfs"].iter().any(|native| name.clone().eq(native.bytes()))
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", target_os = "freebsd")))]
+fn is_native(_: &fs::StatFs) -> bool {
+    false
 }
 
 /// Follows symlinks.

@@ -220,7 +220,7 @@ impl<'a> Sweep<'a> {
             .filter(|it| it.contains(&b'/'))
             .unwrap_or(&visit.prefix);
         let mut directory = Directory::open(&paths::to_path(path))?;
-        let entries_stamp = directory.stat()?.stamp(self.started);
+        let entries_stamp = directory.entries_stamp(self.started)?;
         if let Some(look) = self.recheck(visit, &directory, entries_stamp) {
             return Ok(look);
         }

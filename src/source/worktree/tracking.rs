@@ -24,8 +24,18 @@ impl Tracking {
         let repository = path.parent().and_then(repository::enclosing_top);
         let repository = repository.filter(|top| !paths::holds_home(top));
         let root = bounds.projects().filter(|root| path.starts_with(root)).min();
-        let is_passed = repository.or(root).is_some_and(|top| !self.is_ignored(top, path));
+        let leaves_out = |scope: &Scope, entry: &Path| {
+            let (bytes, is_folder) = (paths::to_bytes(entry), entry != path);
+            scope.ignores(&bytes, is_folder) || scope.hides(&bytes, is_folder)
+        };
+        let is_passed =
+            repository.or(root).is_some_and(|top| !self.any_step(top, path, leaves_out));
         is_passed || self.is_tracked(path)
+    }
+
+    /// Whether the repository at `top` ignores this folder, or one above it.
+    pub(in crate::source) fn ignores_folder(&self, top: &Path, folder: &Path) -> bool {
+        self.any_step(top, folder, |scope, entry| scope.ignores(&paths::to_bytes(entry), true))
     }
 
     /// Whether no index that was read has changed since.
@@ -33,18 +43,17 @@ impl Tracking {
         self.0.are_current()
     }
 
-    /// Whether the rules from `top` down name the file or a folder above it.
-    fn is_ignored(&self, top: &Path, file: &Path) -> bool {
+    /// Goes from `top` down to `path`, and asks `test` of each entry with its folder's scope.
+    fn any_step(&self, top: &Path, path: &Path, test: impl Fn(&Scope, &Path) -> bool) -> bool {
         let mut lineage: Vec<_> =
-            file.ancestors().take_while(|above| above.starts_with(top)).collect();
+            path.ancestors().take_while(|above| above.starts_with(top)).collect();
         lineage.reverse();
         let mut outer = None;
         for &[folder, entry] in lineage.array_windows() {
             let prefix = paths::as_prefix(paths::to_bytes(folder));
             let marks = scope::find_marks(&prefix);
             let scope = Scope::new(outer.as_ref(), prefix, marks, &self.0);
-            let (path, is_folder) = (paths::to_bytes(entry), entry != file);
-            if scope.ignores(&path, is_folder) || scope.hides(&path, is_folder) {
+            if test(&scope, entry) {
                 return true;
             }
             outer = Some(scope);

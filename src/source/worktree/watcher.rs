@@ -23,19 +23,6 @@ const SWEEP_EVERY: Duration = Duration::from_secs(30);
 /// A writer can fill the queue as fast as it is read. By this many events a sweep is as quick.
 const MAX_EVENTS: usize = 1 << 15;
 
-/// Filesystems that only this kernel writes to: ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS, ZFS
-/// and bcachefs.
-const LOCAL: [u32; 8] = [
-    0xef53,
-    0x5846_5342,
-    0x9123_683e,
-    0x0102_1994,
-    0x794c_7630,
-    0xf2f5_2010,
-    0x2fc1_2fc1,
-    0xca45_1a4e,
-];
-
 const EVENTS: WatchFlags = WatchFlags::MODIFY
     .union(WatchFlags::ATTRIB)
     .union(WatchFlags::CLOSE_WRITE)
@@ -127,8 +114,11 @@ impl Watcher {
     /// Watches a folder. To be called before it is read.
     pub(super) fn add(&self, prefix: &[u8]) {
         let watch = inotify::add_watch(&self.queue, prefix, EVENTS);
-        let is_local =
-            || rustix::fs::statfs(prefix).ok().is_none_or(|it| LOCAL.contains(&(it.f_type as u32)));
+        let is_local = || {
+            rustix::fs::statfs(prefix)
+                .ok()
+                .is_none_or(|found| crate::source::disk::is_native(&found))
+        };
         let failure = match watch {
             Ok(_) if !is_local() => "not a local filesystem",
             Ok(watch) => {
