@@ -131,6 +131,7 @@ Examples:
 
 pub(super) const MCP: &str = "\
 The roots are --root, else CLAUDE_PROJECT_DIR, else the client's roots, else the current folder.
+A home folder is served only if --root names it.
 --rev and --budget are defaults for calls that name none; --tokenizer overrides the client's.
 `speedread setup` writes this command into a client's config.";
 
