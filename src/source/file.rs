@@ -130,6 +130,7 @@ impl File {
     /// The same, for a scan of many files: quicker, but the blob id must be hashed if it is wanted.
     pub(crate) fn read_in(&self, series: &mut Series) -> Result<Content> {
         let Origin::Disk(seen) = &self.origin else { return self.read() };
+        self.clearance.check(self.path())?;
         let bytes =
             series.read(&self.place(seen), seen.size).map_err(|error| self.unreadable(&error))?;
         self.content(bytes, seen.otherwise)

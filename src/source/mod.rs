@@ -37,6 +37,7 @@ pub(crate) use paths::{display_path, file_url_path, folder, holds_home, home, li
 pub(crate) use role::Role;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use text::{LINE_LIMIT, Text};
+pub(crate) use withholding::withholding_reason;
 pub(crate) use workspace::{Access, Workspace};
 
 /// Somewhere to keep manifests and stat caches between runs. It may forget anything.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::content::Naming;
+use super::disk::Stamp;
 use super::file::OnDisk;
 use super::folder::{Folder, Other, Record, SPARSE, partition_point};
 use super::repository::Repository;
@@ -99,6 +100,21 @@ impl Snapshot {
         for (path, reason) in self.screening.left_out() {
             self.others.push((path.clone(), Other::absent(&**reason)));
         }
+    }
+
+    /// One file for each withheld file or folder. It is empty, and reading it fails with the rule.
+    pub(super) fn stand_ins(&self, root: &Arc<Path>) -> impl Iterator<Item = File> {
+        self.screening.left_out().iter().map(|(path, _)| {
+            let seen = OnDisk {
+                root: Arc::clone(root),
+                size: 0,
+                stamp: Stamp::UNSURE,
+                blob: None,
+                staged: None,
+                otherwise: Naming::Hashed(gix::hash::Kind::Sha1),
+            };
+            File::on_disk(path.clone(), seen, self.screening.clearance(path.as_bstr()))
+        })
     }
 
     /// Whether the rules that withhold files are as they were when this snapshot was taken.

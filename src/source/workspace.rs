@@ -191,6 +191,7 @@ impl Workspace {
     }
 
     /// The files below a folder that the snapshot does not cover, or covers less its ignored files.
+    /// What is withheld comes last, as files that cannot be read.
     pub(crate) fn list(
         &self,
         revision: Revision,
@@ -217,7 +218,8 @@ impl Workspace {
             }
         };
         let listing = Snapshot::new(origin, &self.bounds, &[(self.bounds.name(&path), tree)])?;
-        Ok(listing.ids().map(|id| listing.file(id).perhaps_ignored()).collect())
+        let files = listing.ids().map(|id| listing.file(id).perhaps_ignored());
+        Ok(files.chain(listing.stand_ins(&self.bounds.root)).collect())
     }
 
     /// The repository, for the code in `source/history/`.

@@ -179,6 +179,17 @@ fn a_withheld_file_is_named_with_its_rule() {
         let answer = repo.run(question).stdout;
         assert!(answer.contains("withheld"), "{answer}");
     }
+    repo.write(".gitignore", ".env\n");
+    for name in ["one", "two", "three"] {
+        repo.write(name, key(name));
+    }
+    let notes = format!(
+        "withheld as a private key: one, three and 1 more\n\
+         withheld as an untracked .env file: .env\n{rule}: private\n"
+    );
+    let answer = repo.ask(&["search", "x =", "--no-ignore"]);
+    assert!(answer.ends_with(&notes), "{answer}");
+    assert!(repo.ask(&["map"]).contains("two (withheld as a private key)"));
     assert!(repo.ask(&["read", "--unrestricted", "private/b.py"]).contains("x = 2"));
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Scope;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, Form};
 use crate::query::Reader;
 use crate::source::{File, FileId, MAX_WHOLE_FILE, Other, Role, Snapshot, display_path};
@@ -43,6 +43,7 @@ pub(crate) enum What {
 pub(crate) enum Detail {
     Text { lines: u32, names: Vec<String> },
     Binary,
+    PrivateKey,
     Unreadable,
 }
 
@@ -114,32 +115,34 @@ impl Tree {
 }
 
 /// Counts a file's lines, showing its text to `each` in pieces that end at line ends.
-pub(crate) fn measure(file: &File, mut each: impl FnMut(&str)) -> Detail {
-    let mut lines = || -> Option<Option<u32>> {
-        if file.size().ok()? <= MAX_WHOLE_FILE {
-            let content = file.read().ok()?;
-            return Some(
-                content.text().inspect(|text| each(text.as_str())).map(|it| it.line_count()),
-            );
-        }
-        let Some(stream) = file.stream().ok()? else { return Some(None) };
-        let mut count = 0u32;
-        bstr::io::BufReadExt::for_byte_line_with_terminator(
-            &mut std::io::BufReader::new(stream),
-            |line| {
-                count = count.saturating_add(1);
-                each(&line.to_str_lossy());
-                Ok(true)
-            },
-        )
-        .ok()?;
-        Some(Some(count))
-    };
-    match lines() {
-        Some(Some(lines)) => Detail::Text { lines, names: Vec::new() },
-        Some(None) => Detail::Binary,
-        None => Detail::Unreadable,
+pub(crate) fn measure(file: &File, each: impl FnMut(&str)) -> Detail {
+    match count_lines(file, each) {
+        Ok(Some(lines)) => Detail::Text { lines, names: Vec::new() },
+        Ok(None) => Detail::Binary,
+        Err(error) if error.kind == ErrorKind::Withheld => Detail::PrivateKey,
+        Err(_) => Detail::Unreadable,
     }
+}
+
+/// `None` for a binary file.
+fn count_lines(file: &File, mut each: impl FnMut(&str)) -> Result<Option<u32>> {
+    if file.size()? <= MAX_WHOLE_FILE {
+        let content = file.read()?;
+        let Some(text) = content.text() else { return Ok(None) };
+        each(text.as_str());
+        return Ok(Some(text.line_count()));
+    }
+    let Some(stream) = file.stream()? else { return Ok(None) };
+    let mut count = 0u32;
+    let note_line = |line: &[u8]| {
+        count = count.saturating_add(1);
+        each(&line.to_str_lossy());
+        Ok(true)
+    };
+    let mut stream = std::io::BufReader::new(stream);
+    bstr::io::BufReadExt::for_byte_line_with_terminator(&mut stream, note_line)
+        .map_err(Error::new)?;
+    Ok(Some(count))
 }
 
 fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {

@@ -122,6 +122,7 @@ fn detail(what: &What, most: usize) -> String {
         }
         What::File(_, Some(Detail::Text { lines, .. })) => format!(" {lines}"),
         What::File(_, Some(Detail::Binary)) => " binary".to_owned(),
+        What::File(_, Some(Detail::PrivateKey)) => " (withheld as a private key)".to_owned(),
         What::File(_, Some(Detail::Unreadable)) => " unreadable".to_owned(),
         // The least that a count can cost.
         What::File(_, None) | What::Folder => " 0".to_owned(),

@@ -113,10 +113,9 @@ impl DenyRules {
     }
 
     fn add(&self, set: &mut RuleSet, glob: &str, path: &str) -> Result<(), String> {
-        match Pattern::from_bytes(glob.as_bytes()) {
-            Some(pattern) => set.add(pattern, &format!("Read({path})"), &self.file),
-            None => Ok(()),
-        }
+        let Some(pattern) = Pattern::from_bytes(glob.as_bytes()) else { return Ok(()) };
+        let rule = format!("Read({path})");
+        set.add(pattern, &rule, &self.file).map_err(|fault| format!("`{rule}` {fault}"))
     }
 }
 

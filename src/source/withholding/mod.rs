@@ -29,6 +29,8 @@ use super::worktree::Tracking;
 use super::{display_path, paths};
 use crate::error::{Error, ErrorKind, Result};
 
+const HINT: &str = "ask the user";
+
 /// The rules as one request finds them. It reads each rule file at most once.
 pub(super) struct Withholding {
     bounds: Bounds,
@@ -149,7 +151,15 @@ impl Clearance {
     }
 }
 
+/// The words that say why this path is withheld, if the message of a failed read, or the reason of an
+/// absent place, says so.
+pub(crate) fn withholding_reason<'a>(path: &BStr, message: &'a str) -> Option<&'a str> {
+    let reason = message.strip_prefix(&format!("{} is ", display_path(path))).unwrap_or(message);
+    let reason = reason.strip_suffix(HINT).map_or(reason, |rest| rest.trim_end_matches("; "));
+    reason.starts_with("withheld ").then_some(reason)
+}
+
 fn withheld(path: &BStr, reason: &Reason) -> Error {
     let shown = if path.is_empty() { "the root".into() } else { display_path(path) };
-    Error::of(ErrorKind::Withheld, format!("{shown} is {reason}")).hint("ask the user")
+    Error::of(ErrorKind::Withheld, format!("{shown} is {reason}")).hint(HINT)
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
-use gix::glob::Pattern;
 use rayon::prelude::*;
 
 use super::claude::DenyRules;
@@ -18,6 +17,7 @@ const IGNORE_FILES: [&str; 3] = [".cursorignore", ".geminiignore", ".aiexclude"]
 const CLAUDE: &str = ".claude";
 const SETTINGS: &str = "settings.json";
 const LOCAL_SETTINGS: &str = "settings.local.json";
+const LARGEST_FILE: u64 = 4 << 20;
 
 const MANAGED_FOLDER: &str = if cfg!(windows) {
     r"C:\Program Files\ClaudeCode"
@@ -167,26 +167,31 @@ impl RuleFiles {
     fn read_ignore_file(&self, folder: &Path, name: &str) -> Result<Option<RuleSet>, Reason> {
         let path = folder.join(name);
         let Some(text) = self.read(&path)? else { return Ok(None) };
-        let lines = gix::ignore::parse(text.as_bytes(), false);
-        let mut patterns: Vec<_> = lines.map(|(pattern, ..)| pattern).collect();
         // Gemini Code Assist takes an empty file to hide the whole folder.
-        if name == ".aiexclude" && text.trim().is_empty() {
-            patterns.extend(Pattern::from_bytes(b"*"));
-        }
+        let text = if name == ".aiexclude" && text.trim().is_empty() { "*" } else { &text };
         let (mut set, file) = (RuleSet::new(folder), self.label(&path));
-        for pattern in patterns {
+        for (pattern, line, _) in gix::ignore::parse(text.as_bytes(), false) {
             let rule = pattern.to_string();
-            set.add(pattern, &rule, &file).map_err(|cause| broken(&file, &cause))?;
+            // The line is not quoted, since the file may be a link to one that is itself secret.
+            set.add(pattern, &rule, &file)
+                .map_err(|fault| broken(&file, &format!("line {line} {fault}")))?;
         }
         Ok(Some(set))
     }
 
     /// Follows symlinks, since dotfiles are often kept that way.
     fn read(&self, path: &Path) -> Result<Option<String>, Reason> {
-        if self.consult(path) == Stamp::NOTHING || !path.is_file() {
+        if self.consult(path) == Stamp::NOTHING {
             return Ok(None);
         }
-        match disk::read(&paths::resolve(path), 4096) {
+        let size = match disk::stat(path) {
+            Ok(stat) if stat.kind == Kind::File => stat.size,
+            _ => return Ok(None),
+        };
+        if size > LARGEST_FILE {
+            return Err(broken(&self.label(path), "it is over 4 MiB"));
+        }
+        match disk::read(&paths::resolve(path), size) {
             Ok((bytes, _)) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
             Err(error) => Err(broken(&self.label(path), &disk::reason(&error))),
         }

@@ -48,10 +48,15 @@ impl RuleSet {
     }
 
     /// Adds a pattern that the user wrote as `rule` in `file`. The error says what is wrong with it.
-    pub(super) fn add(&mut self, pattern: Pattern, rule: &str, file: &str) -> Result<(), String> {
+    pub(super) fn add(
+        &mut self,
+        pattern: Pattern,
+        rule: &str,
+        file: &str,
+    ) -> Result<(), &'static str> {
         // Git lets such a pattern match nothing, which here would show what was meant to be hidden.
         if !is_well_formed(&pattern.text) {
-            return Err(format!("`{rule}` has an unclosed `[` or ends in `\\`"));
+            return Err("has an unclosed `[` or ends in `\\`");
         }
         self.patterns.push((simplified(pattern), format!("withheld by {rule} in {file}").into()));
         Ok(())
