@@ -1,8 +1,9 @@
 """Scores `speedread callers` against compilers and language servers. docs/trace.md has the method.
 
-The oracles need, on PATH: pyright-langserver, node (with typescript 5 on NODE_PATH), go, java
-(with JUnit 4, Truth, Guava and Error Prone's annotations on CLASSPATH), gcc, and rust-analyzer
-(with the standard library's source); and the Python package libclang.
+The oracles need, on PATH: pyright-langserver, npm and node (with typescript 5 on NODE_PATH), go
+(with gin's dependencies on GOPATH), java (with JUnit 4, Truth, Guava and Error Prone's annotations
+on CLASSPATH), dotnet, gcc, and rust-analyzer (with the standard library's source); and the Python
+package libclang. The dependencies of the Python and TypeScript projects are installed into a cache.
 """
 
 from collections import defaultdict
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from evals.callers.score import HEADER, SAMPLES, Score, callers, sample
 from evals.callers.subjects import SUBJECTS
-from evals.common import arguments, repositories, speedread, table
+from evals.common import arguments, speedread, table
 
 
 def main() -> None:
@@ -26,7 +27,7 @@ def main() -> None:
     scores: dict[tuple[str, str], Score] = defaultdict(Score)
     with speedread(args.binary) as binary:
         for subject in (it for it in SUBJECTS if it.project in (args.only or known)):
-            folder = repositories()[subject.project].checkout(args.corpus)
+            folder = subject.repository().checkout(args.corpus)
             truth = subject.table(folder)
             functions = sample(truth, SAMPLES[not args.tuning], subject.sample)
             score = scores[subject.language, subject.oracle_name]

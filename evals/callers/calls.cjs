@@ -10,7 +10,7 @@ const program = ts.createProgram(names, {
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   jsx: ts.JsxEmit.Preserve,
   strict: true,
-  types: [],
+  types: ["node", "vitest/globals"],
 });
 const checker = program.getTypeChecker();
 const files = new Set(names.map((name) => program.getSourceFile(name)));

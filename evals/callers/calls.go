@@ -1,5 +1,5 @@
 // Prints the table of calls (see table.py) of the Go module in the current folder, by go/types.
-// Imports outside the module and the standard library are left unresolved.
+// Dependencies come from GOPATH; what needs a missing one is left unresolved.
 package main
 
 import (
@@ -46,9 +46,6 @@ func main() {
 func (m module) Import(path string) (*types.Package, error) {
 	inside, isOurs := strings.CutPrefix(path, m.name)
 	if !isOurs {
-		if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, ".") {
-			return nil, fmt.Errorf("%s is a dependency", path)
-		}
 		return m.standard.Import(path)
 	}
 	if m.packages[path] == nil {

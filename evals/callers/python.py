@@ -9,6 +9,7 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+from evals.callers.dependencies import python_packages
 from evals.callers.lsp import serve
 from evals.callers.table import Name
 from evals.common import program
@@ -40,7 +41,8 @@ def calls(folder: Path, paths: list[str]) -> Iterator[str]:
         yield f"pool\t{name}"
         yield from (f"blind\t{it.path}\t{it.line}\t{it.line}" for it, _ in set(named) - set(kept))
     with serve([program("pyright-langserver"), "--stdio"], folder, {}) as server:
-        settings = {"settings": {"python": {"analysis": {"extraPaths": ["src"]}}}}
+        roots = ["src", str(python_packages(folder.name))]
+        settings = {"settings": {"python": {"analysis": {"extraPaths": roots}}}}
         server.send({"method": "workspace/didChangeConfiguration", "params": settings})
         for path, own in groupby(sorted(asked), lambda it: it[0].path):
             with server.opened(path, "python"):

@@ -1,16 +1,21 @@
 """Which oracle reads which files of which project, and the cache of their tables."""
 
 import os
+import shutil
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from evals.callers import c, python, rust
+from evals.callers import c, csharp, dependencies, python, rust
 from evals.callers.table import Table
-from evals.common import CACHE, git, program, repositories
+from evals.common import CACHE, TOP, Repository, git, program, repositories
 
 HERE = Path(__file__).resolve().parent
+
+# Raise it when an oracle changes, so that its table is made again.
+REVISION = 2
 
 Oracle = Callable[[Path, list[str]], Iterable[str]]
 
@@ -26,9 +31,13 @@ class Subject:
     files: tuple[str, ...]
     sample: int = 200
 
+    def repository(self) -> Repository:
+        others = repositories(TOP / "evals" / "definitions" / "projects.tsv")
+        return (others | repositories())[self.project]
+
     def table(self, folder: Path) -> Table:
         """The oracle's table, which is made once for each commit."""
-        cached = CACHE / "callers" / f"{self.project}-{repositories()[self.project].commit}.tsv"
+        cached = CACHE / "callers" / f"{self.project}-{self.repository().commit}-{REVISION}.tsv"
         if not cached.exists():
             paths = [
                 it for files in self.files for it in git(folder, "ls-files", files).splitlines()
@@ -54,6 +63,15 @@ def script(*command: str) -> Oracle:
     return run
 
 
+def typescript(folder: Path, paths: list[str]) -> Iterable[str]:
+    """The compiler looks for dependencies inside the project, so it reads a copy."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch).resolve() / folder.name
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git"))
+        (copy / "node_modules").symlink_to(dependencies.node_modules(folder.name))
+        return script("node", "calls.cjs")(copy, paths)
+
+
 REDIS = (
     "src",
     "deps/hiredis",
@@ -66,9 +84,10 @@ REDIS = (
 SUBJECTS = (
     Subject("Python", "flask", "pyright", python.calls, ("*.py",), sample=100),
     Subject("Python", "sympy", "pyright", python.calls, ("sympy/*.py",), sample=150),
-    Subject("TypeScript", "hono", "tsc", script("node", "calls.cjs"), ("*.ts", "*.tsx")),
+    Subject("TypeScript", "hono", "tsc", typescript, ("*.ts", "*.tsx")),
     Subject("Go", "gin", "go/types", script("go", "run", "calls.go"), ()),
     Subject("Java", "gson", "javac", script("java", "Calls.java"), ("*.java",)),
+    Subject("C#", "serilog", "Roslyn", csharp.calls, ("src/*.cs", "test/*.cs")),
     Subject("C", "redis", "libclang", c.calls, tuple(f":(glob){it}/*.c" for it in REDIS)),
     Subject("Rust", "ripgrep", "rust-analyzer", rust.calls, ("*.rs",)),
 )

@@ -1,7 +1,7 @@
 //! Facts as bytes. Every number is a LEB128 varint; an optional id is stored plus one.
 //!
 //! ```text
-//! language  line count  flags
+//! language  line count  flags  line of the syntax error
 //! names        count, then each: bytes shared with the one before, length of the rest, the rest
 //! counts       of definitions, references and values
 //! package
@@ -9,7 +9,8 @@
 //! references   column by column, which compresses better
 //! values       a tag and operands each
 //! parameters  arguments    count, then pairs of ids as differences
-//! imports  folds  comments
+//! imports  folds
+//! comments  strings  unparsed    count, then the gap before each span and its length
 //! ```
 
 use super::*;
@@ -31,6 +32,7 @@ impl Facts {
         out.bytes(self.language.name.as_bytes());
         out.put(self.line_count);
         out.put(u32::from(self.generated) | self.limit.map_or(0, |limit| limit as u32 + 1) << 1);
+        out.put(self.syntax_error.unwrap_or(0));
         out.put(self.names.len() as u32);
         let mut before: &[u8] = &[];
         for (_, name) in self.names.iter() {
@@ -68,12 +70,8 @@ impl Facts {
             out.step(&mut line, fold.lines.start);
             out.put((fold.lines.end - fold.lines.start) << 2 | fold.kind as u32);
         }
-        out.put(self.comments.len() as u32);
-        offset = 0;
-        for comment in &self.comments {
-            out.put(comment.start - offset);
-            out.put(comment.end - comment.start);
-            offset = comment.end;
+        for spans in [&self.comments, &self.strings, &self.unparsed] {
+            out.spans(spans);
         }
         out.0
     }
@@ -84,6 +82,7 @@ impl Facts {
         let language = Language::named(std::str::from_utf8(from.bytes()?).ok()?)?;
         let line_count = from.below(u32::MAX - 1)?;
         let flags = from.get()?;
+        let syntax_error = Some(from.below(line_count + 1)?).filter(|line| *line > 0);
         let names = from.names()?;
         (from.lines, from.names) = (line_count, names.len() as u32);
         (from.definitions, from.references, from.values) =
@@ -93,6 +92,7 @@ impl Facts {
             line_count,
             generated: flags & 1 != 0,
             limit: *LIMITS.get(flags as usize >> 1)?,
+            syntax_error,
             package: from.optional(from.names)?.map(NameId),
             names,
             definitions: from.definitions()?,
@@ -102,7 +102,9 @@ impl Facts {
             arguments: from.pairs(from.references, RefId)?,
             imports: (0..from.count()?).map(|_| from.import()).collect::<Option<_>>()?,
             folds: from.folds()?,
-            comments: from.comments()?,
+            comments: from.spans()?,
+            strings: from.spans()?,
+            unparsed: from.spans()?,
         };
         from.rest.is_empty().then_some(facts)
     }
@@ -184,6 +186,16 @@ impl Writer {
             .iter()
             .filter_map(|it| it.receiver)
             .for_each(|id| self.step(&mut receiver, id.0));
+    }
+
+    fn spans(&mut self, spans: &[Span]) {
+        self.put(spans.len() as u32);
+        let mut end = 0;
+        for span in spans {
+            self.put(span.start - end);
+            self.put(span.end - span.start);
+            end = span.end;
+        }
     }
 
     fn pairs(&mut self, pairs: impl ExactSizeIterator<Item = (u32, ValueId)>) {
@@ -427,13 +439,13 @@ impl<'a> Reader<'a> {
         (0..count).map(fold).collect()
     }
 
-    fn comments(&mut self) -> Option<Vec<Span>> {
+    fn spans(&mut self) -> Option<Vec<Span>> {
         let (count, mut end) = (self.count()?, 0u32);
-        let comment = |_| {
+        let span = |_| {
             let start = end.checked_add(self.get()?)?;
             end = start.checked_add(self.get()?)?;
             Some(Span { start, end })
         };
-        (0..count).map(comment).collect()
+        (0..count).map(span).collect()
     }
 }

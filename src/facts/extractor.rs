@@ -10,7 +10,7 @@ use crate::lang::Language;
 use crate::source::{MAX_WHOLE_FILE, is_lfs_pointer};
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
-const ENGINE: u32 = 4;
+const ENGINE: u32 = 5;
 
 /// How files of one name are read. Every path has one; plain text yields facts with no definitions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,6 +84,7 @@ impl Extractor {
             line_count: line_count as u32,
             generated: minified || says_generated(text),
             limit: None,
+            syntax_error: None,
             package: None,
             names: Default::default(),
             definitions: Vec::new(),
@@ -94,6 +95,8 @@ impl Extractor {
             imports: Vec::new(),
             folds: Vec::new(),
             comments: Vec::new(),
+            strings: Vec::new(),
+            unparsed: Vec::new(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Questions that one blob's facts answer by themselves.
 
-use super::{DefId, Definition, Facts, Form, NameId, RefId, Reference, Usage, Value, ValueId};
+use super::{
+    DefId, Definition, Facts, Form, NameId, RefId, Reference, TextKind, Usage, Value, ValueId,
+};
 use crate::lang::Kind;
 use crate::span::Span;
 
@@ -53,7 +55,7 @@ impl Facts {
     pub(crate) fn alias_of(&self, id: DefId) -> Option<RefId> {
         let it = self.definition(id);
         let value =
-            it.value.filter(|_| self.language.names.constants_alias && it.kind == Kind::Constant);
+            it.value.filter(|_| self.language.types.constants_alias && it.kind == Kind::Constant);
         match self.value(value?) {
             Value::Reference(read) if self.reference(read).usage == Usage::Value => Some(read),
             _ => None,
@@ -65,6 +67,28 @@ impl Facts {
         let next = RefId(id.0 + 1);
         let receiver = self.references.get(next.0 as usize)?.receiver?;
         (self.value(receiver) == Value::Reference(id)).then_some(next)
+    }
+
+    /// What kind of text stands at this offset.
+    pub(crate) fn text_at(&self, offset: u32) -> TextKind {
+        let holds = |spans: &[Span]| {
+            let place = spans.partition_point(|span| span.end <= offset);
+            spans.get(place).is_some_and(|span| span.start <= offset)
+        };
+        if holds(&self.comments) {
+            TextKind::Comment
+        } else if self.limit.is_some() || holds(&self.unparsed) {
+            TextKind::Unparsed
+        } else if holds(&self.strings) {
+            TextKind::String
+        } else {
+            TextKind::Code
+        }
+    }
+
+    /// `syntax error at line 7`, for every answer that may lack something for that reason.
+    pub(crate) fn syntax_note(&self) -> Option<String> {
+        self.syntax_error.map(|line| format!("syntax error at line {line}"))
     }
 
     /// `Type.method`.

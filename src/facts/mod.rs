@@ -5,6 +5,7 @@ mod build;
 mod codec;
 #[cfg(test)]
 pub(crate) mod damage;
+mod errors;
 mod extractor;
 mod grammar_version;
 mod lookup;

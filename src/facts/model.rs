@@ -14,6 +14,8 @@ pub(crate) struct Facts {
     pub(crate) generated: bool,
     /// Why there is no outline, though the language has one.
     pub(crate) limit: Option<Limit>,
+    /// The line of the first syntax error that may have cost a definition or a use.
+    pub(crate) syntax_error: Option<u32>,
     /// The package or namespace that the file declares.
     pub(crate) package: Option<NameId>,
     pub(crate) names: Names,
@@ -32,6 +34,11 @@ pub(crate) struct Facts {
     pub(crate) folds: Vec<Fold>,
     /// Comments and docstrings, in order and apart.
     pub(crate) comments: Vec<Span>,
+    /// String literals and other literal text, in order and apart.
+    pub(crate) strings: Vec<Span>,
+    /// What the parser was not shown or could not place, in order and apart. A name in it may be a
+    /// use that `references` lacks.
+    pub(crate) unparsed: Vec<Span>,
 }
 
 macro_rules! id {
@@ -162,10 +169,19 @@ pub(crate) struct Import {
     /// As the language spells it, without quotes. Empty when the file exports a name of its own.
     pub(crate) module: NameId,
     /// The member taken from the module; `None` for the module itself, or for all of its members.
+    /// Without an alias, it is the word that makes the import hold in the whole project.
     pub(crate) member: Option<NameId>,
     /// The name it has here; `None` when every member comes into scope.
     pub(crate) alias: Option<NameId>,
     pub(crate) within: Option<DefId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TextKind {
+    Code,
+    Comment,
+    String,
+    Unparsed,
 }
 
 /// Lines that a skeleton may hide.

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Once;
 
-use tree_sitter::{ParseOptions, Parser};
+use tree_sitter::{ParseOptions, ParseState, Parser};
 
-use super::repair;
 use super::rules::Rules;
+use super::{errors, repair};
 use crate::lang::Language;
 use crate::lang::syntax::{Class, Slot, Tree};
 use crate::span::Span;
@@ -25,6 +25,9 @@ const MIN_CHUNKS: usize = 16_384;
 
 /// How deep code embedded in embedded code is followed.
 const MAX_EMBEDDING: u8 = 4;
+
+/// How many lines of one file may be left out to get past its errors.
+const MAX_LINES_LEFT_OUT: usize = 3;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
@@ -43,17 +46,35 @@ pub(super) fn parse<'t>(language: &'static Language, text: &'t str) -> Option<Tr
         let reports = MIN_REPORTS + text.len() / BYTES_PER_REPORT;
         let chunks = MIN_CHUNKS + text.len() / BYTES_PER_CHUNK;
         let mut run = Run { language, rules, parser, reports, chunks, text };
-        let first = run.parse(&source)?;
-        let tree = run.flatten(&first, &source);
-        if first.root_node().has_error()
-            && let Some(closed) = repair::close_brackets(&tree, &source)
-            && let Some(second) = run.parse(&closed)
-            && damage(&second) < damage(&first)
-        {
-            return Some(run.flatten(&second, &closed));
+        let first = run.parse(source, None)?;
+        let best = if first.tree.root_node().has_error() { run.recover(first) } else { first };
+        let mut tree = run.flatten(&best.tree, &best.source);
+        let errors = errors::of(&best.tree);
+        tree.syntax_error =
+            errors.first.into_iter().chain(best.mended_at).min().map(|at| at as u32);
+        tree.unparsed = errors.spans;
+        if let Cow::Owned(shown) = &best.source {
+            tree.unparsed.extend(repair::blanked_words(text.as_bytes(), shown));
         }
         Some(tree)
     })
+}
+
+/// One parse of a text, perhaps of a mended one.
+#[derive(Clone)]
+struct Attempt<'t> {
+    source: Cow<'t, [u8]>,
+    tree: tree_sitter::Tree,
+    /// The stretch of text in which the parser first had to recover.
+    stumbled: Option<Range<usize>>,
+    /// The offset of the first error that was mended.
+    mended_at: Option<usize>,
+}
+
+impl Attempt<'_> {
+    fn damage(&self) -> usize {
+        errors::of(&self.tree).damage
+    }
 }
 
 struct Run<'a, 't> {
@@ -67,13 +88,72 @@ struct Run<'a, 't> {
 }
 
 impl<'t> Run<'_, 't> {
-    fn parse(&mut self, source: &[u8]) -> Option<tree_sitter::Tree> {
-        let mut spend = |_: &_| match self.reports.checked_sub(1) {
-            Some(left) => {
-                self.reports = left;
-                ControlFlow::Continue(())
+    /// The least damaged of the parse as it is, with its brackets closed, and with lines left out.
+    fn recover(&mut self, first: Attempt<'t>) -> Attempt<'t> {
+        let closed = self.with_brackets_closed(&first);
+        if let Some(closed) = &closed
+            && !closed.tree.root_node().has_error()
+        {
+            return closed.clone();
+        }
+        let mut best = first;
+        for _ in 0..MAX_LINES_LEFT_OUT {
+            match self.without_a_line(&best) {
+                Some(better) => best = better,
+                None => break,
             }
-            None => ControlFlow::Break(()),
+        }
+        closed.filter(|closed| closed.damage() < best.damage()).unwrap_or(best)
+    }
+
+    fn with_brackets_closed(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
+        let tree = self.flatten(&broken.tree, &broken.source);
+        let closed = repair::close_brackets(&tree, &broken.source)?;
+        let attempt = self.parse(closed.source.into(), None)?;
+        Some(Attempt { mended_at: Some(closed.first_opener), ..attempt })
+    }
+
+    /// A better parse that leaves out one line, as a half-typed one must be. Each try reuses the
+    /// sound parts of the tree, and so costs little.
+    fn without_a_line(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
+        let error = errors::of(&broken.tree).first_spread?;
+        let (mut best, mut least) = (None, broken.damage());
+        for line in repair::suspect_lines(&broken.source, error, broken.stumbled.clone()) {
+            let (mut source, mut old) = (broken.source.to_vec(), broken.tree.clone());
+            old.edit(&repair::blank_line(&mut source, line.clone()));
+            let Some(mut attempt) = self.parse(source.into(), Some(&old)) else { break };
+            attempt.mended_at = broken.mended_at.into_iter().chain([line.start]).min();
+            let damage = attempt.damage();
+            if damage + line.len() < least {
+                (best, least) = (Some(attempt), damage + line.len());
+                if damage == 0 {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    fn parse(
+        &mut self,
+        source: Cow<'t, [u8]>,
+        old: Option<&tree_sitter::Tree>,
+    ) -> Option<Attempt<'t>> {
+        let (mut sound_until, mut stumbled) = (0, None);
+        let mut spend = |state: &ParseState| {
+            if stumbled.is_none() {
+                if state.has_error() {
+                    stumbled = Some(sound_until..state.current_byte_offset());
+                }
+                sound_until = state.current_byte_offset();
+            }
+            match self.reports.checked_sub(1) {
+                Some(left) => {
+                    self.reports = left;
+                    ControlFlow::Continue(())
+                }
+                None => ControlFlow::Break(()),
+            }
         };
         let options = ParseOptions::new().progress_callback(&mut spend);
         let mut read = |offset: usize, _| {
@@ -81,16 +161,21 @@ impl<'t> Run<'_, 't> {
             let rest = source.get(offset..).filter(|_| self.chunks > 0).unwrap_or_default();
             &rest[..rest.len().min(CHUNK)]
         };
-        let tree = self.parser.parse_with_options(&mut read, None, Some(options));
+        let tree = self.parser.parse_with_options(&mut read, old, Some(options));
         if tree.is_none() {
             self.parser.reset();
         }
-        tree.filter(|_| self.chunks > 0)
+        let tree = tree.filter(|_| self.chunks > 0)?;
+        // The last steps go unreported.
+        let stumbled = stumbled.or(Some(sound_until..source.len()).filter(|_| old.is_none()));
+        Some(Attempt { source, tree, stumbled, mended_at: None })
     }
 
     fn flatten(&mut self, parsed: &tree_sitter::Tree, source: &[u8]) -> Tree<'t> {
         let slots = Vec::with_capacity(parsed.root_node().descendant_count());
-        let mut tree = Tree { text: self.text, grammar: self.rules.grammar.clone(), slots };
+        let grammar = self.rules.grammar.clone();
+        let mut tree =
+            Tree { text: self.text, grammar, slots, unparsed: Vec::new(), syntax_error: None };
         self.append(&mut tree, parsed, source, Span::from(0..source.len()), 0, 0);
         tree
     }
@@ -140,26 +225,14 @@ impl<'t> Run<'_, 't> {
             return false;
         };
         let code = source.get(place.start as usize..place.end as usize).unwrap_or_default();
-        let parsed = self.parse(&[code, ending.as_bytes()].concat());
-        let Some(parsed) = parsed.filter(|it| !it.root_node().has_error()) else { return false };
-        self.append(tree, &parsed, source, place, id, depth + 1);
+        let parsed = self.parse([code, ending.as_bytes()].concat().into(), None);
+        let Some(parsed) = parsed.filter(|parsed| !parsed.tree.root_node().has_error()) else {
+            return false;
+        };
+        self.append(tree, &parsed.tree, source, place, id, depth + 1);
         tree.slots[id as usize].after = tree.slots.len() as u32;
         true
     }
-}
-
-/// The bytes under error nodes, with a missing token counted as a line's worth.
-fn damage(tree: &tree_sitter::Tree) -> usize {
-    let (mut total, mut open) = (0, vec![tree.root_node()]);
-    let mut cursor = tree.walk();
-    while let Some(node) = open.pop() {
-        if node.is_error() || node.is_missing() {
-            total += node.byte_range().len() + 40;
-        } else {
-            open.extend(node.children(&mut cursor).filter(|child| child.has_error()));
-        }
-    }
-    total
 }
 
 fn new_parser() -> Parser {

@@ -1,11 +1,20 @@
 //! Mends a file in mid-edit for the parser, byte for byte, so that the damage stays where it is.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bstr::ByteSlice;
 use memchr::memmem;
+use tree_sitter::{InputEdit, Point};
 
-use crate::lang::syntax::{Class, Tree};
+use crate::lang::syntax::{Class, Tree, is_word_byte};
+use crate::span::Span;
+
+/// How many lines are tried as the cause of one error.
+const MAX_SUSPECTS: usize = 6;
+
+/// How many lines above an error are searched for a quote that is not closed.
+const MAX_LINES_TO_QUOTE: usize = 200;
 
 /// Blanks the marker lines of a merge conflict. Both sides stay.
 pub(super) fn blank_conflict_markers(source: &mut Cow<'_, [u8]>) {
@@ -22,7 +31,99 @@ pub(super) fn blank_conflict_markers(source: &mut Cow<'_, [u8]>) {
     }
 }
 
+/// Where the parser was shown blanks in place of words.
+pub(super) fn blanked_words(written: &[u8], shown: &[u8]) -> Vec<Span> {
+    // Most of the text is unchanged, and is passed over in chunks.
+    const CHUNK: usize = 64;
+    let mut spans: Vec<Span> = Vec::new();
+    for (place, (written, shown)) in written.chunks(CHUNK).zip(shown.chunks(CHUNK)).enumerate() {
+        if written == shown {
+            continue;
+        }
+        for (at, (was, is)) in (place * CHUNK..).zip(written.iter().zip(shown)) {
+            if is_word_byte(*was) && !is_word_byte(*is) {
+                match spans.last_mut() {
+                    Some(last) if last.end as usize == at => last.end += 1,
+                    _ => spans.push((at..at + 1).into()),
+                }
+            }
+        }
+    }
+    spans
+}
+
+/// The lines that may have caused an error, likeliest first: those where the parser stumbled, the
+/// error's first line, and the last before it that leaves a quote open.
+pub(super) fn suspect_lines(
+    source: &[u8],
+    error: Range<usize>,
+    stumbled: Option<Range<usize>>,
+) -> Vec<Range<usize>> {
+    let stumbled = stumbled.unwrap_or(error.start..error.start);
+    let mut lines = Vec::new();
+    for line in lines_upward(source, stumbled.end).take(4 * MAX_SUSPECTS) {
+        let is_above = line.end < stumbled.start;
+        lines.push(line);
+        if is_above {
+            break;
+        }
+    }
+    lines.extend(lines_upward(source, error.start).take(2));
+    let mut above = lines_upward(source, stumbled.end).take(MAX_LINES_TO_QUOTE);
+    lines.extend(above.find(|line| leaves_quote_open(&source[line.clone()])));
+    lines.sort_by_key(|line| (looks_whole(&source[line.clone()]), line.start));
+    lines.dedup();
+    lines.truncate(MAX_SUSPECTS);
+    lines
+}
+
+/// The lines that are not blank, from the one at this offset to the first.
+fn lines_upward(source: &[u8], offset: usize) -> impl Iterator<Item = Range<usize>> {
+    let offset = offset.min(source.len());
+    let line_ending_at = |end: usize| source[..end].rfind_byte(b'\n').map_or(0, |at| at + 1)..end;
+    let end = source[offset..].find_byte(b'\n').map_or(source.len(), |at| offset + at);
+    let lines = std::iter::successors(Some(line_ending_at(end)), move |below| {
+        Some(line_ending_at(below.start.checked_sub(1)?))
+    });
+    lines.filter(|line| !source[line.clone()].trim_ascii().is_empty())
+}
+
+fn leaves_quote_open(line: &[u8]) -> bool {
+    b"\"`".iter().any(|quote| memchr::memchr_iter(*quote, line).count() % 2 == 1)
+}
+
+fn looks_whole(line: &[u8]) -> bool {
+    let count = |byte: u8| memchr::memchr_iter(byte, line).count();
+    let ends_in_operator = line.trim_ascii_end().last().is_some_and(|last| b".=+&|".contains(last));
+    count(b'(') == count(b')')
+        && count(b'[') == count(b']')
+        && !leaves_quote_open(line)
+        && !ends_in_operator
+}
+
+/// Blanks a line, and describes that edit for the parser.
+pub(super) fn blank_line(source: &mut [u8], line: Range<usize>) -> InputEdit {
+    source[line.clone()].fill(b' ');
+    let row = memchr::memchr_iter(b'\n', &source[..line.start]).count();
+    let end = Point { row, column: line.len() };
+    InputEdit {
+        start_byte: line.start,
+        old_end_byte: line.end,
+        new_end_byte: line.end,
+        start_position: Point { row, column: 0 },
+        old_end_position: end,
+        new_end_position: end,
+    }
+}
+
+pub(super) struct Closed {
+    pub(super) source: Vec<u8>,
+    /// The offset of the first bracket that had been left open.
+    pub(super) first_opener: usize,
+}
+
 struct Open {
+    offset: usize,
     closer: u8,
     /// Of the line where its statement starts.
     indent: usize,
@@ -32,7 +133,7 @@ struct Open {
 
 /// The source with each unclosed bracket closed where the indentation says its block ends, in place
 /// of a blank. `None` when every bracket is closed, or the indentation does not tell.
-pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Closed> {
     let tokens = || {
         let leaves =
             tree.nodes().filter(|node| node.is_leaf() && node.slot().class != Class::Comment);
@@ -53,6 +154,7 @@ pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Vec<u8>> 
     }
 
     let (mut closed, mut stack) = (source.to_vec(), Vec::<Open>::new());
+    let mut first_opener = None;
     // `spot` is where a closer would go: after the last token that is on no directive's or label's line.
     let (mut indent, mut last_end, mut spot, mut is_aside) = (0, 0, 0, false);
     for (range, mark) in tokens() {
@@ -74,12 +176,18 @@ pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Vec<u8>> 
                     break;
                 }
                 closed[spot] = open.closer;
+                first_opener.get_or_insert(open.offset);
                 (spot, unclosed[pair]) = (spot + 1, unclosed[pair] - 1);
                 stack.pop();
             }
         }
         match sort(mark) {
-            Some((pair, true)) => stack.push(Open { closer: b"})]"[pair], indent, indents: None }),
+            Some((pair, true)) => stack.push(Open {
+                offset: range.start,
+                closer: b"})]"[pair],
+                indent,
+                indents: None,
+            }),
             Some((_, false)) => {
                 if let Some(open) = stack.pop_if(|open| open.closer == mark) {
                     indent = indent.min(open.indent);
@@ -90,7 +198,7 @@ pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Vec<u8>> 
         last_end = range.end;
         spot = if is_aside { spot } else { last_end };
     }
-    (closed != source).then_some(closed)
+    Some(Closed { source: closed, first_opener: first_opener? })
 }
 
 /// Directives, labels and cases stand left of their block without ending it.

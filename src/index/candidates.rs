@@ -4,6 +4,7 @@ use super::catalog::Catalog;
 use super::segment::{Bitmap, Segment};
 use super::terms::Term;
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::source::FileId;
 
 /// Those of a long text beyond this many cost more than they exclude.
@@ -19,6 +20,11 @@ pub(crate) enum Required {
 }
 
 impl Catalog<'_> {
+    /// The request that it serves, for a caller that reads the candidates.
+    pub(crate) fn monitor(&self) -> &Monitor {
+        self.monitor
+    }
+
     /// Every file that may hold this text, found without reading any. Files without postings, and
     /// binary files, are always among them.
     pub(crate) fn candidates(&self, required: &Required) -> Result<Vec<FileId>> {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use tree_sitter_language::LanguageFn;
 
-use super::modules::{Candidate, ImportSite};
-use super::{Node, Scan};
+use super::modules::{Candidate, ImportSite, Project};
+use super::{Node, Scan, Scoping, TypeRules};
 use crate::span::Span;
 
 pub(crate) struct Language {
@@ -36,15 +36,33 @@ pub(crate) struct Language {
     /// The whole name of a method that is defined or called here, where the node is only its first part.
     pub(crate) selector: fn(Node<'_>) -> Option<String>,
 
-    pub(crate) names: NameRules,
+    /// A variable is one throughout its scope, however often it is assigned.
+    pub(crate) hoists: bool,
+    /// A macro's use is marked, as in `name!`, so it shares no name with functions. Rules tell the
+    /// two apart by capturing no `@arguments` for a macro.
+    pub(crate) marked_macros: bool,
+
+    /// Languages of one family use each other's definitions. Empty for a family of one.
+    pub(crate) family: &'static str,
+    pub(crate) scoping: Scoping,
+    pub(crate) types: TypeRules,
+    /// The names of the standard library that need no import, between blanks.
+    pub(crate) prelude: &'static str,
+
     /// Where an import may lead, best first.
     pub(crate) locate: fn(&ImportSite<'_>) -> Vec<Candidate>,
+    /// Whether a module is known to be a library: the standard one, or a declared dependency.
+    pub(crate) is_library: fn(&ImportSite<'_>) -> bool,
+    /// The project that the importing file is compiled in, where projects bound what it sees.
+    pub(crate) project: fn(&ImportSite<'_>) -> Option<Project>,
+    /// The names of the files that those three consult. A `*` stands for any text.
+    pub(crate) manifests: &'static [&'static str],
+    /// What joins a module to one inside it, where modules nest.
+    pub(crate) separator: Option<&'static str>,
+    /// The exports that a module stands for when it is imported whole.
+    pub(crate) default_exports: &'static [&'static str],
     /// Texts of which a file holds one if it imports `from`. Asked only with `default_exports`.
     pub(crate) import_clues: fn(&ImportSite<'_>) -> Vec<String>,
-    /// Whether a module that was not located can be a library. If not, nothing is known of it.
-    pub(crate) may_be_library: fn(&str) -> bool,
-    /// The names of the files that `locate` consults.
-    pub(crate) module_files: &'static [&'static str],
 }
 
 /// Code that the grammar leaves as bare tokens, such as a macro's arguments. It is parsed apart, and
@@ -61,130 +79,6 @@ pub(crate) struct Imported<'a> {
     pub(crate) member: Option<Node<'a>>,
     /// `None` when every member comes into scope.
     pub(crate) alias: Option<&'a str>,
-}
-
-/// How a name finds its definition.
-#[derive(Clone, Copy)]
-pub(crate) struct NameRules {
-    /// Languages of one family use each other's definitions. Empty for a family of one.
-    pub(crate) family: &'static str,
-    pub(crate) reach: Reach,
-    /// A variable is one throughout its scope, however often it is assigned.
-    pub(crate) hoists: bool,
-    /// A bare name may be a member of the type around it.
-    pub(crate) implicit_this: bool,
-    /// Functions of one name are told apart by their parameters.
-    pub(crate) overloads: bool,
-    /// Library types that have no subtypes, each before all that it can be passed as, nearest first.
-    /// With these, types tell overloads apart too.
-    pub(crate) conversions: &'static [&'static [&'static str]],
-    /// A type implements an interface by having its methods, and its supertypes are embedded.
-    pub(crate) structural: bool,
-    /// Any object with the member will do, so `self` may have members that only subtypes declare.
-    pub(crate) dynamic: bool,
-    /// A nested module sees nothing of the one around it, and files are members of their parent
-    /// module. These words start a path at the top, here, and one module up.
-    pub(crate) module_paths: Option<[&'static str; 3]>,
-    /// A macro's use is marked, as in `name!`, so it shares no name with functions. Rules tell the
-    /// two apart by capturing no `@arguments` for a macro.
-    pub(crate) marked_macros: bool,
-    /// A type's members may stand in other files than the type does.
-    pub(crate) declares_outside: bool,
-    /// A block may run with a receiver that the text does not name, so a bare name may be any member.
-    pub(crate) hidden_receivers: bool,
-    /// A test or cast can give a variable the members of a subtype.
-    pub(crate) narrows: bool,
-    /// Methods are capitalised as types are, so a library's capitalised call is no constructor.
-    pub(crate) capitalised_methods: bool,
-    /// A module can be named without importing it.
-    pub(crate) bare_modules: bool,
-    /// A library's name may stand before its modules, though no file defines it.
-    pub(crate) wrapped_modules: bool,
-    /// A file is a type too, and its functions are that type's methods.
-    pub(crate) files_are_types: bool,
-    /// A constant that holds a function is another name for it.
-    pub(crate) constants_alias: bool,
-    /// A supertype's macros may bring any name into scope.
-    pub(crate) supertypes_inject: bool,
-    /// A file with no imports may use what any other defines.
-    pub(crate) scripts_share_names: bool,
-    /// What joins a module to one inside it; empty where modules do not nest.
-    pub(crate) separator: &'static str,
-    /// The extensions of files that others include, private definitions and all.
-    pub(crate) headers: &'static [&'static str],
-    /// The exports that a module stands for when it is imported whole.
-    pub(crate) default_exports: &'static [&'static str],
-    /// Names of several words that libraries' members have, between blanks. A call of any other such
-    /// name is taken for the snapshot's own member, if it has just one.
-    pub(crate) library_members: &'static str,
-    /// The methods that run when a type is called, besides one named as the type is.
-    pub(crate) constructors: &'static [&'static str],
-    /// A call of one of these words is a call of the type that its `@object` is or has.
-    pub(crate) constructing: &'static [&'static str],
-    /// A call of this word stands for the name of the method around it.
-    pub(crate) same_method: Option<&'static str>,
-    /// Library types that say nothing of a value's members.
-    pub(crate) opaque: &'static [&'static str],
-    /// Library generics that have their argument's members.
-    pub(crate) pointers: &'static [&'static str],
-    /// Methods of library generics that give their argument.
-    pub(crate) unwrapping: &'static [&'static str],
-    /// Library methods whose result can stand for their receiver.
-    pub(crate) preserving: &'static [&'static str],
-}
-
-/// Which top-level definitions are in scope without an import.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
-    File,
-    /// Those of the same package in the same folder.
-    Folder,
-    /// Those of the same declared package or namespace.
-    Package,
-    /// All that are not private to another file.
-    Everywhere,
-}
-
-impl NameRules {
-    pub(crate) const PLAIN: Self = Self {
-        family: "",
-        reach: Reach::Everywhere,
-        hoists: false,
-        implicit_this: false,
-        overloads: false,
-        conversions: &[],
-        structural: false,
-        dynamic: false,
-        module_paths: None,
-        marked_macros: false,
-        declares_outside: true,
-        hidden_receivers: false,
-        narrows: false,
-        capitalised_methods: false,
-        bare_modules: false,
-        wrapped_modules: false,
-        files_are_types: false,
-        constants_alias: false,
-        supertypes_inject: false,
-        scripts_share_names: false,
-        separator: "",
-        headers: &[],
-        default_exports: &[],
-        library_members: "",
-        constructors: &[],
-        constructing: &[],
-        same_method: None,
-        opaque: &[],
-        pointers: &[],
-        unwrapping: &[],
-        preserving: &[],
-    };
-
-    /// How the module `inner` inside `module` is spelled.
-    pub(crate) fn submodule(&self, module: &str, inner: &str) -> Option<String> {
-        let separator = if module.ends_with(self.separator) { "" } else { self.separator };
-        (!self.separator.is_empty()).then(|| format!("{module}{separator}{inner}"))
-    }
 }
 
 impl Language {
@@ -205,21 +99,45 @@ impl Language {
         is_private: |_| false,
         builtin_type: |_| None,
         selector: |_| None,
-        names: NameRules::PLAIN,
+        hoists: false,
+        marked_macros: false,
+        family: "",
+        scoping: Scoping::GLOBAL,
+        types: TypeRules::PLAIN,
+        prelude: "",
         locate: |_| Vec::new(),
+        is_library: |_| false,
+        project: |_| None,
+        manifests: &[],
+        separator: None,
+        default_exports: &[],
         import_clues: |site| vec![site.stem().to_owned()],
-        may_be_library: |_| true,
-        module_files: &[],
     };
 
     pub(crate) fn family(&self) -> &'static str {
-        if self.names.family.is_empty() { self.name } else { self.names.family }
+        if self.family.is_empty() { self.name } else { self.family }
+    }
+
+    pub(crate) fn is_in_prelude(&self, name: &str) -> bool {
+        lists(self.prelude, name)
+    }
+
+    /// How the module `inner` inside `module` is spelled.
+    pub(crate) fn submodule(&self, module: &str, inner: &str) -> Option<String> {
+        let separator = self.separator?;
+        let separator = if module.ends_with(separator) { "" } else { separator };
+        Some(format!("{module}{separator}{inner}"))
     }
 
     /// False for plain text and data formats.
     pub(crate) fn is_code(&self) -> bool {
         self.grammar.is_some()
     }
+}
+
+/// Whether a word is one of these, which stand between blanks.
+pub(super) fn lists(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 impl fmt::Debug for Language {

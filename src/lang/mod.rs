@@ -5,11 +5,17 @@ mod descriptor;
 pub(crate) mod modules;
 mod registry;
 mod scanning;
+pub(crate) mod scoping;
 pub(crate) mod syntax;
+mod text;
+mod types;
 mod vocabulary;
 
-pub(crate) use descriptor::{Embedding, Imported, Language, NameRules, Reach};
+pub(crate) use descriptor::{Embedding, Imported, Language};
+pub(crate) use scoping::Scoping;
 pub(crate) use syntax::Node;
+pub(crate) use text::PlainText;
+pub(crate) use types::TypeRules;
 pub(crate) use vocabulary::{Entry, Kind, Scan};
 
 /// Declares each folder, and lists the descriptors in it.
@@ -31,7 +37,7 @@ languages! {
     go: GO;
     haskell: HASKELL;
     java: JAVA;
-    javascript: JAVASCRIPT;
+    javascript: JAVASCRIPT, FLOW;
     json: JSON;
     kotlin: KOTLIN;
     lua: LUA;

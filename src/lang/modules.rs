@@ -1,17 +1,44 @@
 //! What a language is told of an import, and how it says where that may lead. Paths use `/` and
 //! start at the root.
 
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
 pub(crate) struct ImportSite<'a> {
     /// The importing file.
     pub(crate) from: &'a str,
     pub(crate) module: &'a str,
-    /// The snapshot's files that are named in `Language::module_files`, by path.
-    pub(crate) module_files: &'a [ModuleFile],
+    pub(crate) manifests: &'a Manifests,
 }
 
-pub(crate) struct ModuleFile {
+/// A snapshot's files that one language names in `Language::manifests`.
+pub(crate) struct Manifests {
+    /// By path.
+    pub(crate) files: Vec<Manifest>,
+    pub(crate) tree: Arc<dyn FileTree>,
+    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+pub(crate) struct Manifest {
     pub(crate) path: String,
     pub(crate) text: String,
+}
+
+/// The snapshot, for a library that walks it as it would a disk.
+pub(crate) trait FileTree: Send + Sync {
+    fn is_file(&self, path: &str) -> bool;
+    fn is_folder(&self, path: &str) -> bool;
+    fn read(&self, path: &str) -> Option<String>;
+}
+
+/// Files that are compiled together.
+#[derive(Clone)]
+pub(crate) struct Project {
+    pub(crate) folder: String,
+    /// The folders of the projects that it refers to, directly or not.
+    pub(crate) references: Vec<String>,
+    /// The namespaces that its manifest imports into each of its files.
+    pub(crate) imports: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,19 +69,33 @@ impl ImportSite<'_> {
         self.folder().rsplit('/').next().unwrap_or_default()
     }
 
-    /// The module files in the importing file's folder and above it, nearest first.
-    pub(crate) fn module_files_above(&self) -> Vec<&ModuleFile> {
-        let is_above = |file: &&ModuleFile| match file.folder() {
-            "" => true,
-            folder => self.from.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')),
-        };
-        let mut above: Vec<_> = self.module_files.iter().filter(is_above).collect();
-        above.sort_by_key(|file| std::cmp::Reverse(file.folder().len()));
-        above
+    /// Whether the importing file is in this folder, or below it.
+    pub(crate) fn lies_in(&self, folder: &str) -> bool {
+        folder.is_empty()
+            || self.from.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    }
+
+    /// The importing file's folder and those above it, nearest first.
+    pub(crate) fn folders_above(&self) -> impl Iterator<Item = &str> {
+        std::iter::successors(Some(self.folder()), |folder| {
+            (!folder.is_empty()).then(|| folder_of(folder))
+        })
     }
 }
 
-impl ModuleFile {
+impl Manifests {
+    pub(crate) fn new(files: Vec<Manifest>, tree: Arc<dyn FileTree>) -> Self {
+        Self { files, tree, parsed: OnceLock::new() }
+    }
+
+    /// What `parse` makes of them, which it does once. A language has one such function.
+    pub(super) fn parsed<T: Any + Send + Sync>(&self, parse: fn(&Self) -> T) -> &T {
+        let parsed = self.parsed.get_or_init(|| Box::new(parse(self)));
+        parsed.downcast_ref().expect("a language parses its manifests into one type")
+    }
+}
+
+impl Manifest {
     pub(crate) fn folder(&self) -> &str {
         folder_of(&self.path)
     }

@@ -63,10 +63,22 @@ impl Language {
         self.dialects.to_vec()
     }
 
-    /// Whether a file of this name steers how imports resolve, as go.mod does.
-    pub(crate) fn is_module_file(path: &BStr) -> bool {
-        static NAMES: LazyLock<Places> = LazyLock::new(|| places(|it| it.module_files));
-        NAMES.contains_key(file_name(path))
+    /// Whether this file steers how the language's imports resolve, as go.mod does Go's.
+    pub(crate) fn has_manifest(&self, path: &BStr) -> bool {
+        let name = file_name(path);
+        self.manifests.iter().any(|pattern| match pattern.split_once('*') {
+            Some((start, end)) => {
+                name.starts_with(start.as_bytes()) && name.ends_with(end.as_bytes())
+            }
+            None => name == pattern.as_bytes(),
+        })
+    }
+
+    /// Whether a file that is named as this language's may turn out to be of this family.
+    pub(crate) fn may_be_of_family(&self, family: &str) -> bool {
+        self.family() == family
+            || (self.refine.is_some()
+                && self.refinements().iter().any(|dialect| dialect.family() == family))
     }
 }
 

@@ -8,6 +8,15 @@ pub(crate) struct Tree<'t> {
     pub(crate) text: &'t str,
     pub(crate) grammar: tree_sitter::Language,
     pub(crate) slots: Vec<Slot>,
+    /// What the parser was not shown or could not place, in no order.
+    pub(crate) unparsed: Vec<Span>,
+    /// The offset of the first error that may have cost a definition or a use.
+    pub(crate) syntax_error: Option<u32>,
+}
+
+/// Whether a byte can be part of a name. Every byte beyond ASCII can.
+pub(crate) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 #[derive(Debug, Clone, Copy)]

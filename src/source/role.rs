@@ -28,7 +28,8 @@ impl Role {
             });
             in_package |= depth > 0
                 && matches!(name, b"java" | b"kotlin" | b"scala" | b"groovy")
-                && path.contains_str("src/main/");
+                && (path.contains_str("src/main/")
+                    || (role == Self::Test && path.contains_str("src/")));
         }
         role
     }
@@ -161,6 +162,7 @@ mod tests {
     #[test]
     fn conventions() {
         check(Role::Test, "tests/a.py a_test.go src/a.spec.ts src/test/java/A.java App.Tests/A.cs");
+        check(Role::Test, "src/test/java/com/example/CartTest.java");
         check(Role::Example, "examples/a.rs examples/blog/tests/test_a.py");
         check(Role::Benchmark, "benches/a.rs src/ParseBenchmark.java");
         check(Role::Vendored, "deps/lua/a.c web/node_modules/a/test/b.js");

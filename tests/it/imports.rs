@@ -125,13 +125,17 @@ fn an_import_alias_is_no_library() {
         "price",
         &[
             ("src/lib/a.ts", "export function price() {}\n"),
-            ("package.json", "{\"imports\": {\"#lib/*\": {\"default\": \"./src/lib/*\"}}}\n"),
+            (
+                "package.json",
+                r##"{"imports": {"#lib/*": {"default": "./src/lib/*"}}, "dependencies": {"@acme/money": "1"}}"##,
+            ),
             ("src/kit.ts", "import { price } from '$lib/a';\nprice(); // HIT\n"),
             ("src/at.ts", "import { price } from '@/lib/a';\nprice(); // HIT\n"),
             ("src/tilde.ts", "import { price } from '~/lib/a';\nprice(); // HIT\n"),
             ("src/hash.ts", "import { price } from '#lib/a';\nprice(); // HIT\n"),
             ("src/other.ts", "import { price } from '$shared/a';\nprice(); // MAYBE\n"),
             ("src/npm.ts", "import { price } from '@acme/money';\nprice();\n"),
+            ("src/stray.ts", "import { price } from '@acme/undeclared';\nprice(); // MAYBE\n"),
             ("src/node.ts", "import { price } from 'node:money';\nprice();\n"),
         ],
     );

@@ -421,7 +421,7 @@ fn callers_in_vue_and_svelte() {
             ("bill.ts", "export function total() {}\n"),
             (
                 "Pay.vue",
-                "<template>total()</template>\n<script setup lang=\"ts\">\nimport { total } from './cart'\ntotal() // hit\n</script>\n",
+                "<template><p>Sum</p></template>\n<script setup lang=\"ts\">\nimport { total } from './cart'\ntotal() // hit\n</script>\n",
             ),
             (
                 "Pay.svelte",

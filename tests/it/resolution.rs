@@ -192,7 +192,8 @@ fn an_included_fragment_is_code_only_if_it_looks_so() {
         ("table.def", table),
         ("exports.def", "EXPORTS\nget(1)\n"),
     ];
-    assert_eq!(lines(&files, 1), "3");
+    // The list of exports is not parsed, so its line is only a possible use.
+    assert_eq!(lines(&files, 1), "2? 3");
     let repo = Repo::plain(&[("a.inc", "<?php\nfunction total() {}\n")]);
     assert_eq!(repo.rows(&["sym", "total"])[0]["start"], 2);
 }

@@ -1,5 +1,11 @@
 //! `trace`, `callers` and `callees`: what is found, how sure it is, and how it reads.
 
+mod accounts;
+mod manifests;
+mod newer_syntax;
+mod syntax_errors;
+mod unnamed_calls;
+
 use crate::repo::Repo;
 
 /// Each row as `path:line symbol`, with `?` when it is not certain and `via` its base.
@@ -52,6 +58,7 @@ fn callers_follow_imports_and_skip_decoys_comments_and_shadows() {
     ==> tests/test_tax.py
     [3-4] test_rate
     4	assert rate('a')
+    not listed: 2 imports, 1 namesake, 1 comment; search -w rate shows them
     ");
     assert_eq!(sites(&repo, &["callers", "shop/fx.py:1"]), ["shop/cart.py:7 Cart.total"]);
 }
@@ -125,6 +132,7 @@ fn namesakes_get_a_group_each_and_a_bad_symbol_spoils_nothing() {
     callers of shop/tax.py#rate [1-2]: 4 (3 source, 1 test; all certain)
     no callers of shop/cart.py#shadowed
     no definition of `Cart.totl`; closest: shop/cart.py#Cart.total
+    not listed for rate: 2 imports, 1 comment; search -w rate shows them
     shop/cart.py (3)
     shop/tax.py (1)
     tests/test_tax.py (1)

@@ -112,7 +112,7 @@ pub(super) fn outline<'a>(
             || container.is_some_and(|id| kind_of(id).is_type());
         let id = DefId(outline.definitions.len() as u32);
         if is_definition
-            && marks.language.names.hoists
+            && marks.language.hoists
             && matches!(it.kind, Kind::Variable | Kind::Constant | Kind::Field)
         {
             let first = *assigned.entry((container, name)).or_insert(id);

@@ -18,7 +18,8 @@ use super::codec::MAX_DEPTH;
 use super::rules::{Matcher, Rules};
 use super::{DefId, Definition, Facts, Form, NameId, Value};
 use crate::lang::Scan;
-use crate::lang::syntax::Tree;
+use crate::lang::syntax::{Tree, is_word_byte};
+use crate::span::Span;
 use layout::Layout;
 use marks::Marks;
 
@@ -32,9 +33,30 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
     facts.folds = folds::find(&marks, &outline, &layout);
     facts.package = marks.package.map(|node| names.id(node.text()));
     uses::resolve(facts, &marks, outline, &layout, &mut names);
+    facts.syntax_error = tree.syntax_error.map(|offset| layout.line(offset));
+    facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
+    facts.unparsed = merged(tree.unparsed.clone(), tree.text);
     facts.comments = layout.comments;
     names.finish(facts);
     Some(())
+}
+
+fn strings(tree: &Tree<'_>, rules: &Rules) -> Vec<Span> {
+    tree.slots.iter().filter(|slot| rules.is_string(slot.kind)).map(|slot| slot.span).collect()
+}
+
+/// The spans in order and apart. Those with no word between them become one, which keeps them few.
+fn merged(mut spans: Vec<Span>, text: &str) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|later, earlier| {
+        let gap = text.as_bytes().get(earlier.end as usize..later.start as usize);
+        let joins = !gap.unwrap_or_default().iter().any(|byte| is_word_byte(*byte));
+        if joins {
+            earlier.end = earlier.end.max(later.end);
+        }
+        joins
+    });
+    spans
 }
 
 pub(super) fn from_scan(facts: &mut Facts, text: &str, scan: Scan) {

@@ -88,7 +88,7 @@ impl<'m, 'a> Bindings<'m, 'a> {
             });
         }
         by_name.values_mut().for_each(|bindings| bindings.sort_unstable());
-        Self { scopes, locals: &marks.locals, hoists: marks.language.names.hoists, by_name }
+        Self { scopes, locals: &marks.locals, hoists: marks.language.hoists, by_name }
     }
 
     /// The place in `Marks::locals` of the binding in force, then of the one before it in its scope.

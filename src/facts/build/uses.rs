@@ -12,7 +12,6 @@ use super::values::{Meaning, Values};
 use crate::facts::rules::Mark;
 use crate::facts::{DefId, Facts, Import, RefId, Reference, Usage, Value};
 use crate::lang::{Kind, Node};
-use crate::span::Span;
 
 /// How many steps are followed from an expression to what tells its type.
 const MAX_STEPS: u8 = 24;
@@ -62,9 +61,9 @@ pub(super) fn resolve<'a>(
         let local = is_bare.then(|| bindings.find(name, offset, it.usage == Usage::Type)).flatten();
         let called = it.usage == Usage::Call;
         let named = match local {
-            None => Some((it.name, it.object)),
+            None => Some((name, it.object)),
             Some((local, _)) if called => {
-                stands_for(&marks.locals[local as usize], marks, &aliased)
+                stands_for(&marks.locals[local as usize], marks, &aliased, layout.text)
             }
             Some(_) => None,
         };
@@ -72,7 +71,7 @@ pub(super) fn resolve<'a>(
         if let Some((name, object)) = named {
             referring.push((it, object));
             facts.references.push(Reference {
-                name: values.names.id(unquoted(name.of(layout.text))),
+                name: values.names.id(unquoted(name)),
                 usage: it.usage,
                 line: layout.line(offset),
                 within: outline.within(offset),
@@ -118,7 +117,7 @@ pub(super) fn resolve<'a>(
     for (id, it) in (0..).map(DefId).zip(&mut outline.sources) {
         facts.parameters.extend(it.selector.take().map(|it| (id, values.named(it))));
     }
-    let rules = marks.language.names;
+    let rules = marks.language.types;
     if !rules.conversions.is_empty() {
         for (id, (it, _)) in (0..).map(RefId).zip(referring) {
             let passed = counted(it.arguments, marks).map(|node| (id, values.of(node, MAX_STEPS)));
@@ -148,13 +147,22 @@ fn slots(marks: &Marks<'_>) -> FxHashMap<u32, u8> {
 /// The reads that a local is another name for when it holds them, by the node that it would hold:
 /// a destructured member's name, or a whole expression where constants are aliases.
 fn aliased<'m, 'a>(marks: &'m Marks<'a>) -> FxHashMap<u32, &'m Use<'a>> {
-    let rules = marks.language.names;
-    let reads = marks.uses.iter().filter(|it| {
-        (rules.dynamic || rules.constants_alias)
-            && it.usage == Usage::Value
-            && matches!(it.object, Object::Node(_))
-    });
-    reads.filter_map(|it| Some((it.nodes?[usize::from(rules.constants_alias)].id, it))).collect()
+    let rules = marks.language.types;
+    let mut aliased = FxHashMap::default();
+    for read in &marks.uses {
+        let (Usage::Value, Object::Node(_), Some([name, whole])) =
+            (read.usage, read.object, read.nodes)
+        else {
+            continue;
+        };
+        if rules.dynamic {
+            aliased.insert(name.id, read);
+        }
+        if rules.constants_alias {
+            aliased.insert(whole.id, read);
+        }
+    }
+    aliased
 }
 
 /// The name and receiver that a call of this local is a call of, if the file tells.
@@ -162,12 +170,19 @@ fn stands_for<'a>(
     local: &Local<'a>,
     marks: &Marks<'a>,
     aliased: &FxHashMap<u32, &Use<'a>>,
-) -> Option<(Span, Object<'a>)> {
-    let constructs = marks.language.names.constructing.contains(&local.name.text());
-    if constructs && marks.has(local.name, Mark::This) {
-        return Some((local.name.span(), Object::Node(local.name)));
+    text: &'a str,
+) -> Option<(&'a str, Object<'a>)> {
+    let rules = marks.language.types;
+    if rules.constructing.contains(&local.name.text()) && marks.has(local.name, Mark::This) {
+        return Some((local.name.text(), Object::Node(local.name)));
     }
-    aliased.get(&local.holds.value?.id).map(|read| (read.name, read.object))
+    // `load(1)` is `load.invoke(1)` when `load` is declared with a named type.
+    if let Some((operator, declared)) = rules.call_operator.zip(local.holds.declared)
+        && declared.text().starts_with(char::is_uppercase)
+    {
+        return Some((operator, Object::Node(declared)));
+    }
+    aliased.get(&local.holds.value?.id).map(|read| (read.name.of(text), read.object))
 }
 
 /// A function that declares no result has what it returns, or what an override does, which is unknown.

@@ -16,11 +16,17 @@ use pattern::Pattern;
 use crate::lang::Language;
 use crate::lang::syntax::Class;
 
+/// What grammars have in the names of the nodes that hold literal text.
+const STRING_KINDS: [&str; 7] =
+    ["string", "heredoc", "nowdoc", "jsx_text", "regex", "sigil", "charlist"];
+
 pub(super) struct Rules {
     pub(super) grammar: tree_sitter::Language,
     /// The kind of node that may hold embedded code.
     pub(super) embedding: Option<u16>,
     classes: Vec<Class>,
+    /// By kind, whether it is literal text.
+    strings: Vec<bool>,
     patterns: Vec<Pattern>,
     /// Places in `patterns`, by kind. The last list is for error nodes.
     by_kind: Vec<Vec<u16>>,
@@ -57,7 +63,12 @@ impl Rules {
             Some(name) if name.ends_with("comment") => Class::Comment,
             _ => Class::Named,
         };
+        let is_string = |kind: u16| {
+            let name = grammar.node_kind_for_id(kind).unwrap_or("");
+            grammar.node_kind_is_named(kind) && STRING_KINDS.iter().any(|part| name.contains(part))
+        };
         Ok(Self {
+            strings: (0..count as u16).map(is_string).collect(),
             embedding: language.embedding.map(|it| grammar.id_for_node_kind(it.kind, true)),
             classes: (0..count as u16).map(class).collect(),
             patterns,
@@ -68,6 +79,10 @@ impl Rules {
 
     pub(super) fn class_of(&self, kind: u16) -> Class {
         self.classes.get(usize::from(kind)).copied().unwrap_or(Class::Named)
+    }
+
+    pub(super) fn is_string(&self, kind: u16) -> bool {
+        self.strings.get(usize::from(kind)) == Some(&true)
     }
 
     fn starting_at(&self, kind: u16) -> impl Iterator<Item = &Pattern> {

@@ -1,7 +1,7 @@
 //! Bash, and the shells that look enough like it.
 
 use super::modules::{Candidate, ImportSite, join};
-use super::{Language, NameRules};
+use super::Language;
 
 pub(super) static BASH: Language = Language {
     name: "bash",
@@ -10,7 +10,7 @@ pub(super) static BASH: Language = Language {
     interpreters: &["bash", "sh", "dash", "ash", "ksh", "zsh", "bats"],
     grammar: Some(tree_sitter_bash::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules { hoists: true, ..NameRules::PLAIN },
+    hoists: true,
     locate,
     ..Language::PLAIN
 };

@@ -2,6 +2,7 @@
 
 mod code;
 mod declarations;
+mod dialects;
 mod directives;
 mod invocations;
 mod prepare;
@@ -13,7 +14,8 @@ use super::modules::{Candidate, ImportSite, join};
 use super::objc::OBJC;
 use super::php::PHP;
 use super::registry::TEXT;
-use super::{Language, NameRules};
+use super::scoping::Includes;
+use super::{Language, Scoping, TypeRules};
 pub(super) use prepare::{blank_directives, prepare_cpp};
 
 pub(super) static C: Language = Language { name: "c", extensions: &["c"], ..SHARED };
@@ -38,15 +40,19 @@ pub(super) static FRAGMENT: Language = Language {
 
 pub(super) const RULES: &str = include_str!("facts.scm");
 
-pub(super) const NAMES: NameRules =
-    NameRules { family: "c", headers: &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh", "def", "inc"], ..NameRules::PLAIN };
+pub(super) const HEADERS: &[&str] =
+    &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh", "def", "inc"];
+
+pub(super) const TYPES: TypeRules = TypeRules { plain_fields: true, ..TypeRules::PLAIN };
 
 pub(super) const SHARED: Language = Language {
     revision: 2,
     grammar: Some(tree_sitter_c::LANGUAGE),
     rules: &[RULES],
     prepare: Some(prepare::prepare_c),
-    names: NAMES,
+    family: "c",
+    scoping: Scoping::Includes(Includes { headers: HEADERS, has_namespaces: false }),
+    types: TYPES,
     locate,
     ..Language::PLAIN
 };

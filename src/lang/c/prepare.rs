@@ -6,7 +6,7 @@
 use super::code::Code;
 use super::tokens::{Sort, tokens};
 use super::words::Word;
-use super::{directives, invocations};
+use super::{dialects, directives, invocations};
 
 /// Bounds each look around, which keeps the pass linear.
 pub(super) const MAX_LOOK: usize = 12;
@@ -28,7 +28,10 @@ pub(in crate::lang) fn blank_directives(text: &str, source: &mut [u8]) {
 }
 
 fn prepare(text: &str, source: &mut [u8], is_cpp: bool) {
-    let all = tokens(source);
+    let mut all = tokens(source);
+    if is_cpp && dialects::blank_additions(source, &all) {
+        all = tokens(source);
+    }
     let kept = directives::settle(source, &all, true);
     let code = Code::new(text, source, kept, is_cpp);
     let mut walk = Walk { code, places: Vec::new(), next_brace: None, types: Vec::new(), loops: Vec::new() };

@@ -19,6 +19,10 @@
 ; An extension method qualifies under the type that it extends.
 (method_declaration returns: (_) @type name: (_) @name body: (_) @body parameters: (_ . (parameter (modifier = "this")
   type: {nullable_type} [(identifier|predefined_type|array_type|qualified_name) @owner (generic_name . (_) @owner)])) @parameters) @def.method
+(extension_declaration (receiver_parameter
+  type: {nullable_type} [(identifier|predefined_type|array_type|qualified_name) @owner (generic_name . (_) @owner)]) (extension_body [
+    (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.method
+    (property_declaration type: (_) @type name: (_) @name) @def.field]))
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_) @body) @def.method
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters) @def.method @declaration
 (constructor_declaration|destructor_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @def.method
@@ -32,7 +36,8 @@
 
 ; Imports
 (using_directive name: (_) @alias (qualified_name qualifier: (_) @module name: {generic_name} (identifier) @member)) @import
-(using_directive !name (identifier|qualified_name) @module @glob) @import
+(using_directive "global" @member !name (identifier|qualified_name) @module @glob) @import
+(using_directive !"global" !name (identifier|qualified_name) @module @glob) @import
 
 ; Locals
 (block|lambda_expression|anonymous_method_expression|for_statement|foreach_statement|catch_clause|using_statement
@@ -41,7 +46,7 @@
 (identifier = "dynamic") @skip
 (variable_declaration type: (_) @type (variable_declarator name: (_) @local . (_)? @value))
 (foreach_statement type: (_) @type left: (identifier) @local right: (_) @elements)
-(parameter|catch_declaration|declaration_expression|declaration_pattern|recursive_pattern type: (_)? @type name: (_) @local)
+(parameter|receiver_parameter|catch_declaration|declaration_expression|declaration_pattern|recursive_pattern type: (_)? @type name: (_) @local)
 (parameter_list type: (_) @type name: (_) @local @rest)
 (parameter_list type: (_) @uncounted)
 (parameter "=") @optional

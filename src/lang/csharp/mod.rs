@@ -1,7 +1,10 @@
 //! C#.
 
+mod projects;
+
 use super::modules::Candidate;
-use super::{Language, NameRules, Reach};
+use super::scoping::Packages;
+use super::{Language, Scoping, TypeRules};
 
 pub(super) static CSHARP: Language = Language {
     name: "csharp",
@@ -15,9 +18,12 @@ pub(super) static CSHARP: Language = Language {
         "string_literal" | "interpolated_string_expression" => Some("string"),
         _ => None,
     },
-    names: NameRules {
-        // A namespace sees those around it, and any file may hold a `global using`.
-        reach: Reach::Everywhere,
+    scoping: Scoping::Packages(Packages {
+        sees_outer_packages: true,
+        project_import: Some("global"),
+        ..Packages::PLAIN
+    }),
+    types: TypeRules {
         implicit_this: true,
         capitalised_methods: true,
         overloads: true,
@@ -25,8 +31,13 @@ pub(super) static CSHARP: Language = Language {
         pointers: &["Task", "ValueTask", "Nullable"],
         unwrapping: &["First", "FirstOrDefault", "Last", "Single", "Pop", "Peek", "Dequeue"],
         preserving: &["Where", "OrderBy", "ToList", "ToArray", "Skip", "Take", "ConfigureAwait"],
-        ..NameRules::PLAIN
+        given_members: "CompareTo Equals GetHashCode GetType HasFlag ToString",
+        ..TypeRules::PLAIN
     },
+    prelude: "Array Console Convert DateTime DateTimeOffset Directory Encoding Enum Enumerable \
+        Environment File GC Guid Math Path String Task TimeSpan ValueTask nameof",
+    project: projects::of_file,
+    manifests: &["*.csproj", "Directory.Build.props"],
     locate: |site| {
         let name = site.module.rsplit('.').next().unwrap_or(site.module);
         vec![Candidate::FolderEnding(name.to_owned())]

@@ -1,7 +1,8 @@
 //! Elixir. `Shop.Cart` is the module `Cart`, whose owner is `Shop`.
 
 use super::modules::{Candidate, ImportSite};
-use super::{Imported, Language, NameRules, Node};
+use super::scoping::Global;
+use super::{Imported, Language, Node, Scoping, TypeRules};
 
 pub(super) static ELIXIR: Language = Language {
     name: "elixir",
@@ -10,7 +11,11 @@ pub(super) static ELIXIR: Language = Language {
     grammar: Some(tree_sitter_elixir::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     imports: Some(imports),
-    names: NameRules { implicit_this: true, bare_modules: true, supertypes_inject: true, ..NameRules::PLAIN },
+    scoping: Scoping::Global(Global { has_named_modules: true }),
+    types: TypeRules {
+        implicit_this: true,
+        ..TypeRules::PLAIN
+    },
     locate,
     ..Language::PLAIN
 };

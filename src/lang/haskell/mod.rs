@@ -1,7 +1,8 @@
 //! Haskell.
 
 use super::modules::Candidate;
-use super::{Language, NameRules, Reach};
+use super::scoping::FileModules;
+use super::{Language, Scoping};
 
 pub(super) static HASKELL: Language = Language {
     name: "haskell",
@@ -9,7 +10,8 @@ pub(super) static HASKELL: Language = Language {
     interpreters: &["runghc", "runhaskell", "stack", "cabal"],
     grammar: Some(tree_sitter_haskell::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules { reach: Reach::File, hoists: true, ..NameRules::PLAIN },
+    hoists: true,
+    scoping: Scoping::FileModules(FileModules::PLAIN),
     locate: |site| vec![Candidate::FileEnding(format!("{}.hs", site.module.replace('.', "/")))],
     ..Language::PLAIN
 };

@@ -49,6 +49,8 @@
 (object_creation_expression arguments: (_) @arguments
   type: {generic_type} [(type_identifier) @invoke (scoped_type_identifier . (_) @object (_) @invoke .)])
 (explicit_constructor_invocation constructor: (_) @invoke @object arguments: (_) @arguments)
+(record_pattern . (identifier ~ "*.*") @mention @dotted @result) @object
+(record_pattern . (identifier) @mention @result)
 (method_reference . (_) @object "new" @invoke @result)
 (method_reference . (_) @object (identifier) @read .)
 (field_access object: (_) @object field: (identifier) @read)

@@ -1,16 +1,21 @@
 //! Java.
 
-use super::{Language, NameRules, Node, Reach};
+mod prepare;
+
+use super::scoping::Packages;
+use super::{Language, Node, Scoping, TypeRules};
 
 pub(super) static JAVA: Language = Language {
     name: "java",
     extensions: &["java"],
     grammar: Some(tree_sitter_java::LANGUAGE),
     rules: &[include_str!("facts.scm")],
+    prepare: Some(prepare::join_record_patterns),
     builtin_type,
-    names: NameRules {
-        family: "jvm",
-        reach: Reach::Package,
+    family: "jvm",
+    separator: Some("."),
+    scoping: Scoping::Packages(Packages { file_class_ending: Some("Kt"), ..Packages::PLAIN }),
+    types: TypeRules {
         implicit_this: true,
         overloads: true,
         conversions: &[
@@ -34,11 +39,6 @@ pub(super) static JAVA: Language = Language {
         constructing: &["this", "super", "new"],
         opaque: &["Object"],
         declares_outside: false,
-        separator: ".",
-        library_members: "addAll charAt compareTo containsKey doubleValue endsWith entrySet floatValue forEach \
-            getClass getKey getMessage getName getType getValue hasNext hashCode indexOf intValue isEmpty \
-            isPresent keySet longValue newInstance nextInt putAll readLine removeAll setValue startsWith toArray \
-            toList toString valueOf",
         unwrapping: &[
             "get",
             "next",
@@ -53,8 +53,12 @@ pub(super) static JAVA: Language = Language {
             "getLast",
         ],
         preserving: &["iterator", "values", "stream", "subList", "clone"],
-        ..NameRules::PLAIN
+        given_members: "clone compareTo equals getClass hashCode name notify notifyAll ordinal toString valueOf \
+            values wait",
+        ..TypeRules::PLAIN
     },
+    prelude: "Boolean Byte Character Class Double Enum Float Integer Long Math Runtime Short String \
+        System Thread java javax",
     locate: |site| super::modules::by_package_folders(site, "java"),
     ..Language::PLAIN
 };

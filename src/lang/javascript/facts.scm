@@ -27,6 +27,27 @@
 (assignment_expression left: (_ = "module.exports")
   right: (call_expression function: (_ = "require") arguments: (_ . (string) @module @glob))) @import
 (assignment_expression left: (_ = "module.exports") right: (object (pair key: (_) @alias value: (identifier) @member))) @import
+; A barrel imports a module under a name, and exports that name.
+(assignment_expression left: (_ = "module.exports") right: (object (pair key: (_) @alias
+  value: (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))))) @import
+(assignment_expression left: (_ = "module.exports") right: (object (pair key: (_) @member
+  value: (call_expression function: (_ = "require"))))) @import
+(assignment_expression left: (_ = "module.exports") right: (object (spread_element
+  (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module @glob))))) @import
+; `import('./job').then(({ run }) => …)`
+(call_expression function: (member_expression property: (_ = "then") object: (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module)))
+  arguments: (_ . (arrow_function|function_expression . {formal_parameters|required_parameter}
+    [(identifier) @alias (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member value: (identifier) @alias)])]))) @import
+; `const [a, { b }] = await Promise.all([import('./a'), import('./b')])`
+(variable_declarator name: (array_pattern . [(identifier) @alias (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member value: (identifier) @alias)])])
+  value: (await_expression (call_expression function: (_ = "Promise.all")
+    arguments: (_ (array . (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))))))) @import
+(variable_declarator name: (array_pattern . (_) . [(identifier) @alias (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member value: (identifier) @alias)])])
+  value: (await_expression (call_expression function: (_ = "Promise.all")
+    arguments: (_ (array . (_) . (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))))))) @import
+(variable_declarator name: (array_pattern . (_) . (_) . [(identifier) @alias (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member value: (identifier) @alias)])])
+  value: (await_expression (call_expression function: (_ = "Promise.all")
+    arguments: (_ (array . (_) . (_) . (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))))))) @import
 
 ; Definitions
 (export_statement|lexical_declaration|variable_declaration|ambient_declaration) @wrapper
@@ -77,6 +98,11 @@
   (shorthand_property_identifier_pattern|identifier) @name
   (pair_pattern value: (identifier) @name)])) @def.variable))
 (arguments (arrow_function|function_expression|object) @fold)
+; These define a name that stands for a module, so they come after the definitions.
+(variable_declarator name: (identifier) @alias value: (call_expression function: {member_expression} (_ = "lazy" "dynamic" "loadable" "defineAsyncComponent")
+  arguments: (_ . (arrow_function body: (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module)))))) @import
+(assignment_expression left: (member_expression object: (_ = "exports" "module.exports") property: (_) @alias)
+  right: (call_expression function: (_ = "require" "import") arguments: (_ . (string) @module))) @import
 
 ; Locals
 (statement_block|arrow_function|function_expression|generator_function|for_statement|for_in_statement|catch_clause) @scope
@@ -92,6 +118,7 @@
 (formal_parameters|array_pattern|rest_pattern (identifier) @local)
 (assignment_pattern left: (identifier) @local)
 (pair_pattern value: (identifier) @local)
+(object_pattern {object_assignment_pattern} (shorthand_property_identifier_pattern) @read @local @value @result) @object
 (shorthand_property_identifier_pattern) @local
 
 ; Uses
@@ -100,6 +127,8 @@
 (call_expression|new_expression . {non_null_expression|await_expression} [
   (identifier) @call
   (member_expression object: (_) @object property: (_) @call)] arguments: (_)? @arguments)
+(call_expression function: {member_expression} (_ = "spyOn")
+  arguments: (_ . (_) @object . (string (string_fragment) @read @quoted @result)))
 (decorator (identifier) @call)
 (member_expression object: (_) @object property: (_) @read)
 (identifier|shorthand_property_identifier) @read

@@ -1,8 +1,12 @@
 //! JavaScript and JSX. TypeScript builds on these rules.
 
+mod flow;
+mod node;
+mod packages;
 mod paths;
 
-use super::{Language, NameRules, Reach};
+use super::scoping::FileModules;
+use super::{Language, Scoping, TypeRules};
 
 pub(super) static JAVASCRIPT: Language = Language {
     name: "javascript",
@@ -10,6 +14,17 @@ pub(super) static JAVASCRIPT: Language = Language {
     interpreters: &["node", "nodejs", "bun"],
     grammar: Some(tree_sitter_javascript::LANGUAGE),
     rules: &[JSX_RULES, RULES],
+    refine: Some(|text| if flow::is_flow(text) { &FLOW } else { &JAVASCRIPT }),
+    dialects: &[&FLOW],
+    ..SHARED
+};
+
+pub(super) static FLOW: Language = Language {
+    name: "flow",
+    extensions: &["flow"],
+    grammar: Some(tree_sitter_typescript::LANGUAGE_TSX),
+    rules: &[include_str!("../typescript/facts.scm"), JSX_RULES, RULES],
+    prepare: Some(flow::prepare),
     ..SHARED
 };
 
@@ -18,20 +33,13 @@ pub(super) const JSX_RULES: &str = include_str!("jsx.scm");
 
 pub(super) const SHARED: Language = Language {
     is_private: |name| name.starts_with(['#', '_']),
-    names: NameRules {
-        family: "javascript",
-        reach: Reach::File,
-        hoists: true,
+    family: "javascript",
+    hoists: true,
+    default_exports: &["default", "exports"],
+    scoping: Scoping::FileModules(FileModules { scripts_share_names: true, ..FileModules::PLAIN }),
+    types: TypeRules {
         dynamic: true,
         declares_outside: false,
-        scripts_share_names: true,
-        default_exports: &["default", "exports"],
-        library_members: "addEventListener appendChild arrayBuffer charAt charCodeAt createElement dispatchEvent \
-            endsWith findIndex flatMap forEach formData getAll getAttribute getItem getReader getTime getWriter \
-            hasOwnProperty indexOf lastIndexOf matchAll padEnd padStart pipeThrough pipeTo preventDefault \
-            querySelector readFile releaseLock removeChild removeEventListener replaceAll setAttribute setHeader \
-            setItem setState startsWith toFixed toISOString toJSON toLowerCase toString toUpperCase valueOf \
-            waitUntil writeFile writeHead",
         constructors: &["constructor"],
         pointers: &[
             "Promise",
@@ -45,11 +53,20 @@ pub(super) const SHARED: Language = Language {
         ],
         unwrapping: &["get", "pop", "shift", "at", "find"],
         preserving: &["filter", "slice", "concat", "sort", "reverse", "values"],
-        ..NameRules::PLAIN
+        constants_alias: true,
+        given_members: "apply bind call hasOwnProperty toString valueOf",
+        opaque: &["globalThis", "window"],
+        ..TypeRules::PLAIN
     },
+    prelude: "Array ArrayBuffer Blob Boolean Buffer Date Error Event File FormData Headers JSON Map \
+        Math Number Object Promise Record Reflect RegExp Request Response Set String Symbol URL \
+        atob btoa clearInterval clearTimeout console crypto decodeURIComponent document \
+        encodeURIComponent fetch history isNaN localStorage location module navigator parseFloat \
+        parseInt performance process require sessionStorage setInterval setTimeout \
+        structuredClone",
     locate: paths::locate,
     import_clues: paths::import_clues,
-    may_be_library: paths::may_be_library,
-    module_files: &["tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json"],
+    is_library: paths::is_library,
+    manifests: &["package.json"],
     ..Language::PLAIN
 };

@@ -1,124 +1,75 @@
-//! Maps a module specifier to its file: relative paths, tsconfig's `paths` and `baseUrl`,
-//! package.json's `imports`, the workspace's own packages, and the aliases that bundlers have by custom.
+//! Maps a module specifier to its file: as Node and TypeScript do, then among the workspace's own
+//! packages, then by the aliases that bundlers have by custom.
 
 use serde_json::Value;
 
-use crate::lang::modules::{Candidate, ImportSite, ModuleFile, folder_of, join};
+use super::node::{EXTENSIONS, Node};
+use crate::lang::modules::{Candidate, ImportSite, join};
 
-const EXTENSIONS: [&str; 11] =
-    ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts", "vue", "svelte"];
+/// The folders that a package's sources in `src` are compiled into.
+const OUTPUT_FOLDERS: [&str; 6] = ["dist/esm", "dist/src", "dist", "build", "lib", "out"];
 
 pub(super) fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
-    let mut stems = Vec::new();
-    if site.module.starts_with('.') {
-        let path = join(site.folder(), site.module);
-        let manifest = join(&path, "package.json");
-        let manifest = site.module_files.iter().find(|file| file.path == manifest);
-        let main = manifest.and_then(|file| Some(join(&path, parse(file)["main"].as_str()?)));
-        stems.extend([path].into_iter().chain(main));
-    } else {
-        let configs = site
-            .module_files_above()
-            .into_iter()
-            .filter(|file| !file.path.ends_with("package.json"));
-        stems.extend(configs.flat_map(|config| through_config(config, site.module)));
-        stems.extend(site.module_files.iter().flat_map(|file| through_package(file, site.module)));
-        stems.extend(through_imports(site).into_iter().chain(by_custom(site)));
-    }
-    stems.iter().flat_map(|stem| spellings(stem)).map(Candidate::File).collect()
+    let node = site.manifests.parsed(Node::new);
+    let found = node
+        .resolve(site.from, site.module)
+        .or_else(|| in_workspace(node, site))
+        .or_else(|| by_custom(node, site));
+    found.into_iter().map(Candidate::File).collect()
+}
+
+/// A built-in module, one with a scheme such as `bun:test`, or a dependency from outside.
+pub(super) fn is_library(site: &ImportSite<'_>) -> bool {
+    let node = site.manifests.parsed(Node::new);
+    let is_local = |version: &str| {
+        ["workspace:", "file:", "link:"].iter().any(|scheme| version.starts_with(scheme))
+    };
+    let is_declared = node.packages.declared_version(site).is_some_and(|version| !is_local(version));
+    let scheme = site.module.split_once(':').map(|(scheme, _)| scheme);
+    matches!(scheme, Some("node" | "bun" | "npm" | "jsr" | "https" | "cloudflare"))
+        || node.is_builtin(site.module)
+        || (is_declared && node.packages.find(site.module).is_none())
 }
 
 /// An index file goes by its folder, and a package's entry by dots alone or by the package's name.
 pub(super) fn import_clues(site: &ImportSite<'_>) -> Vec<String> {
-    let stem = site.stem();
-    let manifest = own_manifest(site).map(parse).unwrap_or_default();
+    let (stem, packages) = (site.stem(), &site.manifests.parsed(Node::new).packages);
+    let manifest = packages.above(site).next().map_or(&Value::Null, |(_, manifest)| manifest);
+    let names_it = |target: &Value| target.to_string().contains(stem);
+    let is_entry = ["main", "module", "source", "exports"].iter().any(|key| names_it(&manifest[key]));
     let mut clues = vec![stem];
-    if stem == "index" || manifest["main"].as_str().is_some_and(|main| main.contains(stem)) {
-        clues.extend(Some(site.folder_name()).filter(|it| !it.is_empty()).into_iter().chain(manifest["name"].as_str()));
+    if stem == "index" || is_entry {
+        clues.extend(Some(site.folder_name()).filter(|name| !name.is_empty()));
+        clues.extend(manifest["name"].as_str());
         clues.extend([".'", ".\"", "./'", "./\""]);
     }
     let aliases = manifest["imports"].as_object().into_iter().flatten();
-    let exact = aliases.filter(|(_, target)| target.to_string().contains(stem));
-    clues.extend(exact.map(|(alias, _)| alias.as_str()));
+    clues.extend(aliases.filter(|(_, target)| names_it(target)).map(|(alias, _)| alias.as_str()));
     clues.into_iter().map(str::to_owned).collect()
 }
 
-/// Whether it can be the name of a package on npm, or starts with a scheme as `node:fs` does.
-pub(super) fn may_be_library(module: &str) -> bool {
-    let starts_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphanumeric());
-    match module.strip_prefix('@') {
-        Some(scoped) => starts_name(scoped) && scoped.contains('/'),
-        None => starts_name(module),
+/// A package of the workspace is not installed, and what it exports may not be built.
+fn in_workspace(node: &Node, site: &ImportSite<'_>) -> Option<String> {
+    let (folder, rest) = node.packages.find(site.module)?;
+    let manifest = node.packages.manifest(folder)?;
+    let subpath = format!(".{rest}");
+    let mut targets = strings(&manifest["exports"][&subpath]);
+    if rest.is_empty() {
+        targets.extend(manifest["exports"].as_str().into_iter().chain(manifest["main"].as_str()));
     }
+    let sources = targets.into_iter().filter_map(source_of);
+    // From inside, a package's own name leads through its `exports`.
+    let mut specifiers =
+        [site.module.to_owned()].into_iter().chain(sources).chain([format!("./src{rest}"), subpath]);
+    specifiers.find_map(|specifier| node.resolve_in(folder, &specifier))
 }
 
-fn own_manifest<'a>(site: &'a ImportSite<'_>) -> Option<&'a ModuleFile> {
-    site.module_files_above().into_iter().find(|file| file.path.ends_with("package.json"))
-}
-
-fn through_imports(site: &ImportSite<'_>) -> Vec<String> {
-    let manifest = site.module.starts_with('#').then(|| own_manifest(site)).flatten();
-    manifest.map_or(Vec::new(), |it| mapped(&parse(it)["imports"], it.folder(), site.module))
-}
-
-/// These aliases are set in a bundler's script or a generated file, neither of which is read.
-fn by_custom(site: &ImportSite<'_>) -> Vec<String> {
-    let (alias, rest) = site.module.split_once('/').unwrap_or((site.module, ""));
-    let roots: &[&str] = match alias {
-        "$lib" => &["src/lib"],
-        "@" | "~" => &["src", "app", ""],
-        _ => return Vec::new(),
-    };
-    let package = own_manifest(site).map_or("", ModuleFile::folder);
-    let above = std::iter::successors(Some(site.folder()), |it| {
-        (it.len() > package.len()).then(|| folder_of(it))
-    });
-    let bases = above.flat_map(|folder| {
-        let fitting = roots.iter().filter(move |root| !root.is_empty() || folder == package);
-        fitting.map(move |root| join(folder, root))
-    });
-    bases.map(|base| join(&base, rest)).collect()
-}
-
-/// TypeScript has its sources imported by the names of their compiled files.
-fn spellings(path: &str) -> Vec<String> {
-    let written = path.rsplit_once('.').filter(|(_, extension)| EXTENSIONS.contains(extension));
-    let stems = [written.map_or(path, |(stem, _)| stem).to_owned(), join(path, "index")];
-    let guessed =
-        stems.iter().flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
-    written.map(|_| path.to_owned()).into_iter().chain(guessed).collect()
-}
-
-fn parse(file: &ModuleFile) -> Value {
-    let parsed = jsonc_parser::parse_to_ast(&file.text, &Default::default(), &Default::default());
-    parsed.ok().and_then(|it| it.value).map(Value::from).unwrap_or_default()
-}
-
-fn through_config(config: &ModuleFile, module: &str) -> Vec<String> {
-    let options = &parse(config)["compilerOptions"];
-    let base_url = options["baseUrl"].as_str();
-    let base = join(config.folder(), base_url.unwrap_or("."));
-    let mut found = mapped(&options["paths"], &base, module);
-    found.extend(base_url.map(|_| join(&base, module)));
-    found
-}
-
-/// Where a table of patterns with a `*` sends a module, by the closest pattern first.
-fn mapped(table: &Value, base: &str, module: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    for (pattern, targets) in table.as_object().into_iter().flatten() {
-        let starred = match pattern.split_once('*') {
-            Some((before, after)) => {
-                module.strip_prefix(before).and_then(|rest| rest.strip_suffix(after))
-            }
-            None => (pattern == module).then_some(""),
-        };
-        found.extend(strings(targets).into_iter().filter_map(|target| {
-            Some((starred?.len(), join(base, &target.replace('*', starred?))))
-        }));
-    }
-    found.sort_by_key(|(starred, _)| *starred);
-    found.into_iter().map(|(_, stem)| stem).collect()
+/// `./src/cart` for `./dist/cart.js`.
+fn source_of(compiled: &str) -> Option<String> {
+    let path = compiled.trim_start_matches("./");
+    let inside = OUTPUT_FOLDERS.iter().find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/'))?;
+    let stem = EXTENSIONS.iter().rev().find_map(|ending| inside.strip_suffix(ending)?.strip_suffix('.'));
+    Some(format!("./src/{}", stem.unwrap_or(inside)))
 }
 
 /// A target, a list of them, or one for each condition.
@@ -130,23 +81,22 @@ fn strings(targets: &Value) -> Vec<&str> {
     }
 }
 
-fn through_package(file: &ModuleFile, module: &str) -> Vec<String> {
-    let parts = if module.starts_with('@') { 2 } else { 1 };
-    let name = module.split('/').take(parts).collect::<Vec<_>>().join("/");
-    // Every package that depends on it has the name too, but only the package itself has it early.
-    let head = &file.text[..file.text.floor_char_boundary(400)];
-    if !file.path.ends_with("package.json") || !head.contains(&format!("\"{name}\"")) {
-        return Vec::new();
+/// These aliases are set in a bundler's script or a generated file, neither of which is read.
+fn by_custom(node: &Node, site: &ImportSite<'_>) -> Option<String> {
+    let (alias, rest) = site.module.split_once('/').unwrap_or((site.module, ""));
+    let roots: &[&str] = match alias {
+        "$lib" => &["src/lib"],
+        "@" | "~" => &["src", "app", ""],
+        _ => return None,
+    };
+    let package = node.packages.above(site).next().map_or("", |(folder, _)| folder);
+    for folder in site.folders_above().take_while(|folder| folder.len() >= package.len()) {
+        for root in roots.iter().filter(|root| !root.is_empty() || folder == package) {
+            let found = node.resolve_in(folder, &format!("./{}", join(root, rest)));
+            if found.is_some() {
+                return found;
+            }
+        }
     }
-    let manifest = parse(file);
-    if manifest["name"] != name {
-        return Vec::new();
-    }
-    let rest = &module[name.len()..];
-    let main = manifest["main"].as_str().filter(|_| rest.is_empty());
-    [Some(&*format!("src/{rest}")), main, Some(rest)]
-        .into_iter()
-        .flatten()
-        .map(|it| join(file.folder(), it))
-        .collect()
+    None
 }

@@ -1,6 +1,10 @@
 ; Definitions
 (package_header (qualified_identifier) @package)
 (annotation) @decorator
+; These are annotations that were made statements.
+(source_file (unary_expression|call_expression|navigation_expression ~ "@*") @decorator)
+(source_file (unary_expression|call_expression ~ "@Test" "@Test(*" "@ParameterizedTest*") @test)
+(unary_expression ~ "@*" argument: (identifier) @mention)
 (annotation {constructor_invocation} (user_type = "Test" "ParameterizedTest")) @test
 (class_declaration|object_declaration|function_declaration|property_declaration|class_parameter|type_alias
   (modifiers (visibility_modifier = "private"))) @private
@@ -46,6 +50,7 @@
 (function_value_parameters (parameter_modifiers = "vararg") . (parameter) @rest)
 (parameter_modifiers) @uncounted
 (value_argument (spread_expression)) @rest
+(call_expression . (identifier ~ "^*") @object (value_arguments (value_argument . (identifier) @read @result , "=")))
 (value_argument . (identifier) @skip , "=")
 (type_parameter (identifier) @local.type . (_)? @type)
 (return_expression label: (_) @skip)

@@ -1,8 +1,10 @@
 //! Kotlin.
 
+mod annotations;
 mod prepare;
 
-use super::{Imported, Language, NameRules, Node, Reach};
+use super::scoping::Packages;
+use super::{Imported, Language, Node, Scoping, TypeRules};
 
 pub(super) static KOTLIN: Language = Language {
     name: "kotlin",
@@ -13,9 +15,9 @@ pub(super) static KOTLIN: Language = Language {
     rules: &[include_str!("facts.scm")],
     prepare: Some(prepare::prepare),
     imports: Some(imports),
-    names: NameRules {
-        family: "jvm",
-        reach: Reach::Package,
+    family: "jvm",
+    scoping: Scoping::Packages(Packages::PLAIN),
+    types: TypeRules {
         implicit_this: true,
         hidden_receivers: true,
         narrows: true,
@@ -23,8 +25,12 @@ pub(super) static KOTLIN: Language = Language {
         constructors: &["constructor"],
         unwrapping: &["get", "first", "firstOrNull", "last", "single", "getValue", "getOrThrow"],
         preserving: &["filter", "sorted", "sortedBy", "toList", "also", "apply", "takeIf", "copy"],
-        ..NameRules::PLAIN
+        properties_are_accessors: true,
+        call_operator: Some("invoke"),
+        given_members: "also apply copy equals hashCode let run takeIf toString valueOf values",
+        ..TypeRules::PLAIN
     },
+    prelude: "Boolean Double Float Int Long Math Result String System Thread Unit java kotlin",
     locate: |site| super::modules::by_package_folders(site, "kt"),
     ..Language::PLAIN
 };

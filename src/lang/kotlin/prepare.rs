@@ -9,11 +9,17 @@ const DECLARING: [&str; 7] = ["class", "object", "interface", "constructor", "fu
 pub(super) fn prepare(text: &str, source: &mut [u8]) {
     part_declarations(text, source);
     end_inline_members(text, source);
+    super::annotations::detach_at_top_level(text, source);
+    rewrite_newer_forms(text, source);
     // A name that the grammar would take for a keyword becomes an ordinary word.
     let mut at = 0;
     for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
+        let before = &text.as_bytes()[..at];
         let is_name = match (word, &text.as_bytes()[at + word.len()..]) {
             ([b'i', b'n', b'0'..=b'9' | b'_', ..], _) | (b"open", [b'(', ..]) => true,
+            (_, [b'(', ..]) if before.ends_with(b"fun ") || before.ends_with(b".") => {
+                SOFT_KEYWORDS.iter().any(|keyword| keyword.as_bytes() == word)
+            }
             (_, [b'.' | b')' | b',' | b'[' | b'?' | b'!', ..] | [b' ', b'=', ..]) => {
                 SOFT_KEYWORDS.iter().any(|it| it.as_bytes() == word)
             }
@@ -23,6 +29,48 @@ pub(super) fn prepare(text: &str, source: &mut [u8]) {
             source[at].make_ascii_uppercase();
         }
         at += word.len() + 1;
+    }
+}
+
+/// Rewrites what Kotlin has gained since the grammar was written.
+fn rewrite_newer_forms(text: &str, source: &mut [u8]) {
+    let mut start = 0;
+    for line in text.split('\n') {
+        let shown = &mut source[start..start + line.len()];
+        let code = line.trim_ascii();
+        // A guard, as in `is Click if event.twice ->`, becomes one more condition.
+        if let Some((condition, _)) = line.split_once(" ->")
+            && let Some(guard) = condition.find(" if ")
+            && !condition[..guard].contains(['=', '{', '(', '"'])
+            && !condition[..guard].trim_ascii().is_empty()
+        {
+            match condition[..guard].strip_suffix("else") {
+                Some(indent) => shown[indent.len()..guard + " if".len()].fill(b' '),
+                None => shown[guard..guard + " if".len()].copy_from_slice(b",  "),
+            }
+        }
+        // `context(log: Logger)` above a function. A test's `context("…") {` is a call.
+        if code.starts_with("context(")
+            && let Some(end) = line.find(')')
+            && !line[..end].contains('"')
+            && (line[..end].contains(": ") || has_word(line[end + 1..].trim_ascii(), &DECLARING))
+        {
+            shown[..=end].fill(b' ');
+        }
+        // In `$$"${mail.host}"`, a single dollar is plain text.
+        if let Some(quote) = line.find("$$\"")
+            && !line[..quote].contains('"')
+        {
+            let dollars = line[..quote].trim_end_matches('$').len();
+            shown[dollars..].iter_mut().filter(|byte| **byte == b'$').for_each(|byte| *byte = b' ');
+        }
+        // The grammar knows no empty array in an annotation.
+        for (at, _) in line.match_indices("[]") {
+            if line[..at].ends_with(['(', ' ']) && !line[..at].contains('"') {
+                shown[at..at + 2].copy_from_slice(b"00");
+            }
+        }
+        start += line.len() + 1;
     }
 }
 

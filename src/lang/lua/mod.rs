@@ -1,7 +1,7 @@
 //! Lua.
 
 use super::modules::Candidate;
-use super::{Language, NameRules};
+use super::{Language, TypeRules};
 
 pub(super) static LUA: Language = Language {
     name: "lua",
@@ -9,7 +9,12 @@ pub(super) static LUA: Language = Language {
     interpreters: &["lua", "luajit"],
     grammar: Some(tree_sitter_lua::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules { dynamic: true, default_exports: &["return"], ..NameRules::PLAIN },
+    default_exports: &["return"],
+    types: TypeRules {
+        dynamic: true,
+        ..TypeRules::PLAIN
+    },
+    prelude: "coroutine debug io math os package string table utf8",
     locate: |site| {
         let path = site.module.replace('.', "/");
         [".lua", "/init.lua"].map(|ending| Candidate::FileEnding(format!("{path}{ending}"))).into()

@@ -1,6 +1,6 @@
 //! Objective-C: its own rules, then C's. A method goes by the first part of its selector.
 
-use super::{Language, NameRules, Node, c};
+use super::{Language, Node, TypeRules, c};
 
 pub(super) static OBJC: Language = Language {
     name: "objective-c",
@@ -9,10 +9,10 @@ pub(super) static OBJC: Language = Language {
     rules: &[include_str!("facts.scm"), c::RULES],
     revision: 3,
     selector,
-    names: NameRules {
+    types: TypeRules {
         implicit_this: true,
         unwrapping: &["firstObject", "lastObject", "objectAtIndex", "objectForKey"],
-        ..c::NAMES
+        ..c::TYPES
     },
     ..c::SHARED
 };

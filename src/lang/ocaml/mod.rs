@@ -1,7 +1,8 @@
 //! OCaml: implementations and interfaces.
 
-use super::modules::{Candidate, ImportSite, ModuleFile, join};
-use super::{Language, NameRules, Reach};
+use super::modules::{Candidate, ImportSite, Manifest, join};
+use super::scoping::FileModules;
+use super::{Language, Scoping};
 
 pub(super) static OCAML: Language = Language {
     name: "ocaml",
@@ -20,15 +21,11 @@ pub(super) static INTERFACE: Language = Language {
 
 const SHARED: Language = Language {
     rules: &[include_str!("facts.scm")],
-    names: NameRules {
-        family: "ocaml",
-        reach: Reach::File,
-        bare_modules: true,
-        wrapped_modules: true,
-        ..NameRules::PLAIN
-    },
+    family: "ocaml",
+    scoping: Scoping::FileModules(FileModules { needs_no_import: true, ..FileModules::PLAIN }),
+    is_library: |site| site.module.starts_with("Stdlib"),
     locate,
-    module_files: &["dune"],
+    manifests: &["dune"],
     ..Language::PLAIN
 };
 
@@ -36,14 +33,14 @@ const SHARED: Language = Language {
 fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
     let (library, name) = site.module.rsplit_once('.').unwrap_or(("", site.module));
     let files = [uncapitalised(name), name.to_owned()].map(|stem| stem + ".ml");
-    if library.is_empty() || (site.module_files.is_empty() && library != "Stdlib") {
+    if library.is_empty() || (site.manifests.files.is_empty() && library != "Stdlib") {
         return files.map(Candidate::FileEnding).into();
     }
-    let declaring = site.module_files.iter().filter(|dune| declares(dune, library));
+    let declaring = site.manifests.files.iter().filter(|dune| declares(dune, library));
     declaring.flat_map(|dune| files.iter().map(|file| Candidate::File(join(dune.folder(), file)))).collect()
 }
 
-fn declares(dune: &ModuleFile, library: &str) -> bool {
+fn declares(dune: &Manifest, library: &str) -> bool {
     dune.text.split(['(', ')']).any(|field| match field.split_whitespace().collect::<Vec<_>>()[..] {
         ["name" | "public_name", name] => uncapitalised(name) == uncapitalised(library),
         _ => false,

@@ -1,7 +1,8 @@
 //! PHP.
 
 use super::modules::{Candidate, ImportSite, join};
-use super::{Imported, Language, NameRules, Node, Reach};
+use super::scoping::Packages;
+use super::{Imported, Language, Node, Scoping, TypeRules};
 
 pub(super) static PHP: Language = Language {
     name: "php",
@@ -10,14 +11,14 @@ pub(super) static PHP: Language = Language {
     grammar: Some(tree_sitter_php::LANGUAGE_PHP),
     rules: &[include_str!("facts.scm")],
     imports: Some(imports),
-    names: NameRules {
-        reach: Reach::Package,
-        hoists: true,
+    hoists: true,
+    scoping: Scoping::Packages(Packages { sees_outer_packages: true, ..Packages::PLAIN }),
+    types: TypeRules {
         dynamic: true,
         declares_outside: false,
         constructors: &["__construct"],
         constructing: &["self", "static", "parent"],
-        ..NameRules::PLAIN
+        ..TypeRules::PLAIN
     },
     locate,
     ..Language::PLAIN

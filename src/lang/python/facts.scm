@@ -28,6 +28,13 @@
 ; Locals
 (lambda|list_comprehension|set_comprehension|dictionary_comprehension|generator_expression) @scope
 (block) @block
+; pytest fills a parameter of a test or a fixture by calling the fixture of that name.
+(function_definition name: (_ ~ "test*") parameters: (parameters [
+  (identifier != "self" "cls") @invoke @quoted @local @result
+  (typed_parameter . (identifier != "self" "cls") @invoke @quoted @local @result type: (_) @type)]))
+(decorated_definition (decorator ~ "*fixture*") definition: (function_definition parameters: (parameters [
+  (identifier != "self" "cls") @invoke @quoted @local @result
+  (typed_parameter . (identifier != "self" "cls") @invoke @quoted @local @result type: (_) @type)])))
 (class_definition body: (block (function_definition parameters: (parameters . (identifier) @local @this @uncounted))))
 (parameters . {typed_parameter} (identifier = "self" "cls") @local @this @uncounted)
 (parameters|lambda_parameters {list_splat_pattern|dictionary_splat_pattern} (identifier) @local)
@@ -42,6 +49,8 @@
 (as_pattern . (_) @value alias: (_ (identifier) @local))
 (as_pattern alias: (_ {tuple|list} (identifier) @local))
 (named_expression name: (_) @local value: (_) @value)
+(call function: [(identifier ~ "^*") @object (attribute attribute: (_ ~ "^*") @object)]
+  arguments: (_ (keyword_argument name: (_) @read @result)))
 (keyword_argument name: (_) @skip)
 
 ; Uses
@@ -49,6 +58,8 @@
 (call function: (attribute object: (_) @object attribute: (_) @call) arguments: (_) @arguments)
 (decorator [(identifier) @call (attribute object: (_) @object attribute: (_) @call)])
 (attribute object: (_) @object attribute: (_) @read)
+(call function: {attribute} (identifier = "getattr" "hasattr" "setattr" "object")
+  arguments: (_ . (_) @object . (string (string_content !~ "* *" "*.*") @read @quoted @result)))
 (member_type . (_) @object (identifier) @read .)
 ; A type in quotes is a name if it is no more than one, and otherwise unknown.
 (generic_type . (identifier = "Literal" "Annotated") (type_parameter (type (string) @skip)))

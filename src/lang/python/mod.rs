@@ -1,9 +1,10 @@
 //! Python, and Jupyter notebooks read as their cells' source.
 
 mod comments;
+mod modules;
 
-use super::modules::{Candidate, ImportSite, join};
-use super::{Language, NameRules, Reach};
+use super::scoping::FileModules;
+use super::{Language, Scoping, TypeRules};
 
 pub(super) static PYTHON: Language = Language {
     name: "python",
@@ -21,50 +22,48 @@ const SHARED: Language = Language {
     rules: &[include_str!("facts.scm")],
     prepare: Some(comments::join_long_runs),
     is_private: |name| name.starts_with('_') && !name.ends_with("__"),
-    names: NameRules {
-        family: "python",
-        reach: Reach::File,
-        hoists: true,
+    family: "python",
+    hoists: true,
+    separator: Some("."),
+    scoping: Scoping::FileModules(FileModules::PLAIN),
+    types: TypeRules {
         dynamic: true,
         declares_outside: false,
-        separator: ".",
-        library_members: "add_argument add_option assertEqual assertRaises assertTrue bit_length \
-            from_bytes getLogger is_dir is_file is_integer parse_args read_bytes read_text run_until_complete \
-            setLevel set_trace setUp tearDown to_bytes to_dict total_seconds with_traceback write_bytes write_text",
         constructing: &["cls"],
         constructors: &["__init__", "__new__"],
-        opaque: &["Any", "object", "TypeVar", "Union", "Mock", "MagicMock", "getattr"],
         pointers: &["Optional", "type", "Type", "ClassVar", "Final", "Annotated"],
         unwrapping: &["get", "pop", "popleft", "setdefault"],
         preserving: &["copy", "values"],
-        ..NameRules::PLAIN
+        opaque: &[
+            "Any", "object", "TypeVar", "Union", "Mock", "MagicMock", "getattr", "current_app",
+            "current_user", "g",
+        ],
+        ..TypeRules::PLAIN
     },
-    locate,
+    prelude: "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr \
+        classmethod compile complex delattr dict dir divmod enumerate eval exec filter float \
+        format frozenset getattr globals hasattr hash hex id input int isinstance issubclass \
+        iter len list locals map max memoryview min next object oct open ord pow print property \
+        range repr reversed round set setattr slice sorted staticmethod str sum super tuple type \
+        vars zip Exception",
+    locate: modules::locate,
+    is_library: modules::is_library,
+    manifests: &["pyproject.toml", "requirements*.txt", "*requirements.txt", "Pipfile"],
     ..Language::PLAIN
 };
 
-const ENDINGS: [&str; 4] = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
-
-fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
-    let dotted = site.module.trim_start_matches('.');
-    let (dots, path) = (site.module.len() - dotted.len(), dotted.replace('.', "/"));
-    if dots > 0 {
-        let stem = join(site.folder(), &format!("{}{path}", "../".repeat(dots - 1)));
-        let file =
-            |ending| Candidate::File(format!("{stem}{ending}").trim_start_matches('/').to_owned());
-        return ENDINGS.map(file).into();
-    }
-    // `import json` never means the json.py inside a package.
-    ENDINGS
-        .map(|ending| Candidate::FileEndingOutside(format!("{path}{ending}"), "__init__.py"))
-        .into()
-}
-
-/// Turns IPython's `%magic` and `!shell` lines into comments.
+/// Blanks IPython's `%magic` and `!shell` lines. Of a magic that runs Python, only its name goes.
 fn hide_magics(text: &str, source: &mut [u8]) {
     for line in source.split_mut(|byte| *byte == b'\n') {
-        if let [first @ (b'%' | b'!'), ..] = line {
-            *first = b'#';
+        let runs_python = [&b"%time "[..], b"%timeit ", b"%prun "].into_iter().find(|magic| {
+            line.strip_prefix(*magic).is_some_and(|code| !code.starts_with(b"-"))
+        });
+        if let Some(magic) = runs_python {
+            // An empty statement keeps the code from being indented.
+            line[..magic.len()].fill(b' ');
+            line[..2].copy_from_slice(b"0;");
+        } else if line.starts_with(b"%") || line.starts_with(b"!") {
+            line.fill(b' ');
         }
     }
     comments::join_long_runs(text, source);

@@ -50,6 +50,10 @@
   arguments: (_ (pair key: (_ = "if" "unless" "with") value: (simple_symbol) @read @quoted @result)))
 (call !receiver method: (_ ~ "before_*" "after_*" "around_*" "skip_*" "prepend_*" "validate" "helper_method")
   arguments: (_ (simple_symbol) @read @quoted @result))
+(call !receiver method: (_ = "delegate" "def_delegators" "def_delegator" "private" "protected" "public" "private_class_method"
+  "module_function" "alias_method" "respond_to?") arguments: (_ (simple_symbol) @read @quoted @result) @object)
+(call method: (_ = "receive" "have_received" "stub" "stubs" "expects" "respond_to" "respond_to?")
+  arguments: (_ . (simple_symbol) @read @quoted @result) @object)
 (identifier = "new") @call
 (block_argument "&" @object (simple_symbol) @call)
 (scope_resolution scope: (_)? @object name: (_) @read)

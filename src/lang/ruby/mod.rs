@@ -1,7 +1,7 @@
 //! Ruby.
 
 use super::modules::{Candidate, join};
-use super::{Language, NameRules};
+use super::{Language, TypeRules};
 
 pub(super) static RUBY: Language = Language {
     name: "ruby",
@@ -10,8 +10,8 @@ pub(super) static RUBY: Language = Language {
     interpreters: &["ruby", "jruby"],
     grammar: Some(tree_sitter_ruby::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules {
-        hoists: true,
+    hoists: true,
+    types: TypeRules {
         implicit_this: true,
         hidden_receivers: true,
         dynamic: true,
@@ -19,7 +19,7 @@ pub(super) static RUBY: Language = Language {
         constructing: &["new"],
         same_method: Some("super"),
         preserving: &["class", "dup", "clone", "freeze", "tap"],
-        ..NameRules::PLAIN
+        ..TypeRules::PLAIN
     },
     locate: |site| {
         let file = format!("{}.rb", site.module.trim_end_matches(".rb"));

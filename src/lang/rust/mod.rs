@@ -1,8 +1,10 @@
 //! Rust.
 
+mod crates;
 mod paths;
 
-use super::{Embedding, Imported, Language, NameRules, Node, Reach};
+use super::scoping::ModuleTree;
+use super::{Embedding, Imported, Language, Node, Scoping, TypeRules};
 use crate::span::Span;
 
 pub(super) static RUST: Language = Language {
@@ -13,17 +15,10 @@ pub(super) static RUST: Language = Language {
     embedding: Some(Embedding { kind: "token_tree", code: macro_input }),
     imports: Some(imports),
     is_private: |_| true,
-    names: NameRules {
-        reach: Reach::File,
-        module_paths: Some(["crate", "self", "super"]),
-        marked_macros: true,
-        bare_modules: true,
-        separator: "::",
-        library_members: "and_then as_bytes as_mut as_os_str as_path as_ref as_slice as_str contains_key ends_with \
-            file_name file_type filter_map find_iter for_each from_str get_mut get_ref into_bytes into_inner \
-            into_iter into_owned into_path is_dir is_empty is_err is_file is_match is_none is_ok is_some \
-            is_symlink iter_mut map_err push_str read_line read_to_end set_color sort_by starts_with \
-            strip_prefix to_owned to_str to_string to_vec unwrap_or write_all write_fmt write_str",
+    marked_macros: true,
+    separator: Some("::"),
+    scoping: Scoping::ModuleTree(ModuleTree { root: "crate", here: "self", parent: "super" }),
+    types: TypeRules {
         pointers: &[
             "Box",
             "Arc",
@@ -82,10 +77,16 @@ pub(super) static RUST: Language = Language {
             "drain",
             "as_slice",
         ],
-        ..NameRules::PLAIN
+        blocks_implement: true,
+        given_members: "clone cmp default eq fmt from hash into partial_cmp to_owned to_string try_from try_into",
+        ..TypeRules::PLAIN
     },
+    prelude: "AsRef Box Clone Default Drop Err From Into IntoIterator Iterator None Ok Option Result \
+        Some String ToString TryFrom Vec bool char drop f32 f64 i8 i16 i32 i64 i128 isize str u8 \
+        u16 u32 u64 u128 usize",
     locate: paths::locate,
-    module_files: &["Cargo.toml"],
+    is_library: paths::is_library,
+    manifests: &["Cargo.toml"],
     ..Language::PLAIN
 };
 

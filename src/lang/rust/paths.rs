@@ -1,84 +1,103 @@
 //! Maps a module path to its file, by Cargo's conventions and the crates' manifests.
 
+use super::crates::Packages;
 use crate::lang::modules::{Candidate, ImportSite, folder_of, join};
 
 const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
+const STANDARD: [&str; 5] = ["std", "core", "alloc", "proc_macro", "test"];
+
+/// A module that a path may start at.
+struct Start {
+    /// The folder of its submodules' files.
+    folder: String,
+    /// The files that may hold the module itself.
+    files: Vec<String>,
+}
 
 pub(super) fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
     // Only `#[path]` spells a module as a file.
     if site.module.ends_with(".rs") {
         return vec![Candidate::File(join(site.folder(), site.module))];
     }
+    let packages = Packages::of(site);
+    let named_roots = packages.around(site).map_or(&[][..], |package| &package.roots);
+    let module_in = |folder: &str| Start::in_folder(folder, named_roots);
+    let own = own_folder(site.from, named_roots);
     let mut parts = site.module.split("::").peekable();
-    let first = parts.next().unwrap_or("");
-    let own = own_folder(site.from);
-    let mut bases = Vec::new();
-    match first {
-        // The nearest folder with a root in it; a test or an example may be a root by itself.
-        "crate" => bases.extend(crate_folders(site)),
-        "self" => bases.extend([own, site.folder().to_owned()]),
-        "super" => bases.push(folder_of(&own).to_owned()),
-        "std" | "core" | "alloc" if !site.from.contains("library/") => {}
+    let mut starts = match parts.next().unwrap_or("") {
+        "crate" => crate_roots(site, named_roots),
+        // A test or an example may be a root by itself.
+        "self" => [own.as_str(), site.folder()].map(|folder| Start::at(site.from, folder)).into(),
+        "super" => vec![module_in(folder_of(&own))],
+        "std" | "core" | "alloc" if !site.from.contains("library/") => Vec::new(),
         name => {
-            bases.extend(library_folder(site, name));
-            bases.push(join(&own, name));
+            let root = packages.library_root(site, name);
+            let library = root.map(|root| Start::at(root, folder_of(root)));
+            library.into_iter().chain([module_in(&join(&own, name))]).collect()
         }
-    }
+    };
     while parts.next_if_eq(&"super").is_some() {
-        bases.iter_mut().for_each(|base| *base = folder_of(base).to_owned());
+        starts = starts.iter().map(|start| module_in(folder_of(&start.folder))).collect();
     }
     let rest = parts.collect::<Vec<_>>().join("/");
-    if first == "self" && rest.is_empty() {
-        return vec![Candidate::File(site.from.to_owned())];
-    }
-    let files = bases.iter().flat_map(|base| {
-        let folder = join(base, &rest);
-        let roots = ROOTS.iter().filter(|_| rest.is_empty()).map(|root| join(&folder, root));
-        let modules = [format!("{folder}.rs"), join(&folder, "mod.rs")];
-        let modules = modules.into_iter().filter(|_| first != "crate" || !rest.is_empty());
-        roots.chain(modules).collect::<Vec<_>>()
+    let files = starts.into_iter().flat_map(|start| {
+        if rest.is_empty() { start.files } else { module_files(&join(&start.folder, &rest)).into() }
     });
     files.map(Candidate::File).collect()
 }
 
+pub(super) fn is_library(site: &ImportSite<'_>) -> bool {
+    let name = site.module.split("::").next().unwrap_or_default();
+    STANDARD.contains(&name) || Packages::of(site).is_from_registry(site, name)
+}
+
+impl Start {
+    fn at(file: &str, folder: &str) -> Self {
+        Self { folder: folder.to_owned(), files: vec![file.to_owned()] }
+    }
+
+    /// The crate whose root file is in this folder.
+    fn root_in(folder: &str, named_roots: &[String]) -> Self {
+        let named = named_roots.iter().filter(|root| folder_of(root) == folder).cloned();
+        let [library, program] = ROOTS.map(|root| join(folder, root));
+        let files = [library].into_iter().chain(named).chain([program]).collect();
+        Self { folder: folder.to_owned(), files }
+    }
+
+    /// The crate or the module whose submodules are in this folder.
+    fn in_folder(folder: &str, named_roots: &[String]) -> Self {
+        let mut start = Self::root_in(folder, named_roots);
+        start.files.extend(module_files(folder));
+        start
+    }
+}
+
+fn module_files(folder: &str) -> [String; 2] {
+    [format!("{folder}.rs"), join(folder, "mod.rs")]
+}
+
 /// The folder that holds the files of this file's submodules.
-fn own_folder(file: &str) -> String {
+fn own_folder(file: &str, named_roots: &[String]) -> String {
     let name = file.rsplit('/').next().unwrap_or(file);
-    if name == "mod.rs" || ROOTS.contains(&name) {
+    if name == "mod.rs" || ROOTS.contains(&name) || named_roots.iter().any(|root| root == file) {
         return folder_of(file).to_owned();
     }
     file.trim_end_matches(".rs").to_owned()
 }
 
-/// The folders that may hold the crate's root, outermost first: `crate::a` is the top-level `a`.
-fn crate_folders(site: &ImportSite<'_>) -> Vec<String> {
-    let package = site.module_files_above().first().map_or("", |manifest| manifest.folder());
-    let folders = std::iter::successors(Some(site.folder()), |it| {
-        (it.len() > package.len()).then(|| folder_of(it))
-    });
-    let mut folders: Vec<_> = folders.map(str::to_owned).collect();
+/// Where the crate's root may be, outermost first: `crate::a` is the top-level `a`.
+fn crate_roots(site: &ImportSite<'_>, named_roots: &[String]) -> Vec<Start> {
+    if named_roots.iter().any(|root| root == site.from) {
+        return vec![Start::at(site.from, site.folder())];
+    }
+    let package = Packages::of(site).around(site).map_or("", |package| &package.folder);
+    let mut folders: Vec<_> =
+        site.folders_above().take_while(|folder| folder.len() >= package.len()).collect();
     // Each folder in `bin`, `tests` and the like is a crate of its own.
-    let holds_crates = |folder: &String| {
+    let holds_crates = |folder: &&str| {
         ["bin", "tests", "examples", "benches"].contains(&folder.rsplit('/').next().unwrap_or(""))
     };
     let own = folders.iter().position(holds_crates).map_or(folders.len(), |place| place + 1);
     folders[..own].reverse();
-    folders
-}
-
-/// The source folder of the workspace's library of this name.
-fn library_folder(site: &ImportSite<'_>, name: &str) -> Option<String> {
-    site.module_files.iter().find_map(|manifest| {
-        let declared = value(&manifest.text, "[lib]", "name")
-            .or_else(|| value(&manifest.text, "[package]", "name"))?;
-        let root = value(&manifest.text, "[lib]", "path").unwrap_or("src/lib.rs");
-        (declared.replace('-', "_") == name).then(|| join(manifest.folder(), folder_of(root)))
-    })
-}
-
-fn value<'a>(manifest: &'a str, table: &str, key: &str) -> Option<&'a str> {
-    let lines = manifest.lines().skip_while(|line| line.trim() != table).skip(1);
-    lines.take_while(|line| !line.starts_with('[')).find_map(|line| {
-        line.strip_prefix(key)?.trim_start().strip_prefix('=')?.split(['"', '\'']).nth(1)
-    })
+    folders.into_iter().map(|folder| Start::root_in(folder, named_roots)).collect()
 }

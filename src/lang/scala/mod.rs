@@ -1,6 +1,7 @@
 //! Scala 2 and 3.
 
-use super::{Imported, Language, NameRules, Node, Reach};
+use super::scoping::Packages;
+use super::{Imported, Language, Node, Scoping, TypeRules};
 
 pub(super) static SCALA: Language = Language {
     name: "scala",
@@ -9,17 +10,19 @@ pub(super) static SCALA: Language = Language {
     grammar: Some(tree_sitter_scala::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     imports: Some(imports),
-    names: NameRules {
-        family: "jvm",
-        reach: Reach::Package,
+    family: "jvm",
+    scoping: Scoping::Packages(Packages { sees_outer_packages: true, ..Packages::PLAIN }),
+    types: TypeRules {
         implicit_this: true,
         hidden_receivers: true,
         overloads: true,
         constructors: &["apply", "this"],
         unwrapping: &["get", "getOrElse", "head", "last"],
         preserving: &["filter", "filterNot", "sorted", "sortBy", "toList", "toSeq", "tail", "copy"],
-        ..NameRules::PLAIN
+        given_members: "copy equals hashCode toString",
+        ..TypeRules::PLAIN
     },
+    prelude: "Array List Map Nil None Option Seq Set Some System Vector java scala",
     locate: |site| super::modules::by_package_folders(site, "scala"),
     ..Language::PLAIN
 };

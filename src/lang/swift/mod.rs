@@ -1,6 +1,6 @@
 //! Swift.
 
-use super::{Language, NameRules};
+use super::{Language, TypeRules};
 
 pub(super) static SWIFT: Language = Language {
     name: "swift",
@@ -8,7 +8,7 @@ pub(super) static SWIFT: Language = Language {
     interpreters: &["swift"],
     grammar: Some(tree_sitter_swift::LANGUAGE),
     rules: &[include_str!("facts.scm")],
-    names: NameRules {
+    types: TypeRules {
         implicit_this: true,
         narrows: true,
         overloads: true,
@@ -16,7 +16,7 @@ pub(super) static SWIFT: Language = Language {
         pointers: &["Optional"],
         unwrapping: &["first", "last", "popLast", "removeFirst", "removeLast", "get"],
         preserving: &["filter", "sorted", "reversed", "values"],
-        ..NameRules::PLAIN
+        ..TypeRules::PLAIN
     },
     ..Language::PLAIN
 };

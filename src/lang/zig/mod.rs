@@ -1,7 +1,8 @@
 //! Zig.
 
 use super::modules::{Candidate, ImportSite, join};
-use super::{Language, NameRules, Reach};
+use super::scoping::FileModules;
+use super::{Language, Scoping, TypeRules};
 
 pub(super) static ZIG: Language = Language {
     name: "zig",
@@ -9,13 +10,13 @@ pub(super) static ZIG: Language = Language {
     grammar: Some(tree_sitter_zig::LANGUAGE),
     rules: &[include_str!("facts.scm")],
     is_private: |_| true,
-    names: NameRules {
-        reach: Reach::File,
+    scoping: Scoping::FileModules(FileModules { files_are_types: true, ..FileModules::PLAIN }),
+    types: TypeRules {
         implicit_this: true,
-        files_are_types: true,
         constants_alias: true,
-        ..NameRules::PLAIN
+        ..TypeRules::PLAIN
     },
+    is_library: |site| matches!(site.module, "std" | "builtin"),
     locate,
     ..Language::PLAIN
 };

@@ -139,7 +139,15 @@ fn callers(
         same.then_some(((place, at), Symbol { file, facts, id: symbol.id }))
     };
     let (seats, symbols): (Vec<_>, Vec<_>) = seats.iter().filter_map(find).unzip();
-    Ok(seats.into_iter().zip(resolver.callers(&symbols)?).collect())
+    let mut sites = resolver.callers(&symbols)?;
+    // What can break a caller can also break a template, or code that does not parse.
+    let can_break = |(&(file, at), symbol): (&Seat, Symbol)| match files[file].symbols[at].change {
+        Change::Signature | Change::Removed => vec![symbol],
+        _ => Vec::new(),
+    };
+    let breaking: Vec<_> = seats.iter().zip(symbols).map(can_break).collect();
+    resolver.account(&breaking, &mut sites, &[])?;
+    Ok(seats.into_iter().zip(sites).collect())
 }
 
 /// A site of the old side as the new side has it, if its line is still there.

@@ -1,24 +1,34 @@
 //! Maps imports to the files of a snapshot, by each language's rules.
 
+mod tree;
+
 use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
+use crate::error::Error;
 use crate::facts::{Facts, Import};
 use crate::index::Catalog;
 use crate::lang::Language;
-use crate::lang::modules::{Candidate, ImportSite, ModuleFile};
+use crate::lang::modules::{Candidate, FileTree, ImportSite, Manifest, Manifests, Project};
 use crate::source::{FileId, Snapshot, folder};
+use tree::SnapshotTree;
 
-/// Builds its tables on first use.
+/// Builds its tables on first use. Its answers depend only on the snapshot's paths and manifests.
 pub(crate) struct Modules<'a> {
     snapshot: &'a Snapshot,
-    module_files: OnceLock<Vec<ModuleFile>>,
-    by_file_name: OnceLock<ByName<'a>>,
-    by_folder_name: OnceLock<ByName<'a>>,
+    tree: Arc<SnapshotTree>,
+    /// By family. A language sees only its own manifests.
+    manifests: RefCell<FxHashMap<&'static str, Rc<Manifests>>>,
+    located: RefCell<FxHashMap<(FileId, String), Vec<FileId>>>,
+    projects: RefCell<FxHashMap<FileId, Option<Rc<Project>>>>,
+    by_file_name: OnceCell<ByName<'a>>,
+    by_folder_name: OnceCell<ByName<'a>>,
 }
 
 type ByName<'a> = FxHashMap<&'a [u8], Vec<FileId>>;
@@ -27,21 +37,22 @@ impl<'a> Modules<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'_>) -> Self {
         Self {
             snapshot: catalog.snapshot(),
-            module_files: OnceLock::new(),
-            by_file_name: OnceLock::new(),
-            by_folder_name: OnceLock::new(),
+            tree: Arc::new(SnapshotTree::new(catalog.snapshot().clone())),
+            manifests: RefCell::default(),
+            located: RefCell::default(),
+            projects: RefCell::default(),
+            by_file_name: OnceCell::new(),
+            by_folder_name: OnceCell::new(),
         }
     }
 
-    /// The files that an import of `from` draws on. It depends only on the import, the snapshot's
-    /// paths and its module files. Empty for an external library.
+    /// The files that an import of `from` draws on. Empty when it leads to none.
     pub(crate) fn imported(&self, from: FileId, facts: &Facts, import: &Import) -> Vec<FileId> {
         let (language, module) = (facts.language, facts.name(import.module));
         if module.is_empty() {
             return Vec::new();
         }
-        let inner =
-            import.member.and_then(|member| language.names.submodule(module, facts.name(member)));
+        let inner = import.member.and_then(|member| language.submodule(module, facts.name(member)));
         let inner = inner
             .map(|inner| self.locate(from, language, &inner))
             .filter(|files| !files.is_empty());
@@ -50,18 +61,46 @@ impl<'a> Modules<'a> {
 
     /// The files of a module, as `from` spells it.
     pub(crate) fn locate(&self, from: FileId, language: &Language, module: &str) -> Vec<FileId> {
-        let path = &self.path(from);
-        let module_files = if language.module_files.is_empty() { &[] } else { self.module_files() };
-        let site = ImportSite { from: &path.to_str_lossy(), module, module_files };
-        let mut found =
-            (language.locate)(&site).into_iter().map(|candidate| self.files(&candidate, path));
-        found.find(|files| !files.is_empty()).unwrap_or_default()
+        let mut located = self.located.borrow_mut();
+        let files = located.entry((from, module.to_owned())).or_insert_with(|| {
+            let candidates = self.ask(from, language, module, language.locate);
+            let path = self.path(from);
+            let mut found = candidates.iter().map(|candidate| self.files(candidate, &path));
+            found.find(|files| !files.is_empty()).unwrap_or_default()
+        });
+        files.clone()
+    }
+
+    /// Whether there is evidence that a module lies outside the snapshot.
+    pub(crate) fn is_library(&self, from: FileId, language: &Language, module: &str) -> bool {
+        self.ask(from, language, module, language.is_library)
+    }
+
+    pub(crate) fn project(&self, file: FileId, language: &Language) -> Option<Rc<Project>> {
+        let mut projects = self.projects.borrow_mut();
+        let find = || self.ask(file, language, "", language.project).map(Rc::new);
+        projects.entry(file).or_insert_with(find).clone()
     }
 
     /// Texts of which a file holds one if it imports this one.
     pub(crate) fn import_clues(&self, file: FileId, language: &Language) -> Vec<String> {
-        let from = &self.path(file).to_str_lossy().into_owned();
-        (language.import_clues)(&ImportSite { from, module: "", module_files: self.module_files() })
+        self.ask(file, language, "", language.import_clues)
+    }
+
+    /// Why manifests could not be read, since this was last asked.
+    pub(crate) fn take_errors(&self) -> Vec<Error> {
+        self.tree.take_errors()
+    }
+
+    fn ask<T>(
+        &self,
+        from: FileId,
+        language: &Language,
+        module: &str,
+        question: fn(&ImportSite<'_>) -> T,
+    ) -> T {
+        let manifests = &self.manifests(language);
+        question(&ImportSite { from: &self.path(from).to_str_lossy(), module, manifests })
     }
 
     fn files(&self, candidate: &Candidate, from: &[u8]) -> Vec<FileId> {
@@ -84,7 +123,7 @@ impl<'a> Modules<'a> {
             }
             Candidate::Folder(wanted) if !floats(wanted) => {
                 let prefix = format!("{wanted}/");
-                let short = self.shortened(prefix.as_bytes()).trim_end_with(|it| it == '/');
+                let short = self.shortened(prefix.as_bytes()).trim_end_with(|c| c == '/');
                 let inside = self.snapshot.under(short.as_bstr());
                 inside.filter(|id| folder(&self.path(*id)) == wanted.as_bytes()).collect()
             }
@@ -102,7 +141,8 @@ impl<'a> Modules<'a> {
         let is_marked = |folder: &[u8]| {
             marker.is_some_and(|name| self.find(&[folder, name.as_bytes()].concat()).is_some())
         };
-        let fits = |id: &FileId| above(&self.path(*id), ending).is_some_and(|it| !is_marked(it));
+        let fits =
+            |id: &FileId| above(&self.path(*id), ending).is_some_and(|root| !is_marked(root));
         let named = by_name.get(last_part(ending.as_bytes()))?.iter().copied();
         named.filter(fits).min_by_key(|id| {
             let path = self.path(*id);
@@ -151,16 +191,20 @@ impl<'a> Modules<'a> {
         table
     }
 
-    fn module_files(&self) -> &[ModuleFile] {
-        self.module_files.get_or_init(|| {
-            let ids =
-                self.snapshot.ids().filter(|id| Language::is_module_file(self.snapshot.path(*id)));
-            let read = |id| {
-                let text = self.snapshot.file(id).read().ok()?.text()?.as_str().to_owned();
-                Some(ModuleFile { path: self.path(id).to_str_lossy().into_owned(), text })
-            };
-            ids.filter_map(read).collect()
-        })
+    fn manifests(&self, language: &Language) -> Rc<Manifests> {
+        let read = |id: FileId| {
+            let path = self.path(id).to_str_lossy().into_owned();
+            Some(Manifest { text: self.tree.read(&path)?, path })
+        };
+        let gather = || {
+            let mut files = Vec::new();
+            if !language.manifests.is_empty() {
+                let ids = self.snapshot.ids();
+                files.extend(ids.filter(|id| language.has_manifest(self.snapshot.path(*id))));
+            }
+            Rc::new(Manifests::new(files.into_iter().filter_map(read).collect(), self.tree.clone()))
+        };
+        self.manifests.borrow_mut().entry(language.family()).or_insert_with(gather).clone()
     }
 }
 

@@ -1,99 +1,88 @@
 //! What a module offers to those that import it.
 
-use super::names::{dotted, is_top_level};
-use super::thing::{Ask, Module, OrElse, Thing, Things};
-use super::{Resolver, Unit};
-use crate::facts::DefId;
-use crate::query::target::Symbol;
-
-/// How many modules may pass a default export on.
-const MAX_RELAYS: usize = 8;
+use super::Resolver;
+use super::files::ParsedFile;
+use super::imports::is_export;
+use super::meaning::{Meaning, Meanings, Module, OrElse, only_defined, unknown};
+use super::scoping::{NameUse, strategy};
+use super::use_kind::UseKind;
 
 impl Resolver<'_> {
-    /// What a file, or a module inside it, offers under this name.
-    pub(super) fn exported(
-        &self,
-        unit: &Unit,
-        scope: Option<DefId>,
-        name: &str,
-        ask: Ask,
-    ) -> Things {
-        self.memo(&self.memos.exports, (unit.file, scope, name.to_owned(), ask), || {
-            let starts = unit.facts.language.names.module_paths.is_some_and(|[.., up]| up == name);
-            if starts {
-                return self.path_start(unit, scope, name);
-            }
-            // An export stands inside the definition that it exports.
-            let facts = &unit.facts;
-            let exports = facts.imports.iter().enumerate().filter(|(_, it)| {
-                facts.name(it.module).is_empty()
-                    && it.alias != it.member
-                    && it.alias.is_some_and(|id| facts.name(id) == name)
-            });
-            let renamed: Things =
-                exports.flat_map(|(place, _)| self.import(unit, place, ask)).collect();
-            renamed
-                .or_else(|| self.declared_in(unit, scope, name, ask))
-                .or_else(|| self.through_globs(unit, scope, name, ask))
-        })
-    }
-
+    /// What `module.name` names, as used in `beside`.
     pub(super) fn module_member(
         &self,
         module: &Module,
         name: &str,
-        ask: Ask,
-        beside: &Unit,
-    ) -> Things {
-        let rules = beside.facts.language.names;
-        let own = match &module.files[..] {
-            [] => Things::new(),
-            [file] => self
-                .unit(*file)
-                .map_or(vec![Thing::Unknown], |unit| self.exported(&unit, None, name, ask)),
-            files => {
-                let inside =
-                    |it: &Symbol| files.binary_search(&it.file).is_ok() && is_top_level(it);
-                Thing::any_of(
-                    ask.pick(self.namesakes(name, &beside.facts).into_iter().filter(inside)),
-                )
-            }
+        kind: UseKind,
+        beside: &ParsedFile,
+    ) -> Meanings {
+        let own = if let [only] = module.files[..] {
+            let Some(file) = &self.files.parsed(only) else { return unknown() };
+            self.exported(NameUse { file, within: None, name, kind })
+        } else {
+            let mut inside = self.top_level_namesakes(name, beside);
+            inside.retain(|symbol| module.files.binary_search(&symbol.file).is_ok());
+            Meaning::any_of(kind.pick(inside))
         };
-        let inner = rules.submodule(&module.name, name).zip(self.unit(module.from));
-        own.or_else(|| {
-            inner.as_ref().map_or(Things::new(), |(inner, from)| self.located(from, inner))
-        })
-        .or_else(|| {
-            let mut found = self.members(
-                &self.valued(self.default_export(module, Ask::Value), false),
-                name,
-                ask,
-                beside,
-            );
-            found.retain(|it| matches!(it, Thing::Defined(_)));
-            found
-        })
-        .or_else(|| match inner {
-            _ if module.files.is_empty() => {
-                vec![Thing::external(&format!("{}.{name}", dotted(&module.name)))]
-            }
-            _ if rules.dynamic => vec![Thing::Unknown],
-            _ => Things::new(),
+        let of_default_export = || {
+            let default = self.value_of(self.default_export(module, UseKind::Value));
+            only_defined(self.members(&default, name, kind, beside))
+        };
+        let found = own.or_else(|| self.submodule(module, name)).or_else(of_default_export);
+        // Code that runs may put any name into a module.
+        if found.is_empty() && beside.facts.language.types.dynamic {
+            return vec![Meaning::Unresolved(name.into())];
+        }
+        found
+    }
+
+    fn submodule(&self, module: &Module, name: &str) -> Meanings {
+        let Some(from) = self.files.parsed(module.from) else { return Meanings::new() };
+        let inner = from.facts.language.submodule(&module.name, name);
+        inner.map_or(Meanings::new(), |inner| self.located(&from, &inner))
+    }
+
+    /// What a file, or the module `used.within` inside it, offers under this name.
+    pub(super) fn exported(&self, used: NameUse<'_>) -> Meanings {
+        let NameUse { file, within, name, kind } = used;
+        self.memos.get(&self.memos.exports, (file.id, within, name.to_owned(), kind), || {
+            // A renaming export may stand inside the definition that it exports, so in any scope.
+            let renaming = file.facts.imports.iter().enumerate().filter(|(_, import)| {
+                is_export(file, import)
+                    && import.alias != import.member
+                    && import.alias.is_some_and(|id| file.facts.name(id) == name)
+            });
+            strategy(&file.facts)
+                .path_start(self, used)
+                .or_else(|| {
+                    renaming.flat_map(|(place, _)| self.import(file, place, kind)).collect()
+                })
+                .or_else(|| self.in_scope(used))
         })
     }
 
-    /// What a module stands for when it is called or passed.
-    pub(super) fn default_export(&self, module: &Module, ask: Ask) -> Things {
-        let mut file = module.files.first().copied();
-        for _ in 0..MAX_RELAYS {
-            let Some(unit) = file.and_then(|file| self.unit(file)) else { break };
-            let names = unit.facts.language.names.default_exports.iter();
-            let mut exported = names.flat_map(|name| self.exported(&unit, None, name, ask));
-            match exported.find(|it| matches!(it, Thing::Defined(_) | Thing::Module(_))) {
-                Some(Thing::Module(next)) => file = next.files.first().copied(),
+    /// What a module stands for when it is called or passed. Modules may pass that on.
+    pub(super) fn default_export(&self, module: &Module, kind: UseKind) -> Meanings {
+        let mut passed = vec![module.files[0]];
+        while let Some(file) = &passed.last().and_then(|last| self.files.parsed(*last)) {
+            let names = file.facts.language.default_exports.iter();
+            let mut exported =
+                names.flat_map(|name| self.exported(NameUse { file, within: None, name, kind }));
+            match exported.find(Meaning::is_in_snapshot) {
+                Some(Meaning::Module(next)) if passed.contains(&next.files[0]) => break,
+                Some(Meaning::Module(next)) => passed.push(next.files[0]),
                 found => return found.into_iter().collect(),
             }
         }
-        Things::new()
+        Meanings::new()
+    }
+
+    /// These meanings, with each module's default export in its place if it has one.
+    pub(super) fn with_default_exports(&self, meanings: Meanings, kind: UseKind) -> Meanings {
+        let replace = |meaning: Meaning| match &meaning {
+            Meaning::Module(module) => self.default_export(module, kind).or_else(|| vec![meaning]),
+            _ => vec![meaning],
+        };
+        meanings.into_iter().flat_map(replace).collect()
     }
 }

@@ -1,238 +1,123 @@
-//! Follows imports, re-exports and module paths to what they name.
+//! Follows a file's imports to what they name.
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
-use super::names::{dotted, full_name, has_packages};
-use super::thing::{Ask, Module, OrElse, Thing, Things, union};
-use super::values::last_part;
-use super::{Resolver, Unit};
-use crate::facts::{DefId, Form};
-use crate::lang::{Kind, Reach};
-use crate::query::target::Symbol;
-use crate::source::FileId;
-
-/// How far includes of includes are followed, to choose among namesakes.
-const INCLUDE_DEPTH: usize = 3;
+use super::Resolver;
+use super::files::ParsedFile;
+use super::meaning::{Meaning, Meanings, Module, OrElse, dotted, last_part, union};
+use super::scoping::{NameUse, strategy};
+use super::use_kind::UseKind;
+use crate::facts::{DefId, Form, Import};
+use crate::lang::Kind;
 
 impl Resolver<'_> {
-    /// What the imports of one scope bind this name to.
-    pub(super) fn imported_as(
-        &self,
-        unit: &Unit,
-        scope: Option<DefId>,
-        name: &str,
-        ask: Ask,
-    ) -> Things {
-        let facts = &unit.facts;
-        let mut found = Things::new();
-        for (place, import) in facts.imports.iter().enumerate() {
-            let Some(alias) = import
-                .alias
-                .map(|id| facts.name(id))
-                .filter(|_| self.scope_of(unit, import.within) == scope)
-            else {
+    /// What the imports of the one scope `used.within` bind this name to.
+    pub(super) fn imported_as(&self, used: NameUse<'_>) -> Meanings {
+        let NameUse { file, name, .. } = used;
+        let mut found = Meanings::new();
+        for (place, import) in file.facts.imports.iter().enumerate() {
+            let Some(alias) = import.alias.map(|id| file.facts.name(id)) else { continue };
+            let Some(rest) = alias.strip_prefix(name) else { continue };
+            if scope_of(file, import) != used.within {
                 continue;
-            };
-            if alias == name
-                && import.member.is_none_or(|member| {
-                    !facts.name(import.module).is_empty() || facts.name(member) != name
-                })
-            {
-                found.extend(self.import(unit, place, ask));
-            } else if alias.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')) {
+            }
+            let only_exports = is_export(file, import) && import.member == import.alias;
+            if rest.is_empty() && !only_exports {
+                found.extend(self.import(file, place, used.kind));
+            } else if rest.starts_with('.') {
                 // `import a.b` binds `a`.
-                found.extend(self.module(unit, name));
+                found.extend(self.module(file, name));
             }
         }
         // An import of a function does not hide a type or a module of its name.
-        found.retain(|it| !matches!(it, Thing::Absent(_)));
-        // Where every module is in reach, one that is not in the file of its name is elsewhere.
-        let rules = facts.language.names;
-        if rules.bare_modules && rules.reach == Reach::Everywhere {
-            found.retain(|it| !matches!(it, Thing::External { .. }));
-        }
+        found.retain(|meaning| !matches!(meaning, Meaning::Absent(_)));
         union(found)
     }
 
-    /// The scope that an import is for. One that initialises a variable is not for that variable.
-    fn scope_of(&self, unit: &Unit, within: Option<DefId>) -> Option<DefId> {
-        let is_scope = |id: &DefId| {
-            let it = unit.facts.definition(*id);
-            it.kind.is_callable()
-                || it.kind.is_type()
-                || (it.kind == Kind::Module && it.form != Form::Namespace)
-        };
-        within.and_then(|id| unit.facts.lineage(id).find(is_scope))
-    }
-
-    pub(super) fn import(&self, unit: &Unit, place: usize, ask: Ask) -> Things {
-        let import = &unit.facts.imports[place];
-        let member = import.member.map(|id| unit.facts.name(id));
-        match member {
-            Some(member) if unit.facts.name(import.module).is_empty() => {
-                self.name_at(unit, None, import.line, member, ask)
+    /// What the imports of whole modules into the one scope `used.within` bind this name to.
+    pub(super) fn through_globs(&self, used: NameUse<'_>) -> Meanings {
+        let NameUse { file, name, kind, within } = used;
+        for (place, import) in file.facts.imports.iter().enumerate().rev() {
+            if import.alias.is_none() && scope_of(file, import) == within {
+                let mut found = self.members(&self.import_source(file, place), name, kind, file);
+                found.retain(Meaning::is_in_snapshot);
+                if !found.is_empty() {
+                    return found;
+                }
             }
-            Some(member) => self
-                .module_named(unit, unit.facts.name(import.module), member)
-                .or_else(|| self.members(&self.import_source(unit, place), member, ask, unit)),
-            None => self.import_source(unit, place),
         }
+        Meanings::new()
     }
 
-    /// Where every module is in reach, its full name finds it in whatever file.
-    fn module_named(&self, unit: &Unit, path: &str, name: &str) -> Things {
-        let rules = unit.facts.language.names;
-        if !rules.bare_modules || rules.reach != Reach::Everywhere {
-            return Things::new();
+    /// What the import at this place in the file's list names.
+    pub(super) fn import(&self, file: &ParsedFile, place: usize, kind: UseKind) -> Meanings {
+        let import = &file.facts.imports[place];
+        let Some(name) = import.member.map(|id| file.facts.name(id)) else {
+            return self.import_source(file, place);
+        };
+        if is_export(file, import) {
+            return self.name_on_line(NameUse { file, within: None, name, kind }, import.line);
         }
-        let namesakes = self.namesakes(name, &unit.facts).into_iter();
-        Thing::any_of(namesakes.filter(|it| full_name(&it.facts, it.id) == path).collect())
+        strategy(&file.facts)
+            .imported_member(self, file, import)
+            .or_else(|| self.members(&self.import_source(file, place), name, kind, file))
     }
 
     /// The module or type that an import draws on.
-    fn import_source(&self, unit: &Unit, place: usize) -> Things {
-        self.memo(&self.memos.imports, (unit.file, place), || {
-            let (import, rules) = (&unit.facts.imports[place], unit.facts.language.names);
-            let module = unit.facts.name(import.module);
-            let stepwise = |start: Things, rest: &str| {
-                let steps = rest.split('.').filter(|step| !step.is_empty());
-                steps.fold(start, |things, step| {
-                    self.members(&self.valued(things, false), step, Ask::Type, unit)
-                })
-            };
-            let path = dotted(module);
-            let (first, rest) = path.split_once('.').unwrap_or((&path, ""));
-            if has_packages(&unit.facts) {
-                return stepwise(vec![Thing::external(first)], rest);
-            }
-            let by_name = if rules.module_paths.is_some() {
-                stepwise(self.name(unit, import.within, first, Ask::Type), rest)
-            } else if rules.bare_modules && import.member.is_none() {
-                self.name(unit, import.within, last_part(&path), Ask::Type)
+    pub(super) fn import_source(&self, file: &ParsedFile, place: usize) -> Meanings {
+        self.memos.get(&self.memos.imports, (file.id, place), || {
+            let import = &file.facts.imports[place];
+            strategy(&file.facts)
+                .import_source(self, file, import)
+                .or_else(|| self.module(file, file.facts.name(import.module)))
+        })
+    }
+
+    /// The module that a whole import names by its last part, where modules need no import.
+    pub(super) fn module_in_scope(&self, file: &ParsedFile, import: &Import) -> Meanings {
+        if import.member.is_some() {
+            return Meanings::new();
+        }
+        let path = dotted(file.facts.name(import.module));
+        let name = last_part(&path);
+        let used = NameUse { file, within: import.within, name, kind: UseKind::Type };
+        let mut found = self.value_of(self.name(used));
+        found.retain(Meaning::is_in_snapshot);
+        found
+    }
+
+    /// A module that leads to no file is external only on evidence.
+    pub(super) fn module(&self, file: &ParsedFile, name: &str) -> Meanings {
+        self.located(file, name).or_else(|| {
+            if self.modules.is_library(file.id, file.facts.language, name) {
+                vec![Meaning::external(&dotted(name))]
             } else {
-                Things::new()
-            };
-            let mut by_name = self.valued(by_name, false);
-            by_name.retain(|it| matches!(it, Thing::Defined(_) | Thing::Module(_)));
-            by_name.or_else(|| self.module(unit, module))
-        })
-    }
-
-    fn module(&self, unit: &Unit, name: &str) -> Things {
-        self.located(unit, name).or_else(|| {
-            if !(unit.facts.language.may_be_library)(name) {
-                return vec![Thing::Unknown];
+                vec![Meaning::Unresolved(name.into())]
             }
-            // A folder of modules need not be a module itself.
-            let has_submodules = !unit.facts.language.names.separator.is_empty();
-            let empty = Module { files: Vec::new(), name: name.to_owned(), from: unit.file };
-            vec![if has_submodules { Thing::Module(Rc::new(empty)) } else { Thing::external(name) }]
         })
     }
 
-    pub(super) fn located(&self, unit: &Unit, name: &str) -> Things {
-        let files = self.modules.locate(unit.file, unit.facts.language, name);
-        let module = |files| {
-            Thing::Module(Rc::new(Module { files, name: name.to_owned(), from: unit.file }))
-        };
-        Some(files).filter(|files| !files.is_empty()).map(module).into_iter().collect()
-    }
-
-    /// A module that is in scope without an import of its name.
-    pub(super) fn unimported_module(&self, unit: &Unit, name: &str) -> Things {
-        let rules = unit.facts.language.names;
-        if rules.bare_modules {
-            return self.located(unit, name);
+    /// The snapshot's module that this file knows by this name, if there is one.
+    pub(super) fn located(&self, file: &ParsedFile, name: &str) -> Meanings {
+        let files = self.modules.locate(file.id, file.facts.language, name);
+        if files.is_empty() {
+            return Meanings::new();
         }
-        // A package's name need not be the last part of its path.
-        let declares = |file: &FileId| {
-            self.unit(*file)
-                .is_some_and(|it| it.facts.package.is_some_and(|id| it.facts.name(id) == name))
-        };
-        let imports =
-            unit.facts.imports.iter().enumerate().filter(|_| rules.reach == Reach::Folder);
-        let likely = imports.filter(|(_, import)| unit.facts.name(import.module).contains(name));
-        let sources = likely.flat_map(|(place, _)| self.import_source(unit, place));
-        sources
-            .filter(|it| matches!(it, Thing::Module(module) if module.files.iter().any(declares)))
-            .collect()
+        vec![Meaning::Module(Rc::new(Module { files, name: name.to_owned(), from: file.id }))]
     }
+}
 
-    /// What a word such as `crate` or `super` starts a path at.
-    pub(super) fn path_start(&self, unit: &Unit, within: Option<DefId>, name: &str) -> Things {
-        let Some([top, here, up]) = unit.facts.language.names.module_paths else {
-            return Things::new();
-        };
-        let around = within.into_iter().flat_map(|id| unit.facts.lineage(id));
-        let inline = around.filter(|id| unit.facts.definition(*id).kind == Kind::Module);
-        let mut modules = inline
-            .map(|id| vec![Thing::one(unit.symbol(id))])
-            .chain(std::iter::once_with(|| self.located(unit, here)));
-        match name {
-            _ if name == top => self.located(unit, top).or_else(|| self.located(unit, here)),
-            _ if name == here => modules.next().unwrap_or_default(),
-            _ if name == up => modules.nth(1).unwrap_or_else(|| self.located(unit, up)),
-            _ => Things::new(),
-        }
-    }
+/// Whether the file offers a name of its own, as `export { total as sum }` does.
+pub(super) fn is_export(file: &ParsedFile, import: &Import) -> bool {
+    file.facts.name(import.module).is_empty()
+}
 
-    /// The file that a declaration such as `mod cart;` stands for.
-    pub(super) fn declared_module(&self, symbol: &Symbol) -> Things {
-        let rules = symbol.facts.language.names;
-        let Some([_, here, _]) = rules.module_paths else { return vec![Thing::Unknown] };
-        let facts = &symbol.facts;
-        // An import inside the declaration spells out where the file is.
-        let path = match facts.imports.iter().find(|it| it.within == Some(symbol.id)) {
-            Some(import) => facts.name(import.module).to_owned(),
-            None => format!("{here}.{}", facts.qualified(symbol.id)).replace('.', rules.separator),
-        };
-        self.located(&Unit::of(symbol), &path).or_else(|| vec![Thing::Unknown])
-    }
-
-    pub(super) fn through_globs(
-        &self,
-        unit: &Unit,
-        scope: Option<DefId>,
-        name: &str,
-        ask: Ask,
-    ) -> Things {
-        let imports = unit.facts.imports.iter().enumerate().rev();
-        let globs =
-            imports.filter(|(_, it)| it.alias.is_none() && self.scope_of(unit, it.within) == scope);
-        let mut found = globs.map(|(place, _)| {
-            let mut found = self.members(&self.import_source(unit, place), name, ask, unit);
-            found.retain(|it| matches!(it, Thing::Defined(_) | Thing::Module(_)));
-            found
-        });
-        found.find(|it| !it.is_empty()).unwrap_or_default()
-    }
-
-    /// The files that this one imports whole.
-    pub(super) fn includes(&self, file: FileId) -> Rc<[FileId]> {
-        self.memo(&self.memos.includes, file, || {
-            let Some(Unit { facts, .. }) = self.unit(file) else { return Rc::default() };
-            let whole = facts.imports.iter().filter(|it| it.member.is_none());
-            whole.flat_map(|import| self.modules.imported(file, &facts, import)).collect()
-        })
-    }
-
-    /// The same, with theirs in turn; sorted.
-    pub(super) fn included(&self, unit: &Unit) -> Rc<[FileId]> {
-        self.memo(&self.memos.included, unit.file, || {
-            let (mut seen, mut level) = (FxHashSet::default(), vec![unit.file]);
-            for _ in 0..INCLUDE_DEPTH {
-                // Files that are new are loaded together, which is parallel.
-                let is_new = |file: &&FileId| !self.memos.includes.borrow().contains_key(file);
-                self.units(&level.iter().filter(is_new).copied().collect::<Vec<_>>());
-                for file in std::mem::take(&mut level) {
-                    level.extend(self.includes(file).iter().filter(|it| seen.insert(**it)));
-                }
-            }
-            let mut all: Vec<_> = seen.into_iter().collect();
-            all.sort_unstable();
-            all.into()
-        })
-    }
+/// The scope that an import is for. One that initialises a variable is not for that variable.
+fn scope_of(file: &ParsedFile, import: &Import) -> Option<DefId> {
+    file.scopes(import.within).find(|id| {
+        let scope = file.facts.definition(*id);
+        scope.kind.is_callable()
+            || scope.kind.is_type()
+            || (scope.kind == Kind::Module && scope.form != Form::Namespace)
+    })
 }

@@ -1,250 +1,260 @@
 //! Finds a member of a type: in its body, declared outside it, or inherited.
 
-use super::names::{dotted, full_name, has_packages, package_at};
-use super::thing::{Ask, Defined, OrElse, Thing, Things, union};
-use super::{Listing, Resolver, Unit};
-use crate::facts::Form;
-use crate::lang::{Kind, Reach};
+use std::rc::Rc;
+
+use super::Resolver;
+use super::files::ParsedFile;
+use super::meaning::{
+    Defined, Meaning, Meanings, OrElse, dotted, last_part, symbols, union, unknown,
+};
+use super::scoping::{NameUse, strategy};
+use super::use_kind::UseKind;
+use crate::facts::{DefId, Form};
+use crate::lang::Kind;
 use crate::query::target::Symbol;
 
 impl Resolver<'_> {
     /// What `receiver.name` names, as used in `beside`.
     pub(super) fn members(
         &self,
-        receivers: &[Thing],
+        receivers: &[Meaning],
         name: &str,
-        ask: Ask,
-        beside: &Unit,
-    ) -> Things {
-        let rules = beside.facts.language.names;
-        let member = |receiver: &Thing| match receiver {
-            Thing::Unknown | Thing::Absent(_) => vec![Thing::Unknown],
-            Thing::Module(module) => self.deeper(|| self.module_member(module, name, ask, beside)),
-            Thing::External { name: outer, argument } => {
-                let may_be_package =
-                    has_packages(&beside.facts) && !outer.is_empty() && argument.is_empty();
-                let in_package = if may_be_package {
-                    let (outer, here) = (dotted(outer), package_at(&beside.facts, None));
-                    let relative =
-                        || self.in_package(&beside.facts, &format!("{here}.{outer}"), name, ask);
-                    self.in_package(&beside.facts, &outer, name, ask).or_else(relative)
-                } else if rules.wrapped_modules && ask == Ask::Type {
-                    self.located(beside, &format!("{outer}.{name}"))
-                } else {
-                    Things::new()
-                };
-                in_package.or_else(|| {
-                    vec![Thing::External {
-                        name: format!("{outer}.{name}").into(),
-                        argument: argument.clone(),
-                    }]
-                })
+        kind: UseKind,
+        beside: &ParsedFile,
+    ) -> Meanings {
+        // A path that is not known yet may still lead into the snapshot, as `com.shop` does.
+        let along = |outer: &str| {
+            let used = NameUse { file: beside, within: None, name, kind };
+            strategy(&beside.facts).path_member(self, outer, used)
+        };
+        let member = |receiver: &Meaning| match receiver {
+            Meaning::Unknown | Meaning::Absent(_) => unknown(),
+            Meaning::Defined(types) => self.members_of_types(types, name, kind, beside),
+            Meaning::Module(module) => {
+                self.memos.deeper(|| self.module_member(module, name, kind, beside))
             }
-            Thing::Defined(types) => {
-                let found = types.candidates.iter().flat_map(|holder| {
-                    let mut found = self.member(holder, name, ask);
-                    let is_own = found.iter().any(|it| matches!(it, Thing::Defined(_)));
-                    if found.is_empty() || (rules.narrows && !is_own) {
-                        found.push(Thing::Absent(holder.clone()));
-                    }
-                    found.into_iter().map(|it| match it {
-                        Thing::Defined(it) => Thing::Defined(Defined {
-                            receiver: Some(holder.clone()),
-                            argument: types.argument.clone(),
-                            ..it
-                        }),
-                        Thing::External { name, argument }
-                            if !types.argument.is_empty() || argument.is_empty() =>
-                        {
-                            Thing::External { name, argument: types.argument.clone() }
-                        }
-                        other => other,
-                    })
-                });
-                merge_doubts(union(found), types.candidates.len())
+            Meaning::Unresolved(outer) => along(outer).or_else(|| {
+                let path = beside.facts.language.submodule(outer, name);
+                vec![Meaning::Unresolved(path.unwrap_or_else(|| format!("{outer}.{name}")).into())]
+            }),
+            Meaning::External { name: outer, argument } => {
+                let may_be_path = !outer.is_empty() && argument.is_empty();
+                let found = if may_be_path { along(outer) } else { Meanings::new() };
+                found.or_else(|| vec![external_member(outer, name, argument)])
             }
         };
         union(receivers.iter().flat_map(member))
     }
 
-    /// Empty when the type does not have it; external when a supertype outside the snapshot may.
-    pub(super) fn member(&self, holder: &Symbol, name: &str, ask: Ask) -> Things {
-        self.memo(&self.memos.members, (holder.clone(), name.to_owned(), ask), || {
-            let (it, unit, rules) =
-                (holder.definition(), Unit::of(holder), holder.facts.language.names);
-            if it.kind == Kind::Module && rules.module_paths.is_some() {
-                return self.exported(&unit, Some(holder.id), name, ask);
+    fn members_of_types(
+        &self,
+        types: &Defined,
+        name: &str,
+        kind: UseKind,
+        beside: &ParsedFile,
+    ) -> Meanings {
+        let mut all = Meanings::new();
+        for holder in types.candidates.iter() {
+            let mut found = self.member(holder, name, kind);
+            let may_be_narrowed =
+                beside.facts.language.types.narrows && !found.iter().any(Meaning::is_defined);
+            if found.is_empty() || may_be_narrowed {
+                found.push(Meaning::Absent(holder.clone()));
             }
-            if it.form == Form::Namespace && has_packages(&holder.facts) {
-                return self.in_package(
-                    &holder.facts,
-                    &package_at(&holder.facts, Some(holder.id)),
-                    name,
-                    ask,
-                );
-            }
-            let own = self.own_members(holder, name, ask);
-            Thing::any_of(own).or_else(|| self.inherited(holder, name, ask)).or_else(|| {
-                match it.value {
-                    Some(_) if it.kind == Kind::Type => {
-                        self.members(&self.held(holder, None), name, ask, &unit)
+            for member in &mut found {
+                match member {
+                    Meaning::Defined(member) => {
+                        member.receiver = Some(holder.clone());
+                        member.argument = types.argument.clone();
+                        member.is_guess |= types.is_guess;
                     }
-                    _ => Things::new(),
+                    Meaning::External { argument, .. } if !types.argument.is_empty() => {
+                        *argument = types.argument.clone();
+                    }
+                    _ => {}
                 }
-            })
+            }
+            all.extend(found);
+        }
+        if types.candidates.len() > 1 { as_one_doubt(all) } else { union(all) }
+    }
+
+    /// Empty when the type does not have it; external when a supertype outside the snapshot may.
+    pub(super) fn member(&self, holder: &Symbol, name: &str, kind: UseKind) -> Meanings {
+        self.memos.get(&self.memos.members, (holder.clone(), name.to_owned(), kind), || {
+            let file = &ParsedFile::of(holder);
+            let used = NameUse { file, within: Some(holder.id), name, kind };
+            if let Some(found) = strategy(&holder.facts).scope_member(self, used) {
+                return found;
+            }
+            let found = Meaning::any_of(self.own_members(holder, name, kind))
+                .or_else(|| self.inherited(holder, name, kind));
+            if found.is_empty() && is_alias(holder) {
+                return self.members(&self.held(holder, None), name, kind, file);
+            }
+            found
         })
     }
 
-    pub(super) fn own_members(&self, holder: &Symbol, name: &str, ask: Ask) -> Vec<Symbol> {
-        let (unit, rules) = (Unit::of(holder), holder.facts.language.names);
-        let is_inside = |it: &Symbol| {
-            // The members of an unnamed struct or union are those of the type around it.
-            let mut around =
-                std::iter::successors(it.facts.container(it.id), |id| it.facts.container(*id));
-            let is_field = |id: &_| {
-                it.facts.definition(*id).kind == Kind::Field
-                    && *id != holder.id
-                    && !rules.headers.is_empty()
-            };
-            around.find(|id| !is_field(id)) == Some(holder.id)
-        };
-        let inside = ask.pick(unit.named(name).filter(is_inside));
-        let is_complete = |it: &Symbol| {
-            let is_called = it.definition().kind.is_callable();
-            it.definition().form != Form::Declaration
-                && (is_called || !matches!(ask, Ask::Call(_)) || !rules.headers.is_empty())
+    pub(super) fn own_members(&self, holder: &Symbol, name: &str, kind: UseKind) -> Vec<Symbol> {
+        let rules = holder.facts.language.types;
+        let named = self.files.named(&ParsedFile::of(holder), name);
+        let inside = kind.pick(named.into_iter().filter(|symbol| is_in_body(symbol, holder)));
+        // A declaration has its definition elsewhere, and a method there may share a field's name.
+        let is_complete = |symbol: &Symbol| {
+            let definition = symbol.definition();
+            let suits = definition.kind.is_callable()
+                || !matches!(kind, UseKind::Call(_))
+                || rules.plain_fields;
+            definition.form != Form::Declaration && suits
         };
         if !inside.is_empty() && inside.iter().all(is_complete) {
             return inside;
         }
-        let files = match rules.declares_outside {
-            true => {
-                let (defining, naming) = (
-                    self.listed(Listing::Defining, name),
-                    self.listed(Listing::Naming, holder.name()),
-                );
-                defining.iter().copied().filter(|file| naming.binary_search(file).is_ok()).collect()
-            }
-            false => vec![holder.file],
-        };
-        let units = self.units(&files);
-        let mentions_holder = |it: &Symbol| {
-            let outer = it
-                .definition()
-                .owner
-                .or_else(|| Some(it.facts.definition(it.facts.container(it.id)?).name));
-            outer.is_some_and(|outer| {
-                it.facts.name(outer).rsplit(['.', ':']).next()
-                    == holder.name().rsplit(['.', ':']).next()
-            })
-        };
-        let is_held = |it: &Symbol| {
-            self.holders(it).iter().flat_map(Thing::symbols).any(|other| same_type(other, holder))
-        };
-        let outside = units
-            .iter()
-            .flat_map(|unit| unit.named(name))
-            .filter(|it| !inside.contains(it) && mentions_holder(it) && is_held(it));
-        let all: Vec<_> = outside.chain(inside.iter().cloned()).collect();
+        let mut all = self.members_outside_body(holder, name);
+        all.retain(|symbol| !inside.contains(symbol));
+        all.extend(inside);
+        let picked = kind.pick(all);
         // A type's own method hides one that it has by implementing something.
-        let implements = |it: &Symbol| {
-            it.definition().parent.is_some_and(|id| {
-                let block = it.facts.definition(id);
-                block.form == Form::Extension && !block.supertypes.is_empty() && !rules.overloads
-            })
-        };
-        let picked = ask.pick(all);
-        picked.iter().filter(|it| !implements(it)).cloned().collect::<Vec<_>>().or_else(|| picked)
+        let is_own = |symbol: &&Symbol| rules.overloads || !is_in_implementing_block(symbol);
+        picked.iter().filter(is_own).cloned().collect::<Vec<_>>().or_else(|| picked)
     }
 
-    fn inherited(&self, holder: &Symbol, name: &str, ask: Ask) -> Things {
-        let (supertypes, rules) = (self.supertypes(holder), holder.facts.language.names);
-        if rules.structural {
-            let is_named = |it: &&Thing| match it {
-                Thing::External { name: path, .. } => path.rsplit('.').next() == Some(name),
-                _ => it.symbols().iter().any(|it| it.name() == name),
+    fn members_outside_body(&self, holder: &Symbol, name: &str) -> Vec<Symbol> {
+        let mut files = vec![holder.file];
+        if holder.facts.language.types.declares_outside {
+            let (defining, naming) = (self.files.defining(name), self.files.naming(holder.name()));
+            let (few, many) =
+                if defining.len() < naming.len() { (defining, naming) } else { (naming, defining) };
+            files = few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect();
+        }
+        let is_held = |symbol: &Symbol| {
+            holder_name(symbol) == Some(short_name(holder.name()))
+                && symbols(&self.holders(symbol)).any(|other| self.is_same_type(other, holder))
+        };
+        let files = self.files.all_parsed(&files);
+        files.iter().flat_map(|file| self.files.named(file, name)).filter(is_held).collect()
+    }
+
+    fn inherited(&self, holder: &Symbol, name: &str, kind: UseKind) -> Meanings {
+        let supertypes = self.supertypes(holder);
+        // An embedded type is also a field of its own name.
+        if holder.facts.language.types.structural {
+            let is_named = |supertype: &&Meaning| match supertype {
+                Meaning::External { name: path, .. } => last_part(path) == name,
+                _ => supertype.symbols().iter().any(|symbol| symbol.name() == name),
             };
             if let Some(embedded) = supertypes.iter().find(is_named) {
                 return vec![embedded.clone()];
             }
         }
-        let found: Things = supertypes
-            .iter()
-            .flat_map(Thing::symbols)
-            .flat_map(|base| self.member(base, name, ask))
-            .collect();
-        let defined: Vec<_> = found.iter().filter(|it| matches!(it, Thing::Defined(_))).collect();
+        let found: Meanings =
+            symbols(&supertypes).flat_map(|base| self.member(base, name, kind)).collect();
         // In a diamond, an override in a later base comes before what the first base inherits.
-        let is_overridden = |it: &Thing| {
-            defined
-                .iter()
-                .any(|other| *other != it && self.overrides(&other.symbols()[0], &it.symbols()[0]))
+        let is_overridden = |member: &Meaning| {
+            let mut others = found.iter().filter(|other| other.is_defined() && *other != member);
+            others.any(|other| self.overrides(&other.symbols()[0], &member.symbols()[0]))
         };
-        if let Some(first) = defined.iter().find(|it| !is_overridden(it)) {
-            return vec![(*first).clone()];
+        if let Some(first) = found.iter().find(|one| one.is_defined() && !is_overridden(one)) {
+            return vec![first.clone()];
         }
-        let outside = supertypes.iter().filter_map(|it| match it {
-            Thing::Defined(_) => None,
-            Thing::External { name: base, argument } => Some(Thing::External {
-                name: format!("{base}.{name}").into(),
-                argument: argument.clone(),
-            }),
-            _ => Some(Thing::Unknown),
+        let outside = supertypes.iter().filter_map(|supertype| match supertype {
+            Meaning::Defined(_) => None,
+            Meaning::External { name: base, argument } => {
+                Some(external_member(base, name, argument))
+            }
+            _ => Some(Meaning::Unknown),
         });
-        found.into_iter().chain(outside).take(1).collect()
+        found.iter().cloned().chain(outside).take(1).collect()
     }
 
     /// The types that a definition is a member of.
-    pub(super) fn holders(&self, symbol: &Symbol) -> Things {
-        self.memo(&self.memos.holders, symbol.clone(), || {
-            let (unit, it) = (Unit::of(symbol), symbol.definition());
-            if let Some(owner) = it.owner {
-                let path = dotted(symbol.facts.name(owner));
+    pub(super) fn holders(&self, symbol: &Symbol) -> Meanings {
+        self.memos.get(&self.memos.holders, symbol.clone(), || {
+            let (file, definition) = (&ParsedFile::of(symbol), symbol.definition());
+            if let Some(owner) = definition.owner {
+                let path = dotted(file.facts.name(owner));
                 let mut steps = path.split('.');
-                let ask = if symbol.facts.language.names.dynamic { Ask::Value } else { Ask::Type };
-                let first =
-                    self.name_at(&unit, it.parent, it.line, steps.next().unwrap_or(""), ask);
-                return steps.fold(first, |outer, step| self.members(&outer, step, ask, &unit));
+                let (name, kind) = (steps.next().unwrap_or(""), kind_of_type_name(symbol));
+                let first = NameUse { file, within: definition.parent, name, kind };
+                let first = self.name_on_line(first, definition.line);
+                return steps.fold(first, |outer, step| self.members(&outer, step, kind, file));
             }
-            let container = symbol.facts.container(symbol.id).map(|id| unit.symbol(id));
-            container
-                .filter(|it| !it.definition().kind.is_callable())
-                .map_or(Things::new(), |it| self.extended(&it))
+            match file.facts.container(symbol.id).map(|id| file.symbol(id)) {
+                Some(outer) if !outer.definition().kind.is_callable() => self.extended(&outer),
+                _ => Meanings::new(),
+            }
         })
     }
 
     /// The type that a block adds members to; for any other definition, itself.
-    pub(super) fn extended(&self, block: &Symbol) -> Things {
-        let it = block.definition();
-        match it.value.filter(|_| it.form == Form::Extension) {
-            Some(value) => self.value(&Unit::of(block), it.parent, value, None),
-            None => vec![Thing::one(block.clone())],
+    pub(super) fn extended(&self, block: &Symbol) -> Meanings {
+        let definition = block.definition();
+        match definition.value {
+            Some(value) if definition.form == Form::Extension => {
+                self.value(&ParsedFile::of(block), definition.parent, value, None)
+            }
+            _ => vec![Meaning::one(block.clone())],
         }
+    }
+
+    /// Whether two definitions are of one type, which some languages let several files share.
+    pub(super) fn is_same_type(&self, one: &Symbol, other: &Symbol) -> bool {
+        let may_be_split =
+            one.facts.language.types.declares_outside && one.definition().kind != Kind::Variable;
+        one == other || (may_be_split && strategy(&one.facts).are_one_type(self, one, other))
     }
 }
 
-/// When the receiver was one of several types, its members are doubts too, not cases of a union.
-fn merge_doubts(found: Things, receivers: usize) -> Things {
-    let Some(Thing::Defined(first)) =
-        found.iter().find(|it| matches!(it, Thing::Defined(_))).filter(|_| receivers > 1)
-    else {
-        return found;
-    };
-    let mut all: Vec<_> = found.iter().flat_map(Thing::symbols).cloned().collect();
-    all.sort();
-    all.dedup();
-    vec![Thing::Defined(Defined { candidates: all.into(), ..first.clone() })]
+/// How a type is named in this definition's language. Where types are values, any value may be one.
+pub(super) fn kind_of_type_name(symbol: &Symbol) -> UseKind {
+    if symbol.facts.language.types.dynamic { UseKind::Value } else { UseKind::Type }
 }
 
-/// Whether two definitions are of one type, which some languages let several files share.
-pub(super) fn same_type(one: &Symbol, other: &Symbol) -> bool {
-    let rules = one.facts.language.names;
-    let can_be_split = rules.declares_outside
-        && one.definition().kind != Kind::Variable
-        && matches!(rules.reach, Reach::Package | Reach::Everywhere)
-        && (rules.headers.is_empty()
-            || one.definition().kind == Kind::Module
-            || [one, other].iter().any(|it| it.definition().form == Form::Declaration));
-    one == other
-        || (can_be_split && full_name(&one.facts, one.id) == full_name(&other.facts, other.id))
+pub(super) fn is_alias(symbol: &Symbol) -> bool {
+    symbol.definition().kind == Kind::Type && symbol.definition().value.is_some()
+}
+
+/// The name of the type that a member is written in or for, as far as its own file tells.
+pub(super) fn holder_name(member: &Symbol) -> Option<&str> {
+    let facts = &member.facts;
+    let container = || Some(facts.definition(facts.container(member.id)?).name);
+    Some(short_name(facts.name(member.definition().owner.or_else(container)?)))
+}
+
+pub(super) fn short_name(path: &str) -> &str {
+    path.rsplit(['.', ':']).next().unwrap_or(path)
+}
+
+fn external_member(outer: &str, name: &str, argument: &Rc<Meanings>) -> Meaning {
+    Meaning::External { name: format!("{outer}.{name}").into(), argument: argument.clone() }
+}
+
+/// For a member in the holder's own file.
+fn is_in_body(member: &Symbol, holder: &Symbol) -> bool {
+    let facts = &member.facts;
+    // The members of an unnamed struct or union are those of the type around it.
+    let is_unnamed = |id: &DefId| {
+        facts.language.types.plain_fields
+            && facts.definition(*id).kind == Kind::Field
+            && *id != holder.id
+    };
+    let mut around = std::iter::successors(facts.container(member.id), |id| facts.container(*id));
+    around.find(|id| !is_unnamed(id)) == Some(holder.id)
+}
+
+fn is_in_implementing_block(member: &Symbol) -> bool {
+    let block = member.definition().parent.map(|id| member.facts.definition(id));
+    block.is_some_and(|block| block.form == Form::Extension && !block.supertypes.is_empty())
+}
+
+/// When the receiver was one of several types, its members are doubts too, not cases of a union.
+fn as_one_doubt(members: Meanings) -> Meanings {
+    let Some(Meaning::Defined(first)) = members.iter().find(|member| member.is_defined()) else {
+        return union(members);
+    };
+    let mut candidates: Vec<_> = symbols(&members).cloned().collect();
+    candidates.sort();
+    candidates.dedup();
+    vec![Meaning::Defined(Defined { candidates: candidates.into(), ..first.clone() })]
 }

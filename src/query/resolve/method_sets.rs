@@ -1,11 +1,10 @@
 //! Interfaces that a type implements by having their methods, without naming them.
 
-use std::collections::BTreeSet;
-
+use super::Resolver;
+use super::files::ParsedFile;
+use super::meaning::{Meaning, last_part};
 use super::overloads::listed;
-use super::thing::{Ask, Thing};
-use super::values::last_part;
-use super::{Resolver, Unit};
+use super::use_kind::UseKind;
 use crate::facts::{Value, ValueId};
 use crate::lang::Kind;
 use crate::query::target::Symbol;
@@ -13,75 +12,58 @@ use crate::query::target::Symbol;
 pub(super) struct MethodSet {
     pub(super) methods: Vec<Symbol>,
     /// False when it embeds an interface that the snapshot does not define.
-    is_whole: bool,
+    pub(super) is_whole: bool,
 }
 
 impl Resolver<'_> {
     /// `None` for anything but a structural interface.
     pub(super) fn method_set(&self, interface: &Symbol) -> Option<MethodSet> {
-        if !interface.facts.language.names.structural
+        if !interface.facts.language.types.structural
             || interface.definition().kind != Kind::Interface
         {
             return None;
         }
         let mut set = MethodSet { methods: Vec::new(), is_whole: true };
-        let (mut seen, mut open) = (BTreeSet::new(), vec![interface.clone()]);
-        while let Some(it) = open.pop() {
-            let unit = Unit::of(&it);
-            let all = it.facts.definition_ids().map(|id| unit.symbol(id));
-            set.methods.extend(all.filter(|member| {
+        for part in self.ancestry(interface) {
+            let file = ParsedFile::of(&part);
+            // A definition's members follow it.
+            let later = file.facts.definition_ids().skip(part.id.0 as usize + 1);
+            let members = later.take_while(|id| file.facts.definition(*id).parent.is_some());
+            set.methods.extend(members.map(|id| file.symbol(id)).filter(|member| {
                 let member = member.definition();
-                member.parent == Some(it.id) && member.kind == Kind::Method
+                member.parent == Some(part.id) && member.kind == Kind::Method
             }));
-            for embedded in self.supertypes(&it) {
-                set.is_whole &= !embedded.symbols().is_empty();
-                let new = embedded.symbols().iter().filter(|it| seen.insert((*it).clone()));
-                open.extend(new.cloned());
-            }
+            set.is_whole &= self.supertypes(&part).iter().all(Meaning::is_defined);
         }
         Some(set)
     }
 
-    /// The types that have an interface's methods, and whether that is certain.
-    pub(super) fn satisfying(&self, interface: &Symbol, set: &MethodSet) -> Vec<(Symbol, bool)> {
-        let Some(rarest) = set.methods.iter().max_by_key(|it| it.name().len()) else {
-            return Vec::new();
-        };
-        let namesakes = self.namesakes(rarest.name(), &interface.facts);
-        let holders = namesakes.iter().flat_map(|it| self.holders(it));
-        let mut types: BTreeSet<_> = holders.flat_map(|it| it.symbols().to_vec()).collect();
-        // A type may have that method through one that it embeds, and the others by itself.
-        let is_partial =
-            |it: &&Symbol| !self.has_methods(it, &set.methods) && self.method_set(it).is_none();
-        let partial = types.iter().filter(is_partial);
-        let embedding: Vec<_> = partial.flat_map(|it| self.deeper(|| self.subtypes(it))).collect();
-        types.extend(embedding.into_iter().map(|(it, _)| it));
-        types.retain(|it| self.has_methods(it, &set.methods));
-        types.into_iter().map(|it| (it, set.is_whole)).collect()
-    }
-
     /// A library's type that it embeds may lend it any of them, but not all.
     pub(super) fn has_methods(&self, holder: &Symbol, methods: &[Symbol]) -> bool {
-        let member = |wanted: &Symbol| self.member(holder, wanted.name(), Ask::Call(None));
-        let has = |wanted: &Symbol| {
-            member(wanted).iter().any(|found| {
-                matches!(found, Thing::External { .. })
-                    || found.symbols().iter().any(|it| self.may_stand_for(it, wanted))
-            })
-        };
-        methods.iter().all(has)
-            && methods.iter().flat_map(member).any(|found| !found.symbols().is_empty())
+        let mut has_one_itself = false;
+        for wanted in methods {
+            let found = self.member(holder, wanted.name(), UseKind::Call(None));
+            let will_do = |member: &Meaning| {
+                !member.is_defined()
+                    || member.symbols().iter().any(|method| self.may_stand_for(method, wanted))
+            };
+            if !found.iter().any(will_do) {
+                return false;
+            }
+            has_one_itself |= found.iter().any(Meaning::is_defined);
+        }
+        has_one_itself
     }
 
     /// Whether no parameter, nor the first result, is known to be of another type.
     fn may_stand_for(&self, method: &Symbol, wanted: &Symbol) -> bool {
         let shape = |symbol: &Symbol| {
-            let it = symbol.definition();
-            (it.arity, it.value.is_some(), it.kind)
+            let definition = symbol.definition();
+            (definition.arity, definition.value.is_some(), definition.kind)
         };
-        let types = |it: &Symbol| -> Vec<_> {
-            let all = listed(&it.facts.parameters, it.id).chain(it.definition().value);
-            all.map(|id| self.type_name(it, id)).collect()
+        let types = |symbol: &Symbol| -> Vec<_> {
+            let all = listed(&symbol.facts.parameters, symbol.id).chain(symbol.definition().value);
+            all.map(|id| self.type_name(symbol, id)).collect()
         };
         shape(method) == shape(wanted)
             && types(method).into_iter().zip(types(wanted)).all(|pair| match pair {
@@ -98,12 +80,12 @@ impl Resolver<'_> {
                 Some(format!("[]{}", self.type_name(method, element)?))
             }
             Value::Reference(_) => {
-                match &self.value(&Unit::of(method), Some(method.id), id, None)[..] {
+                match &self.value(&ParsedFile::of(method), Some(method.id), id, None)[..] {
                     // A bare name that nothing defines is a type parameter, or stands for any type.
-                    [Thing::External { name, .. }] if name.contains('.') => {
+                    [Meaning::External { name, .. }] if name.contains('.') => {
                         Some(last_part(name).to_owned())
                     }
-                    [Thing::Defined(found)] => {
+                    [Meaning::Defined(found)] => {
                         let first = found.candidates.first()?;
                         first.definition().value.is_none().then(|| first.name().to_owned())
                     }

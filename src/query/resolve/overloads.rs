@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::thing::{Thing, Things};
-use super::values::last_part;
-use super::{Resolver, Unit};
+use super::Resolver;
+use super::files::ParsedFile;
+use super::meaning::{Meaning, Meanings, last_part};
 use crate::facts::{RefId, ValueId};
 use crate::query::target::Symbol;
 
@@ -24,38 +24,39 @@ const LOOSE: Fit = Fit::At(usize::MAX);
 /// An overload, with the type of each parameter and how the call suits it.
 struct Trial<'a> {
     symbol: &'a Symbol,
-    parameters: Vec<(Things, Fit)>,
+    parameters: Vec<(Meanings, Fit)>,
 }
 
 impl Resolver<'_> {
     /// Those of the candidates that this call may mean. Never none: the types are only inferred.
     pub(super) fn overloads(
         &self,
-        unit: &Unit,
+        file: &ParsedFile,
         call: RefId,
         candidates: &Rc<[Symbol]>,
     ) -> Rc<[Symbol]> {
-        let within = unit.facts.reference(call).within;
+        let within = file.facts.reference(call).within;
         let arguments =
-            listed(&unit.facts.arguments, call).map(|it| self.value(unit, within, it, None));
+            listed(&file.facts.arguments, call).map(|value| self.value(file, within, value, None));
         let arguments: Vec<_> = arguments.collect();
-        if arguments.is_empty() || unit.facts.language.names.conversions.is_empty() {
+        if arguments.is_empty() || file.facts.language.types.conversions.is_empty() {
             return candidates.clone();
         }
-        let mut trials: Vec<_> = candidates.iter().map(|it| self.trial(it, &arguments)).collect();
-        trials.retain(|it| it.parameters.iter().all(|(_, fit)| *fit != Fit::No));
-        let best = trials.iter().filter(|it| !trials.iter().any(|other| other.beats(it)));
-        let best: Rc<[Symbol]> = best.map(|it| it.symbol.clone()).collect();
+        let mut trials: Vec<_> =
+            candidates.iter().map(|symbol| self.trial(symbol, &arguments)).collect();
+        trials.retain(|trial| trial.parameters.iter().all(|(_, fit)| *fit != Fit::No));
+        let best = trials.iter().filter(|trial| !trials.iter().any(|other| other.beats(trial)));
+        let best: Rc<[Symbol]> = best.map(|trial| trial.symbol.clone()).collect();
         if best.is_empty() { candidates.clone() } else { best }
     }
 
-    fn trial<'a>(&self, symbol: &'a Symbol, arguments: &[Things]) -> Trial<'a> {
-        let unit = Unit::of(symbol);
-        let parameter = |(id, argument): (ValueId, &Things)| {
-            let wanted = self.value(&unit, Some(symbol.id), id, None);
+    fn trial<'a>(&self, symbol: &'a Symbol, arguments: &[Meanings]) -> Trial<'a> {
+        let file = ParsedFile::of(symbol);
+        let parameter = |(id, argument): (ValueId, &Meanings)| {
+            let wanted = self.value(&file, Some(symbol.id), id, None);
             let fit = match (&argument[..], &wanted[..]) {
-                (_, [Thing::Unknown]) => LOOSE,
-                ([given], [wanted]) => self.fit(given, wanted, &unit),
+                (_, [Meaning::Unknown]) => LOOSE,
+                ([given], [wanted]) => self.fit(given, wanted, &file),
                 _ => Fit::Perhaps,
             };
             (wanted, fit)
@@ -64,12 +65,12 @@ impl Resolver<'_> {
         Trial { symbol, parameters: parameters.collect() }
     }
 
-    fn fit(&self, given: &Thing, wanted: &Thing, unit: &Unit) -> Fit {
-        let conversions = unit.facts.language.names.conversions;
-        let closed = |name: &str| conversions.iter().find(|it| it[0] == name);
+    fn fit(&self, given: &Meaning, wanted: &Meaning, file: &ParsedFile) -> Fit {
+        let conversions = file.facts.language.types.conversions;
+        let closed = |name: &str| conversions.iter().find(|wider| wider[0] == name);
         // An array, `null` and a library's field have no type that is known by name.
-        let library = |it: &Thing| match it {
-            Thing::External { name, .. } => Some(last_part(name).to_owned())
+        let library = |meaning: &Meaning| match meaning {
+            Meaning::External { name, .. } => Some(last_part(name).to_owned())
                 .filter(|last| closed(last).is_some() || is_type_name(last)),
             _ => None,
         };
@@ -79,7 +80,7 @@ impl Resolver<'_> {
             ([_], _, [_], _) | (_, Some(_), [_], _) => Fit::No,
             (_, Some(given), _, Some(wanted)) if given == wanted => EXACT,
             (_, Some(given), _, Some(wanted)) if let Some(wider) = closed(&given) => {
-                wider.iter().position(|it| *it == wanted).map_or(Fit::No, Fit::At)
+                wider.iter().position(|name| *name == wanted).map_or(Fit::No, Fit::At)
             }
             ([_], _, _, Some(wanted)) | (_, Some(_), _, Some(wanted))
                 if closed(&wanted).is_some() =>
@@ -106,9 +107,9 @@ impl Trial<'_> {
     }
 }
 
-fn same_types(one: &[Thing], other: &[Thing]) -> bool {
+fn same_types(one: &[Meaning], other: &[Meaning]) -> bool {
     match (one, other) {
-        ([Thing::External { name, .. }], [Thing::External { name: other, .. }])
+        ([Meaning::External { name, .. }], [Meaning::External { name: other, .. }])
             if !name.is_empty() =>
         {
             name == other
@@ -127,6 +128,6 @@ pub(super) fn listed<K: Ord + Copy>(
     pairs: &[(K, ValueId)],
     owner: K,
 ) -> impl Iterator<Item = ValueId> {
-    let first = pairs.partition_point(|it| it.0 < owner);
-    pairs[first..].iter().take_while(move |it| it.0 == owner).map(|it| it.1)
+    let first = pairs.partition_point(|(other, _)| *other < owner);
+    pairs[first..].iter().take_while(move |(other, _)| *other == owner).map(|(_, value)| *value)
 }

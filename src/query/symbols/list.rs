@@ -81,7 +81,7 @@ fn select(reader: &Reader<'_>, typed: &str) -> Result<Vec<(String, File)>> {
     Ok(files.into_iter().map(|file| (target.with_path(&display_path(file.path())), file)).collect())
 }
 
-/// `None` when it defines nothing.
+/// `None` when it is known to define nothing.
 fn document(reader: &Reader<'_>, file: &File) -> Result<Option<Arc<Document>>> {
     if file.size()? > MAX_WHOLE_FILE {
         return Err(Error::new("over 16 MiB"));
@@ -89,7 +89,9 @@ fn document(reader: &Reader<'_>, file: &File) -> Result<Option<Arc<Document>>> {
     let document = reader.index.document(file, reader.monitor)?;
     match &document.facts {
         Some(facts) if facts.limit.is_some() => Err(Error::new("past the parser's limit")),
-        Some(facts) if !facts.definitions.is_empty() => Ok(Some(document)),
+        Some(facts) if !facts.definitions.is_empty() || facts.syntax_error.is_some() => {
+            Ok(Some(document))
+        }
         _ => Ok(None),
     }
 }

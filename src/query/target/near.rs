@@ -10,14 +10,17 @@ use super::likeness::{Likeness, Resemblance, lookalikes, slips};
 use super::namesakes::everywhere;
 use super::print::spelled_out;
 use crate::error::{Error, Result};
-use crate::facts::{DefId, Facts, Form};
+use crate::facts::{DefId, Extractor, Facts, Form};
+use crate::index::Required;
 use crate::query::Reader;
-use crate::source::{FileId, Role, Snapshot, display_path};
+use crate::source::{FileId, MAX_WHOLE_FILE, Role, Snapshot, display_path};
 
 const OFFERS: usize = 3;
 
 /// A miss must stay cheap however common the name's lookalikes are.
 const FILES_PARSED_FOR_OFFERS: usize = 48;
+
+const FILES_READ_AT_ONCE: usize = 1024;
 
 /// The error for a name that a file does not define.
 pub(crate) fn no_such_name_in(
@@ -27,7 +30,8 @@ pub(crate) fn no_such_name_in(
     name: &str,
 ) -> Error {
     let shown = display_path(path);
-    let error = Error::not_found(format!("no `{name}` in {shown}"));
+    let damage = facts.syntax_note().map_or(String::new(), |note| format!(" ({note})"));
+    let error = Error::not_found(format!("no `{name}` in {shown}{damage}"));
     if let Some((name, rev)) = name.split_once('@')
         && !facts.find(name).is_empty()
         && let Err(error) = reader.workspace.commit(rev.split("..").next().unwrap_or(rev))
@@ -50,11 +54,32 @@ pub(crate) fn no_such_name_in(
 /// The error for a name that nothing defines.
 pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
     let gaps = reader.catalog().ok().and_then(|it| gaps(it.snapshot())).unwrap_or_default();
-    let error = Error::not_found(format!("no definition of `{name}`{gaps}"));
+    let damage = damaged_file(reader, Wanted::new(name).own).unwrap_or_default();
+    let error = Error::not_found(format!("no definition of `{name}`{gaps}{damage}"));
     match closest_names(reader, &Wanted::new(name)) {
         Ok(closest) => offering(error, closest, || "`search` finds where the text occurs".into()),
         Err(error) => error,
     }
+}
+
+/// Names a file that spells the name and has a syntax error, which may have cost its definition.
+fn damaged_file(reader: &Reader<'_>, name: &str) -> Option<String> {
+    let catalog = reader.catalog().ok()?;
+    let snapshot = catalog.snapshot();
+    let spells_name = |file: &FileId| {
+        let file = snapshot.file(*file);
+        Extractor::for_path(file.path()).language().is_code()
+            && file.size().is_ok_and(|size| size <= MAX_WHOLE_FILE)
+            && file.read().is_ok_and(|content| content.bytes().contains_str(name))
+    };
+    let candidates = catalog.candidates(&Required::Text(name.into())).ok()?;
+    let spelling = candidates
+        .chunks(FILES_READ_AT_ONCE)
+        .flat_map(|files| files.par_iter().copied().filter(spells_name).collect::<Vec<_>>());
+    spelling.take(FILES_PARSED_FOR_OFFERS).find_map(|file| {
+        let note = catalog.facts(file).ok()??.syntax_note()?;
+        Some(format!(" ({} spells it, and has a {note})", display_path(snapshot.path(file))))
+    })
 }
 
 /// Names the places that could not be looked in, since they may hold what was not found.

@@ -8,6 +8,7 @@ use super::Direction;
 use crate::error::Error;
 use crate::facts::{DefId, Facts, RefId, Usage};
 use crate::index::Document;
+use crate::query::resolve::Unlisted;
 use crate::query::target::Symbol;
 use crate::source::{FileId, Snapshot};
 
@@ -16,6 +17,8 @@ pub(crate) struct Trace {
     pub(crate) groups: Vec<Group>,
     /// The symbols that could not be traced, as typed.
     pub(crate) failures: Vec<(String, Error)>,
+    /// For each name whose uses were sought, the lines that spell it and are no sites.
+    pub(crate) unlisted: Vec<Unlisted>,
     /// The files whose text may be shown.
     pub(crate) documents: FxHashMap<FileId, Arc<Document>>,
 }
@@ -70,6 +73,8 @@ pub(crate) struct Hit {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Spot {
     Use(FileId, RefId),
+    /// A line that spells the name where nothing was parsed.
+    Unparsed(FileId, u32),
     Definition(FileId, DefId),
 }
 

@@ -46,6 +46,7 @@ pub(crate) fn trace(
         snapshot: catalog.snapshot().clone(),
         groups: Vec::new(),
         failures: Vec::new(),
+        unlisted: Vec::new(),
         documents: FxHashMap::default(),
     };
     let mut subjects: Vec<Vec<Symbol>> = Vec::new();
@@ -63,14 +64,16 @@ pub(crate) fn trace(
             Err(error) => trace.failures.push((typed.clone(), error)),
         }
     }
-    let grower = Grower {
+    let mut grower = Grower {
         resolver: &resolver,
         snapshot: catalog.snapshot(),
         monitor: reader.monitor,
         within,
         direction,
+        unlisted: Vec::new(),
     };
     trace.groups = reader.monitor.time("resolve", || grower.grow(subjects, depth))?;
+    trace.unlisted = grower.unlisted;
     Ok(trace)
 }
 

@@ -6,7 +6,7 @@ use super::{Direction, Group, Hit, Node, Spot};
 use crate::error::Result;
 use crate::facts::Usage;
 use crate::monitor::Monitor;
-use crate::query::resolve::{Call, Callee, Implementer, Resolver, Site, Uses};
+use crate::query::resolve::{Call, Callee, Implementer, Resolver, Site, Unlisted, Uses};
 use crate::query::target::Symbol;
 use crate::source::{PathFilter, Role, Snapshot};
 
@@ -19,6 +19,8 @@ pub(super) struct Grower<'a> {
     pub(super) monitor: &'a Monitor,
     pub(super) within: &'a PathFilter,
     pub(super) direction: Direction,
+    /// Filled in as the first level grows.
+    pub(super) unlisted: Vec<Unlisted>,
 }
 
 /// A definition whose branch is still to grow.
@@ -29,7 +31,7 @@ struct Bud {
 }
 
 impl Grower<'_> {
-    pub(super) fn grow(&self, subjects: Vec<Vec<Symbol>>, depth: u8) -> Result<Vec<Group>> {
+    pub(super) fn grow(&mut self, subjects: Vec<Vec<Symbol>>, depth: u8) -> Result<Vec<Group>> {
         let group = |subject: &Vec<Symbol>| Group {
             subject: subject[0].clone(),
             direction: self.direction,
@@ -81,26 +83,20 @@ impl Grower<'_> {
         Ok(groups)
     }
 
-    fn branches(&self, buds: &[Bud], level: u8, groups: &mut [Group]) -> Result<Vec<Vec<Node>>> {
+    fn branches(
+        &mut self,
+        buds: &[Bud],
+        level: u8,
+        groups: &mut [Group],
+    ) -> Result<Vec<Vec<Node>>> {
         let subjects: Vec<_> = buds.iter().map(|bud| bud.subject.clone()).collect();
         match self.direction {
             Direction::Callers | Direction::Refs => {
-                let uses = if self.direction == Direction::Refs && level == 1 {
-                    Uses::All
+                let sites = if level == 1 {
+                    self.first_sites(&subjects, groups)?
                 } else {
-                    Uses::Calls
+                    self.resolver.uses(&subjects, Uses::Calls)?
                 };
-                let mut sites = self.resolver.uses(&subjects, uses)?;
-                for (bud, sites) in buds.iter().zip(&mut sites) {
-                    if sites.is_empty() && level == 1 && bud.subject[0].definition().kind.is_type()
-                    {
-                        *sites = self
-                            .resolver
-                            .uses(std::slice::from_ref(&bud.subject), Uses::All)?
-                            .concat();
-                        groups[bud.group].direction = Direction::Refs;
-                    }
-                }
                 Ok(buds
                     .iter()
                     .zip(sites)
@@ -131,6 +127,27 @@ impl Grower<'_> {
                 subjects.iter().map(branch).collect()
             }
         }
+    }
+
+    /// The sites of each group's own subject. Every other line that spells its name is counted.
+    fn first_sites(
+        &mut self,
+        subjects: &[Vec<Symbol>],
+        groups: &mut [Group],
+    ) -> Result<Vec<Vec<Site>>> {
+        let (mut listed, mut left_out) = (Vec::new(), Vec::new());
+        for (group, sites) in groups.iter_mut().zip(self.resolver.uses(subjects, Uses::All)?) {
+            let is_call = |site: &Site| Uses::Calls.includes(site.usage, &group.subject);
+            if group.subject.definition().kind.is_type() && !sites.iter().any(is_call) {
+                group.direction = Direction::Refs;
+            }
+            let is_listed = |site: &Site| group.direction == Direction::Refs || is_call(site);
+            let (wanted, others) = sites.into_iter().partition(is_listed);
+            listed.push(wanted);
+            left_out.push(others);
+        }
+        self.unlisted = self.resolver.account(subjects, &mut listed, &left_out)?;
+        Ok(listed)
     }
 
     fn callees(
@@ -187,7 +204,7 @@ fn users(subject: &Symbol, sites: Vec<Site>, depth: u8) -> Vec<Node> {
             is_repeat: false,
         };
         nodes.entry((file, within)).or_insert_with(node).hits.push(Hit {
-            spot: Spot::Use(file, id),
+            spot: id.map_or(Spot::Unparsed(file, line), |id| Spot::Use(file, id)),
             line,
             usage,
             certain,

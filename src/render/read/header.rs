@@ -1,6 +1,6 @@
 //! The line above a piece: `==> path#name @etag (412 lines) [skeleton]`.
 
-use crate::facts::Limit;
+use crate::facts::{Facts, Limit};
 use crate::query::read::{Piece, Source};
 use crate::render::text::{counted, harmless};
 
@@ -39,9 +39,11 @@ impl<'a> Header<'a> {
             Limit::Size => "too large to parse",
             Limit::Work => "past the parser's work limit",
         });
+        // A view that leaves something out relies on the outline.
+        let damage = tag.and(sheet.facts()).and_then(Facts::syntax_note);
         let long = self.has_long_line.then_some("long lines cut, add :LINE:COLUMN");
-        let notes: Vec<_> =
-            [tag, limit, self.piece.note.as_deref(), long].into_iter().flatten().collect();
+        let notes = [tag, limit, damage.as_deref(), self.piece.note.as_deref(), long];
+        let notes: Vec<_> = notes.into_iter().flatten().collect();
         let notes =
             if notes.is_empty() { String::new() } else { format!(" [{}]", notes.join("; ")) };
         format!("==> {}{about}{}\n", harmless(&self.piece.target()), harmless(&notes))

@@ -53,8 +53,9 @@ impl Answer for Listing {
         for (target, error) in &self.failures {
             rows.push(&serde_json::json!({ "target": target, "error": error.to_string() }));
         }
-        for (_, document) in &self.files {
+        for (label, document) in &self.files {
             let Some((facts, _)) = parts(document) else { continue };
+            rows.notes.extend(facts.syntax_note().map(|note| format!("{label}: {note}")));
             let defines = |&id: &DefId| facts.definition(id).form != Form::Extension;
             for row in
                 facts.definition_ids().filter(defines).filter_map(|id| Row::new(document, id))
@@ -111,9 +112,11 @@ fn partial(file: &(String, std::sync::Arc<Document>), budget: Budget) -> Option<
 fn section((label, document): &(String, std::sync::Arc<Document>), steps: usize) -> String {
     let Some((facts, text)) = parts(document) else { return String::new() };
     let outline = Outline::new(facts, text, Lines::new(1, u32::MAX));
-    let mut out = match outline.len() {
-        all if steps < all => format!("==> {label} [{steps} of {all} definitions]\n"),
-        _ => format!("==> {label}\n"),
+    let cut = (steps < outline.len()).then(|| format!("{steps} of {} definitions", outline.len()));
+    let notes: Vec<_> = cut.into_iter().chain(facts.syntax_note()).collect();
+    let mut out = match notes.join("; ") {
+        notes if notes.is_empty() => format!("==> {label}\n"),
+        notes => format!("==> {label} [{notes}]\n"),
     };
     for entry in outline.in_order(steps) {
         entry.push(&mut out, facts, text);
@@ -195,6 +198,8 @@ pub(super) struct Row<'a> {
     start: u32,
     end: u32,
     signature: String,
+    /// Of its name.
+    line: u32,
 }
 
 impl<'a> Row<'a> {
@@ -209,6 +214,7 @@ impl<'a> Row<'a> {
             start: definition.lines.start,
             end: definition.lines.end,
             signature: facts.signature(id, text.as_str()),
+            line: definition.line,
         })
     }
 }

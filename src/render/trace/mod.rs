@@ -1,6 +1,7 @@
 //! Fits a trace to a budget: totals always, then definitions by priority, then their lines' text.
 
 mod chains;
+mod gaps;
 mod lines;
 mod rows;
 
@@ -41,7 +42,8 @@ impl Answer for Traced<'_> {
         let mut rows = rows::of(self.trace);
         let filtered: usize = self.trace.groups.iter().map(|it| it.filtered).sum();
         rows.notes.extend((filtered > 0).then(|| format!("{filtered} outside --in")));
-        rows.notes.extend(self.closing().lines().map(str::to_owned));
+        rows.notes.extend(self.misses().lines().map(str::to_owned));
+        rows.notes.extend(gaps::notes(self.trace));
         rows
     }
 
@@ -182,8 +184,13 @@ impl Traced<'_> {
         )
     }
 
-    /// The definitions without results, and the symbols that failed.
     fn closing(&self) -> String {
+        let gaps: String = gaps::lines(self.trace).into_iter().map(|line| line + "\n").collect();
+        self.misses() + &gaps
+    }
+
+    /// The definitions without results, and the symbols that failed.
+    fn misses(&self) -> String {
         let idle: Vec<_> = self.trace.groups.iter().filter(|it| !has_results(it)).collect();
         let mut text = String::new();
         if let Some(first) = idle.first() {
@@ -194,12 +201,9 @@ impl Traced<'_> {
                 .collect();
             let more = Some(idle.len() - targets.len()).filter(|more| *more > 0);
             let more = more.map_or(String::new(), |more| format!(" and {more} more"));
-            // An empty answer must not pass for proof of dead code.
-            let seeks_uses = matches!(first.direction, Direction::Callers | Direction::Refs);
-            let next = match seeks_uses && idle.len() == self.trace.groups.len() {
-                true => "; search -w also looks in strings and in files that are not code",
-                false => "",
-            };
+            let is_unused =
+                idle.len() == self.trace.groups.len() && gaps::is_all_listed(self.trace);
+            let next = if is_unused { "; no other line spells the name" } else { "" };
             let (noun, targets) = (lines::noun(first.direction), targets.join(", "));
             text = format!("no {noun} of {targets}{more}{next}\n");
         }

@@ -18,7 +18,7 @@ fn symbols_lists_code_first_and_every_definition() {
     );
     let total = json!({
         "path": "shop/cart.py", "name": "total", "qualified": "Cart.total", "kind": "method",
-        "start": 9, "end": 13, "signature": "def total(self, coupon=None)",
+        "start": 9, "end": 13, "signature": "def total(self, coupon=None)", "line": 10,
     });
     assert!(repo.rows(&["symbols", "shop"]).contains(&total));
     assert_eq!(repo.rows(&["sym", "total"]), [total]);

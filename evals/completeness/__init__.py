@@ -1,0 +1,1 @@
+"""Does `trace` account for every line that spells a name, in applications?"""

@@ -1,0 +1,103 @@
+//! Flow, read as TypeScript once the marks that only Flow has are blanked.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::lang::syntax::is_word_byte;
+
+/// Whether a JavaScript file has Flow's pragma, or syntax that only Flow has there.
+pub(super) fn is_flow(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(2000)];
+    let is_typed = |line: &str| line.starts_with("import type ") || line.starts_with("export type ");
+    head.contains("@flow") || head.contains("@noflow") || head.lines().any(is_typed)
+}
+
+pub(super) fn prepare(_: &str, source: &mut [u8]) {
+    // Each alternative captures what is to go.
+    static MARKS: LazyLock<Regex> = LazyLock::new(|| {
+        let marks = [
+            // `a: ?Leaf`, `Array<?Leaf>`
+            r"(?:[:<,=|(]|=>) *(\?)[\w({\[$]",
+            // `{| a: 1 |}`
+            r"\{(\|(?: *[+-])?)",
+            r"(\|)\}",
+            // `{ a: 1, ... }`
+            r"(\.\.\.)\s*\}",
+            // `+name: string`, `-[key: K]: V`
+            r"(?m:^|[{,]) *([+-])(?:\w+\??:|\[\w+:)",
+            // `Box<+T>`
+            r"<([+-])[A-Z]",
+            r"import (typeof) ",
+            r"\b(opaque) type ",
+            r"(%checks)",
+        ];
+        Regex::new(&format!("(?-u){}", marks.join("|"))).expect("the pattern is valid")
+    });
+    let found = MARKS.captures_iter(source);
+    let marks: Vec<_> =
+        found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range())).collect();
+    for mark in marks {
+        source[mark].fill(b' ');
+    }
+    blank_casts_and_bounds(source);
+}
+
+/// An open bracket.
+struct Group {
+    opener: u8,
+    /// Whether it may be a cast, `(value: Type)`, or hold bounds, `<T: Bound>`.
+    may_be_typed: bool,
+    /// How many `?` in it still wait for their `:`.
+    conditions: u32,
+    colon: Option<usize>,
+}
+
+fn blank_casts_and_bounds(source: &mut [u8]) {
+    let mut groups: Vec<Group> = Vec::new();
+    for at in 0..source.len() {
+        let byte = source[at];
+        let opens_bounds = byte == b'<' && starts_bound(&source[at + 1..]);
+        if opens_bounds || matches!(byte, b'(' | b'[' | b'{') {
+            let may_be_typed = opens_bounds || (byte == b'(' && !follows_name(&source[..at]));
+            groups.push(Group { opener: byte, may_be_typed, conditions: 0, colon: None });
+            continue;
+        }
+        let Some(group) = groups.last_mut() else { continue };
+        match byte {
+            b'<' if group.opener == b'<' => {
+                groups.push(Group { opener: byte, may_be_typed: false, conditions: 0, colon: None });
+            }
+            b'?' if source.get(at + 1).is_some_and(u8::is_ascii_whitespace) => {
+                group.conditions += u32::from(source[at - 1] != b'?');
+            }
+            b':' if group.conditions > 0 => group.conditions -= 1,
+            b':' if group.may_be_typed => _ = group.colon.get_or_insert(at),
+            b'>' if group.opener != b'<' || source[at - 1] == b'=' => {}
+            b')' | b']' | b'}' | b'>' => {
+                let Some(colon) = groups.pop().and_then(|group| group.colon) else { continue };
+                // An arrow function's parameters look like a cast up to here.
+                let next = source[at + 1..].trim_ascii_start();
+                let are_parameters = byte == b')' && (next.starts_with(b"=>") || next.starts_with(b":"));
+                if !are_parameters && !source[colon..at].iter().any(|byte| b"\"`/".contains(byte)) {
+                    source[colon..at].fill(b' ');
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether `T: ` comes next.
+fn starts_bound(code: &[u8]) -> bool {
+    let code = code.trim_ascii_start();
+    let name = code.iter().take_while(|byte| is_word_byte(**byte)).count();
+    code.first().is_some_and(u8::is_ascii_uppercase) && code[name..].starts_with(b": ")
+}
+
+/// Whether a `(` after this code starts arguments or a function's parameters.
+fn follows_name(code: &[u8]) -> bool {
+    let code = code.trim_ascii_end();
+    let ends_name = code.last().is_some_and(|last| is_word_byte(*last) || b">]*".contains(last));
+    ends_name && !["return", "=>", "default", "await", "yield"].iter().any(|word| code.ends_with(word.as_bytes()))
+}

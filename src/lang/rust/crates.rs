@@ -1,0 +1,121 @@
+//! Reads Cargo's manifests: where each package's crates start, and what its dependencies' names mean.
+
+use std::collections::BTreeMap;
+
+use cargo_toml::{Dependency, Manifest as CargoToml};
+
+use crate::lang::modules::{ImportSite, Manifests, join};
+
+/// The packages by folder.
+pub(super) struct Packages(BTreeMap<String, Package>);
+
+pub(super) struct Package {
+    pub(super) folder: String,
+    /// As its own programs and tests spell it.
+    library_name: String,
+    library_root: String,
+    /// The root files that the manifest names, the library's first.
+    pub(super) roots: Vec<String>,
+    /// By the name that code uses: the folder of one that has a path, or else its package's name.
+    dependencies: BTreeMap<String, Origin>,
+}
+
+enum Origin {
+    Folder(String),
+    Registry(String),
+}
+
+impl Packages {
+    pub(super) fn of<'a>(site: &ImportSite<'a>) -> &'a Self {
+        site.manifests.parsed(Self::parse)
+    }
+
+    /// The package that the importing file belongs to.
+    pub(super) fn around(&self, site: &ImportSite<'_>) -> Option<&Package> {
+        site.folders_above().find_map(|folder| self.0.get(folder))
+    }
+
+    /// The root file of the snapshot's library that this name means in the importing file.
+    pub(super) fn library_root(&self, site: &ImportSite<'_>, name: &str) -> Option<&str> {
+        let own = self.around(site);
+        let named = |name: &str| {
+            own.into_iter().chain(self.0.values()).find(|package| package.library_name == name)
+        };
+        let package = match own.and_then(|own| own.dependencies.get(name)) {
+            Some(Origin::Folder(folder)) => self.0.get(folder),
+            // A workspace may patch its own packages in for the published ones.
+            Some(Origin::Registry(package)) => named(package),
+            None => named(name),
+        };
+        package.map(|package| package.library_root.as_str())
+    }
+
+    pub(super) fn is_from_registry(&self, site: &ImportSite<'_>, name: &str) -> bool {
+        let origin = self.around(site).and_then(|own| own.dependencies.get(name));
+        matches!(origin, Some(Origin::Registry(_))) && self.library_root(site, name).is_none()
+    }
+
+    fn parse(manifests: &Manifests) -> Self {
+        let parsed: BTreeMap<_, _> = manifests
+            .files
+            .iter()
+            .filter_map(|file| Some((file.folder(), CargoToml::from_str(&file.text).ok()?)))
+            .collect();
+        let packages = parsed.iter().filter_map(|(folder, manifest)| {
+            Some(((*folder).to_owned(), Package::new(folder, manifest, &parsed)?))
+        });
+        Self(packages.collect())
+    }
+}
+
+impl Package {
+    fn new(folder: &str, manifest: &CargoToml, all: &BTreeMap<&str, CargoToml>) -> Option<Self> {
+        let library = manifest.lib.as_ref();
+        let name = library.and_then(|lib| lib.name.as_ref()).unwrap_or(&manifest.package.as_ref()?.name);
+        let root = library.and_then(|lib| lib.path.as_deref()).unwrap_or("src/lib.rs");
+        let products = [&manifest.bin, &manifest.test, &manifest.example, &manifest.bench];
+        let products = library.into_iter().chain(products.into_iter().flatten());
+        let roots = products.filter_map(|product| product.path.as_ref());
+
+        let own = [&manifest.dependencies, &manifest.dev_dependencies, &manifest.build_dependencies];
+        let by_platform = manifest.target.values().flat_map(|target| {
+            [&target.dependencies, &target.dev_dependencies, &target.build_dependencies]
+        });
+        let dependencies = own.into_iter().chain(by_platform).flatten().map(|(name, dependency)| {
+            let inherited = match dependency {
+                Dependency::Inherited(_) => of_workspace(folder, name, all),
+                _ => None,
+            };
+            let (base, dependency) = inherited.unwrap_or((folder, dependency));
+            let origin = match dependency.detail().and_then(|detail| detail.path.as_ref()) {
+                Some(path) => Origin::Folder(join(base, path)),
+                None => Origin::Registry(in_code(dependency.package().unwrap_or(name))),
+            };
+            (in_code(name), origin)
+        });
+        Some(Self {
+            folder: folder.to_owned(),
+            library_name: in_code(name),
+            library_root: join(folder, root),
+            roots: roots.map(|path| join(folder, path)).collect(),
+            dependencies: dependencies.collect(),
+        })
+    }
+}
+
+/// A dependency as the nearest workspace above a package declares it, with that workspace's folder.
+fn of_workspace<'a>(
+    package: &str,
+    name: &str,
+    all: &'a BTreeMap<&'a str, CargoToml>,
+) -> Option<(&'a str, &'a Dependency)> {
+    let ends = package.rmatch_indices('/').map(|(slash, _)| slash);
+    let above = [package.len()].into_iter().chain(ends).chain([0]).map(|end| &package[..end]);
+    above.filter_map(|folder| all.get_key_value(folder)).find_map(|(folder, manifest)| {
+        Some((*folder, manifest.workspace.as_ref()?.dependencies.get(name)?))
+    })
+}
+
+fn in_code(name: &str) -> String {
+    name.replace('-', "_")
+}

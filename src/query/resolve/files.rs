@@ -1,0 +1,172 @@
+//! The resolver's view of the index: files with their facts, and the definitions of a name.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bstr::BStr;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::memo::Cache;
+use crate::error::{ErrorKind, Result};
+use crate::facts::{DefId, Facts, Form, NameId};
+use crate::index::Catalog;
+use crate::query::target::Symbol;
+use crate::source::FileId;
+
+pub(super) struct Files<'a> {
+    pub(super) catalog: &'a Catalog<'a>,
+    lists: RefCell<FxHashMap<(Listing, String), Rc<[FileId]>>>,
+    /// The lists that were asked for since the last round, and are not in `lists`.
+    missing: RefCell<BTreeSet<(Listing, String)>>,
+    /// By name and family.
+    namesakes: Cache<(String, &'static str), Rc<[Symbol]>>,
+    /// Each file's definitions, sorted by name.
+    by_name: Cache<FileId, Rc<[(NameId, DefId)]>>,
+    /// The files that each one imports whole.
+    pub(super) includes: Cache<FileId, Rc<[FileId]>>,
+    /// The same, with theirs in turn.
+    pub(super) included: Cache<FileId, Rc<[FileId]>>,
+    /// The files that may import each one.
+    pub(super) importers: Cache<FileId, Rc<[FileId]>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Listing {
+    Defining,
+    Naming,
+}
+
+/// A file with its facts.
+#[derive(Clone)]
+pub(super) struct ParsedFile {
+    pub(super) id: FileId,
+    pub(super) facts: Arc<Facts>,
+}
+
+impl ParsedFile {
+    pub(super) fn of(symbol: &Symbol) -> Self {
+        Self { id: symbol.file, facts: symbol.facts.clone() }
+    }
+
+    pub(super) fn symbol(&self, id: DefId) -> Symbol {
+        Symbol { file: self.id, facts: self.facts.clone(), id }
+    }
+
+    pub(super) fn symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.facts.definition_ids().map(|id| self.symbol(id))
+    }
+
+    /// The definition that some code is within, then each one around it.
+    pub(super) fn scopes(&self, within: Option<DefId>) -> impl Iterator<Item = DefId> {
+        within.into_iter().flat_map(|id| self.facts.lineage(id))
+    }
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(catalog: &'a Catalog<'a>) -> Self {
+        let (lists, missing, namesakes, by_name, includes, included, importers) =
+            Default::default();
+        Self { catalog, lists, missing, namesakes, by_name, includes, included, importers }
+    }
+
+    pub(super) fn path(&self, file: FileId) -> &'a BStr {
+        self.catalog.snapshot().path(file)
+    }
+
+    /// `None` for a binary file, and for one that cannot be read, which the answer then names.
+    pub(super) fn parsed(&self, file: FileId) -> Option<ParsedFile> {
+        load(self.catalog, file)
+    }
+
+    pub(super) fn all_parsed(&self, files: &[FileId]) -> Vec<ParsedFile> {
+        let catalog = self.catalog;
+        files.par_iter().with_min_len(4).filter_map(|file| load(catalog, *file)).collect()
+    }
+
+    /// A file's definitions of this name, extensions too, in source order.
+    pub(super) fn named(&self, file: &ParsedFile, name: &str) -> Vec<Symbol> {
+        let Some(name) = file.facts.names.find(name) else { return Vec::new() };
+        let sorted = self.by_name.get(file.id, || {
+            let ids = file.facts.definition_ids();
+            let mut pairs: Vec<_> = ids.map(|id| (file.facts.definition(id).name, id)).collect();
+            pairs.sort_unstable();
+            pairs.into()
+        });
+        let from_first = &sorted[sorted.partition_point(|(other, _)| *other < name)..];
+        let named = from_first.iter().take_while(|(other, _)| *other == name);
+        named.map(|(_, id)| file.symbol(*id)).collect()
+    }
+
+    /// Every definition of this name in the family of these facts, extensions aside.
+    pub(super) fn namesakes(&self, name: &str, beside: &Facts) -> Rc<[Symbol]> {
+        let family = beside.language.family();
+        self.namesakes.get((name.to_owned(), family), || {
+            let mut files = self.all_parsed(&self.defining(name));
+            files.retain(|file| file.facts.language.family() == family);
+            let named = files.iter().flat_map(|file| self.named(file, name));
+            named.filter(|symbol| symbol.definition().form != Form::Extension).collect()
+        })
+    }
+
+    /// The files that define a name. None until the next round, when the name is new.
+    pub(super) fn defining(&self, name: &str) -> Rc<[FileId]> {
+        self.listed(Listing::Defining, name)
+    }
+
+    /// The files whose facts hold a name. None until the next round, when the name is new.
+    pub(super) fn naming(&self, name: &str) -> Rc<[FileId]> {
+        self.listed(Listing::Naming, name)
+    }
+
+    fn listed(&self, listing: Listing, name: &str) -> Rc<[FileId]> {
+        let key = (listing, name.to_owned());
+        let known = self.lists.borrow().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            self.missing.borrow_mut().insert(key);
+            Rc::default()
+        })
+    }
+
+    /// Ends a round, and tells whether it asked for a new name.
+    pub(super) fn find_missing_names(&self) -> Result<bool> {
+        self.catalog.monitor().check()?;
+        let missing = self.missing.take();
+        if missing.is_empty() {
+            return Ok(false);
+        }
+        for listing in [Listing::Naming, Listing::Defining] {
+            let find = |names: &[&str]| match listing {
+                Listing::Defining => self.catalog.files_defining(names),
+                Listing::Naming => self.catalog.files_naming(names),
+            };
+            let wanted = missing.iter().filter(|(other, _)| *other == listing);
+            let names: Vec<_> = wanted.map(|(_, name)| name.as_str()).collect();
+            // One pass finds them all, and the catalog remembers each.
+            if names.len() > 1 {
+                find(&names)?;
+            }
+            for name in names {
+                self.lists.borrow_mut().insert((listing, name.to_owned()), find(&[name])?.into());
+            }
+        }
+        self.namesakes.retain(|found| !found.is_empty());
+        Ok(true)
+    }
+}
+
+fn load(catalog: &Catalog<'_>, id: FileId) -> Option<ParsedFile> {
+    Some(ParsedFile { id, facts: reported(catalog, catalog.facts(id))?? })
+}
+
+/// Has the answer name a file that could not be read. A cancelled request ends with its round.
+pub(super) fn reported<T>(catalog: &Catalog<'_>, outcome: Result<T>) -> Option<T> {
+    if let Err(error) = &outcome
+        && error.kind != ErrorKind::Cancelled
+    {
+        catalog.monitor().passed_over(error);
+    }
+    outcome.ok()
+}

@@ -1,0 +1,109 @@
+//! Files subjects of one name by what can lead to them, so that a resolved reference is judged for
+//! the few that it may use, however many there are.
+
+use rustc_hash::FxHashMap;
+
+use crate::facts::RefId;
+use crate::lang::Kind;
+use crate::query::resolve::Resolver;
+use crate::query::resolve::constructors::is_constructor;
+use crate::query::resolve::files::ParsedFile;
+use crate::query::resolve::meaning::{Meaning, symbols};
+use crate::query::resolve::members::{holder_name, short_name};
+use crate::query::resolve::scoping::{is_top_level, strategy};
+use crate::query::target::Symbol;
+
+/// Subjects go by their places in the list that was asked about.
+pub(super) struct Shortlist<'a> {
+    subjects: &'a [Vec<Symbol>],
+    all: &'a [usize],
+    by_symbol: FxHashMap<&'a Symbol, Vec<usize>>,
+    /// Members, by the name of each type whose member they may override.
+    by_supertype: FxHashMap<String, Vec<usize>>,
+    /// Constructors, by the name of each type that they make.
+    by_made_type: FxHashMap<String, Vec<usize>>,
+    /// Members of a library's type.
+    extending: Vec<usize>,
+    are_top_level: bool,
+}
+
+impl<'a> Shortlist<'a> {
+    pub(super) fn new(
+        resolver: &Resolver<'_>,
+        subjects: &'a [Vec<Symbol>],
+        all: &'a [usize],
+    ) -> Self {
+        let (by_symbol, by_supertype, by_made_type, extending) = Default::default();
+        let are_top_level = all.iter().all(|place| is_top_level(&subjects[*place][0]));
+        let mut list =
+            Self { subjects, all, by_symbol, by_supertype, by_made_type, extending, are_top_level };
+        // For a single subject, there is nothing to choose.
+        if all.len() > 1 {
+            all.iter().for_each(|place| list.add(resolver, *place));
+        }
+        list
+    }
+
+    fn add(&mut self, resolver: &Resolver<'_>, place: usize) {
+        for symbol in &self.subjects[place] {
+            self.by_symbol.entry(symbol).or_default().push(place);
+            let types = resolver.overriding_types(symbol);
+            for supertype in symbols(&types).flat_map(|own| resolver.ancestry(own)) {
+                let name = short_name(supertype.name()).to_owned();
+                self.by_supertype.entry(name).or_default().push(place);
+            }
+            if is_constructor(symbol) {
+                for made in resolver.made_by(symbol) {
+                    self.by_made_type.entry(made.name().to_owned()).or_default().push(place);
+                }
+            }
+            let holders = resolver.holders(symbol);
+            if symbol.definition().owner.is_some() || !holders.iter().all(Meaning::is_defined) {
+                self.extending.push(place);
+            }
+        }
+    }
+
+    pub(super) fn symbols(&self) -> Vec<Symbol> {
+        self.all.iter().flat_map(|place| &self.subjects[*place]).cloned().collect()
+    }
+
+    /// In C, what follows a dot is a field, and there is no need to know whose.
+    pub(super) fn cannot_mean_any(&self, file: &ParsedFile, id: RefId) -> bool {
+        self.are_top_level
+            && file.facts.reference(id).receiver.is_some()
+            && !strategy(&file.facts).has_qualified_names()
+    }
+
+    /// The subjects that a reference with these meanings may use, with their places.
+    pub(super) fn for_meanings(
+        &self,
+        meanings: &[Meaning],
+    ) -> impl Iterator<Item = (usize, &'a [Symbol])> {
+        let mut places = Vec::new();
+        let may_be_any =
+            meanings.iter().any(Meaning::is_open) || symbols(meanings).any(is_structural);
+        if may_be_any || self.all.len() == 1 {
+            places.extend(self.all);
+        }
+        for symbol in symbols(meanings) {
+            let overriding = holder_name(symbol).and_then(|name| self.by_supertype.get(name));
+            let lists =
+                [self.by_symbol.get(symbol), overriding, self.by_made_type.get(symbol.name())];
+            places.extend(lists.into_iter().flatten().flatten());
+        }
+        if meanings.iter().any(|meaning| matches!(meaning, Meaning::External { .. })) {
+            places.extend(&self.extending);
+        }
+        places.sort_unstable();
+        places.dedup();
+        places.into_iter().map(|place: usize| (place, &self.subjects[place][..]))
+    }
+}
+
+/// Whether it is the method of an interface that any type may implement without naming it.
+fn is_structural(method: &Symbol) -> bool {
+    let holder = method.definition().parent.map(|id| method.facts.definition(id));
+    method.facts.language.types.structural
+        && holder.is_some_and(|holder| holder.kind == Kind::Interface)
+}

@@ -1,0 +1,189 @@
+//! Finds the references that use a definition.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::shortlist::Shortlist;
+use super::spellings::Spelling;
+use super::verdicts::{Judge, Verdict};
+use crate::error::Result;
+use crate::facts::{DefId, Facts, NameId, RefId, Usage, Value};
+use crate::query::resolve::Resolver;
+use crate::query::resolve::accessors::is_seen_as;
+use crate::query::resolve::files::ParsedFile;
+use crate::query::resolve::meaning::Meaning;
+use crate::query::target::Symbol;
+use crate::source::FileId;
+
+/// One use of a definition.
+#[derive(Clone)]
+pub(crate) struct Site {
+    pub(crate) file: FileId,
+    pub(crate) facts: Arc<Facts>,
+    /// `None` for a name in text that was not parsed.
+    pub(crate) id: Option<RefId>,
+    pub(crate) line: u32,
+    pub(crate) within: Option<DefId>,
+    /// Reading a property is a call.
+    pub(crate) usage: Usage,
+    pub(crate) certain: bool,
+    /// The interface or base method that the site names, when it reaches the definition through that.
+    pub(crate) via: Option<Symbol>,
+    /// What stands before the dot, in a word.
+    pub(crate) receiver: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Uses {
+    /// Calls, and a function's uses as a value; for a field or a variable, its reads and writes.
+    Calls,
+    All,
+}
+
+impl Uses {
+    pub(crate) fn includes(self, usage: Usage, of: &Symbol) -> bool {
+        self == Self::All
+            || usage == Usage::Call
+            || (usage == Usage::Value && !of.definition().kind.is_type())
+    }
+}
+
+/// A file to read, with the groups of subjects that each of its names may mean.
+struct Reading {
+    file: ParsedFile,
+    groups: FxHashMap<NameId, Vec<usize>>,
+}
+
+impl Resolver<'_> {
+    /// The callers of each definition, by file and line.
+    pub(crate) fn callers(&self, symbols: &[Symbol]) -> Result<Vec<Vec<Site>>> {
+        let subjects: Vec<_> = symbols.iter().map(|symbol| vec![symbol.clone()]).collect();
+        self.uses(&subjects, Uses::Calls)
+    }
+
+    /// The uses of each subject: a definition, or several of one name that count as one. They are
+    /// those that parsing found; `account` adds the rest.
+    pub(crate) fn uses(&self, subjects: &[Vec<Symbol>], uses: Uses) -> Result<Vec<Vec<Site>>> {
+        let subjects: Vec<_> =
+            self.settle(|| subjects.iter().map(|subject| self.whole(subject)).collect())?;
+        // Subjects of one name share the search for it, and each reference is resolved once.
+        let mut by_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (place, subject) in subjects.iter().enumerate() {
+            if let Some(first) = subject.first() {
+                by_name
+                    .entry((first.name(), first.facts.language.family()))
+                    .or_default()
+                    .push(place);
+            }
+        }
+        let (groups, readings) = self.settle(|| {
+            let groups: Vec<_> =
+                by_name.values().map(|places| Shortlist::new(self, &subjects, places)).collect();
+            let readings = self.readings(&groups);
+            (groups, readings)
+        })?;
+        self.settle(|| {
+            let mut sites = vec![Vec::new(); subjects.len()];
+            for Reading { file, groups: sought } in readings.values() {
+                if self.files.catalog.monitor().check().is_err() {
+                    break;
+                }
+                for (id, reference) in (0..).map(RefId).zip(&file.facts.references) {
+                    for group in sought.get(&reference.name).into_iter().flatten() {
+                        self.add_sites(file, id, &groups[*group], uses, &mut sites);
+                    }
+                }
+            }
+            sites
+        })
+    }
+
+    /// One pass over each file serves all the subjects.
+    fn readings(&self, groups: &[Shortlist<'_>]) -> BTreeMap<FileId, Reading> {
+        let mut readings = BTreeMap::new();
+        for (place, group) in groups.iter().enumerate() {
+            for Spelling { file, names } in self.all_spellings(&group.symbols()) {
+                let new = Reading { file: file.clone(), groups: FxHashMap::default() };
+                let reading: &mut Reading = readings.entry(file.id).or_insert(new);
+                for name in names.iter().filter_map(|name| file.facts.names.find(name)) {
+                    let places = reading.groups.entry(name).or_default();
+                    if places.last() != Some(&place) {
+                        places.push(place);
+                    }
+                }
+            }
+        }
+        readings
+    }
+
+    /// Adds a reference to the sites of each subject in the group that it uses.
+    fn add_sites(
+        &self,
+        file: &ParsedFile,
+        id: RefId,
+        group: &Shortlist<'_>,
+        uses: Uses,
+        sites: &mut [Vec<Site>],
+    ) {
+        let (reference, usage) = (file.facts.reference(id), self.usage(file, id));
+        let is_never_wanted = uses == Uses::Calls && matches!(usage, Usage::Type | Usage::Import);
+        if is_never_wanted || group.cannot_mean_any(file, id) || self.means_module(file, id) {
+            return;
+        }
+        let judge = Judge::new(self, file, id);
+        for (place, subject) in group.for_meanings(&judge.meanings) {
+            let first = &subject[0];
+            let is_property = first.definition().property
+                || (first.definition().kind.is_callable()
+                    && file.facts.name(reference.name) != first.name()
+                    && is_seen_as(first, &file.facts));
+            let reads_property = usage == Usage::Value && is_property && !reference.quoted;
+            let usage = if reads_property { Usage::Call } else { usage };
+            if !uses.includes(usage, first) {
+                continue;
+            }
+            let Some(verdict) = judge.verdict(subject) else { continue };
+            sites[place].push(Site {
+                file: file.id,
+                facts: file.facts.clone(),
+                id: Some(id),
+                line: reference.line,
+                within: reference.within,
+                usage,
+                certain: verdict == Verdict::Certain,
+                via: if let Verdict::Via(base) = verdict { Some(base) } else { None },
+                receiver: reference.receiver.map(|id| in_a_word(&file.facts, file.facts.value(id))),
+            });
+        }
+    }
+
+    /// Whether a read is only the way to a module's other exports, as in `exports.version = 1` or
+    /// `express.Router()`, and so no use of its default export.
+    fn means_module(&self, file: &ParsedFile, id: RefId) -> bool {
+        let (facts, reference) = (&file.facts, file.facts.reference(id));
+        let defaults = facts.language.default_exports;
+        if defaults.is_empty() || reference.usage != Usage::Value || reference.receiver.is_some() {
+            return false;
+        }
+        let is_module = |meaning: &Meaning| matches!(meaning, Meaning::Module(_));
+        defaults.contains(&facts.name(reference.name))
+            || facts.member_after(id).is_some_and(|next| {
+                self.reference(file, id).iter().any(is_module)
+                    && !self.reference(file, next).iter().all(Meaning::is_open)
+            })
+    }
+}
+
+fn in_a_word(facts: &Facts, receiver: Value) -> String {
+    match receiver {
+        Value::Local(name, _) => facts.name(name).to_owned(),
+        Value::Reference(id) if facts.reference(id).usage == Usage::Call => {
+            format!("{}()", facts.name(facts.reference(id).name))
+        }
+        Value::Reference(id) => facts.name(facts.reference(id).name).to_owned(),
+        Value::This => "self".to_owned(),
+        _ => "(expression)".to_owned(),
+    }
+}

@@ -1,0 +1,94 @@
+//! Decides which definitions of one name count as one: with their declarations, parts and variants.
+
+use std::collections::BTreeSet;
+
+use crate::error::Result;
+use crate::facts::Form;
+use crate::lang::Kind;
+use crate::query::resolve::Resolver;
+use crate::query::resolve::constructors::is_constructor;
+use crate::query::resolve::names::have_one_full_name;
+use crate::query::resolve::scoping::strategy;
+use crate::query::resolve::twins::are_twins;
+use crate::query::resolve::use_kind::most_arguments;
+use crate::query::target::Symbol;
+
+impl Resolver<'_> {
+    /// Sorts namesakes into subjects, keeping their order.
+    pub(crate) fn subjects(&self, mut symbols: Vec<Symbol>) -> Result<Vec<Vec<Symbol>>> {
+        // A type stands for the constructors that share its name.
+        let types = symbols.iter().filter(|symbol| symbol.definition().kind.is_type());
+        let types: BTreeSet<_> = types.map(|symbol| symbol.name().to_owned()).collect();
+        symbols.retain(|symbol| !(is_constructor(symbol) && types.contains(symbol.name())));
+        self.settle(|| {
+            let (mut subjects, mut seen) = (Vec::new(), BTreeSet::new());
+            for symbol in &symbols {
+                if seen.contains(symbol) {
+                    continue;
+                }
+                let beside = symbols.iter().filter(|other| stand_side_by_side(symbol, other));
+                let mut subject = self.whole(&beside.cloned().collect::<Vec<_>>());
+                subject.sort_by_key(|part| part.definition().form == Form::Declaration);
+                seen.extend(subject.iter().cloned());
+                subjects.push(subject);
+            }
+            subjects
+        })
+    }
+
+    /// These definitions with their declarations, and their variants for other platforms.
+    pub(super) fn whole(&self, subject: &[Symbol]) -> Vec<Symbol> {
+        let mut whole = subject.to_vec();
+        for symbol in subject {
+            for other in self.files.namesakes(symbol.name(), &symbol.facts).iter() {
+                if self.may_be_one(symbol, other)
+                    && is_same_sort(symbol, other)
+                    && !are_overloads(symbol, other)
+                    && !are_twins(symbol, other)
+                    && have_one_full_name(symbol, other)
+                    && !whole.contains(other)
+                {
+                    whole.push(other.clone());
+                }
+            }
+        }
+        whole
+    }
+
+    /// Whether the language lets one definition stand in both places.
+    fn may_be_one(&self, one: &Symbol, other: &Symbol) -> bool {
+        if one.file != other.file {
+            return strategy(&one.facts).may_be_one(self, one, other);
+        }
+        let (ours, theirs) = (one.definition(), other.definition());
+        (ours.parent, ours.block) == (theirs.parent, theirs.block) || ours.owner != theirs.owner
+    }
+}
+
+/// Whether two definitions have one name in one scope, as overloads do.
+fn stand_side_by_side(one: &Symbol, other: &Symbol) -> bool {
+    let (ours, theirs) = (one.definition(), other.definition());
+    one.file == other.file
+        && (ours.name, ours.owner) == (theirs.name, theirs.owner)
+        && (ours.parent, ours.block) == (theirs.parent, theirs.block)
+        && !are_twins(one, other)
+}
+
+/// A macro may stand in for a function or a variable; in a dynamic language, so may either for the other.
+fn is_same_sort(one: &Symbol, other: &Symbol) -> bool {
+    let (ours, theirs) = (one.definition().kind, other.definition().kind);
+    let may_differ = one.facts.language.types.dynamic || [ours, theirs].contains(&Kind::Macro);
+    ours.is_type() == theirs.is_type() && (may_differ || ours.is_callable() == theirs.is_callable())
+}
+
+/// Whether two functions of one name are two, and not a declaration with its definition.
+fn are_overloads(one: &Symbol, other: &Symbol) -> bool {
+    let (ours, theirs) = (one.definition(), other.definition());
+    let is_pair = (ours.form == Form::Declaration) != (theirs.form == Form::Declaration);
+    let stand_apart =
+        ours.parent.is_none() || theirs.parent.is_none() || ours.owner != theirs.owner;
+    let take_alike = most_arguments(one) == most_arguments(other);
+    one.facts.language.types.overloads
+        && ours.kind.is_callable()
+        && !(is_pair && stand_apart && take_alike)
+}
