@@ -1,9 +1,10 @@
 """Asks each question of `context` once, and counts the labelled lines that the answer shows.
 
 The question goes as written, with default flags. A line is shown when, under a `==> path` header
-of its file, a row `NUMBER<TAB>text` has its number and its whole text, indentation aside; or when
-a `uses:` line has `NAME = value (:NUMBER)` under such a header, or `NAME = value (path:NUMBER)`
-anywhere. Ranges and folded rows do not count. Tokens are the answer's, as o200k.
+of its file, a row has its whole text, indentation aside, and its number, printed or counted on from
+the rows above; or when a `uses:` line has `NAME = value (:NUMBER)` under such a header, or
+`NAME = value (path:NUMBER)` anywhere. Ranges and folded rows do not count. Tokens are the
+answer's, as o200k.
 """
 
 import os

@@ -14,6 +14,7 @@ PATH = "app/(shop)/tax.ts"
     [
         f"==> {PATH}\n12\tconst RATE = 2;",
         f"==> {PATH}#RATE (1-20 of 1-90)\n11\t\n12\t    const RATE = 2;\r\n",
+        f"==> {PATH}\n10\tlet a;\n\n\tconst RATE = 2;",
         f"==> {PATH}:10-14\n12\tconst RATE = 2; ⋯",
         f"==> {PATH}#total\nuses: BASE = f(1, 2) (:3), RATE = 2 (:12), TOP = 9 (:14)",
         f"==> cart.ts\nuses: BASE = 1 (:3), RATE = 2 ({PATH}:12)",
@@ -30,6 +31,8 @@ def test_shown(answer):
         f"==> {PATH}x\n12\tconst RATE = 2;",
         f"==> old/{PATH}\n12\tconst RATE = 2;",
         f"==> {PATH}\n==> cart.ts\n12\tconst RATE = 2;",
+        f"==> {PATH}\n10\tlet a;\n\tconst RATE = 2;",
+        f"==> {PATH}\n10\tlet a;\n11-11\t⋯\n\tconst RATE = 2;",
         f"==> {PATH}\n112\tconst RATE = 2;",
         f"==> {PATH}\n12\tconst RATE = ⋯",
         f"==> {PATH}\n12-14\tconst RATE = 2;",

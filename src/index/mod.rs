@@ -13,6 +13,7 @@ mod gc;
 mod mapping;
 mod names;
 mod place;
+mod rarity;
 mod segment;
 mod shelf;
 mod terms;

@@ -24,11 +24,11 @@ pub(super) type Holders = FxHashMap<String, Vec<Holder>>;
 #[derive(Clone, Copy)]
 pub(super) struct Holder {
     file: FileId,
-    defines: bool,
+    pub(super) defines: bool,
 }
 
 /// A name's place in `Wanted::names`, and a file that holds it.
-type Hit = (usize, Holder);
+pub(super) type Hit = (usize, Holder);
 
 impl Catalog<'_> {
     /// Exactly the files whose facts define (in any `Form`) one of these names. Files without postings
@@ -76,7 +76,16 @@ impl Catalog<'_> {
         Ok(files)
     }
 
-    fn hits(&self, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
+    /// What the postings say, and the files of which they say too little.
+    pub(super) fn indexed_hits(&self, wanted: &Wanted<'_>) -> Result<(Vec<Hit>, Vec<FileId>)> {
+        let Leads { hits, to_parse, mut to_scan } = self.leads(wanted)?;
+        to_scan.extend(to_parse.into_keys());
+        to_scan.sort_unstable();
+        to_scan.dedup();
+        Ok((hits, to_scan))
+    }
+
+    fn leads(&self, wanted: &Wanted<'_>) -> Result<Leads> {
         let mut leads = Leads::default();
         if self.shelf().segments.is_empty() && !wanted.only_indexed {
             leads.to_scan.extend(self.snapshot().ids());
@@ -89,7 +98,11 @@ impl Catalog<'_> {
                 leads.to_scan.extend(&mapped.mapping.missing);
             }
         }
-        let Leads { mut hits, to_parse, mut to_scan } = leads;
+        Ok(leads)
+    }
+
+    fn hits(&self, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
+        let Leads { mut hits, to_parse, mut to_scan } = self.leads(wanted)?;
         to_scan.sort_unstable();
         to_scan.dedup();
         self.monitor.detail(|| format!("scanning {} files without postings", to_scan.len()));
@@ -114,7 +127,7 @@ impl Catalog<'_> {
         Ok(hits)
     }
 
-    fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
+    pub(super) fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
         self.monitor.check()?;
         let file = self.snapshot().file(id);
         if file.size()? > MAX_WHOLE_FILE {
@@ -161,7 +174,7 @@ impl Catalog<'_> {
     }
 }
 
-struct Wanted<'a> {
+pub(super) struct Wanted<'a> {
     names: Vec<(&'a str, Needle<'a>)>,
     by_token: FxHashMap<&'a [u8], Vec<usize>>,
     only_defined: bool,
@@ -169,7 +182,7 @@ struct Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    fn new(names: &[&'a str], only_defined: bool) -> Self {
+    pub(super) fn new(names: &[&'a str], only_defined: bool) -> Self {
         let names: Vec<_> = names.iter().map(|name| (*name, Needle::of(name))).collect();
         let mut by_token = FxHashMap::<_, Vec<_>>::default();
         for (place, (_, needle)) in names.iter().enumerate() {

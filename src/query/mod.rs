@@ -1,6 +1,7 @@
 //! Questions about a snapshot. Each returns a typed answer; none counts tokens or prints.
 
 pub(crate) mod changes;
+pub(crate) mod constants;
 pub(crate) mod context;
 pub(crate) mod history;
 pub(crate) mod map;
@@ -10,6 +11,7 @@ pub(crate) mod read;
 mod reader;
 pub(crate) mod resolve;
 pub(crate) mod search;
+pub(crate) mod slice;
 pub(crate) mod stats;
 pub(crate) mod symbols;
 pub(crate) mod target;

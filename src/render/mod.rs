@@ -1,6 +1,7 @@
 //! Counts tokens, fits answers to a budget, and lays them out as text or JSON. No I/O.
 
 pub(crate) mod changes;
+mod constants;
 pub(crate) mod context;
 mod faults;
 mod fit;
@@ -8,6 +9,7 @@ pub(crate) mod history;
 pub(crate) mod map;
 pub(crate) mod read;
 pub(crate) mod search;
+mod slice;
 pub(crate) mod stats;
 pub(crate) mod store;
 pub(crate) mod symbols;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 pub(crate) use crate::source::LINE_LIMIT;
+use crate::source::Text;
+use crate::span::Lines;
 
 /// The text with control characters other than tab made visible and harmless. A newline is one.
 pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
@@ -42,6 +44,26 @@ pub(crate) fn window(line: &str, focus: usize, limit: usize) -> Cow<'_, str> {
 /// Appends `NUMBER<tab>text` and a newline, within `LINE_LIMIT`.
 pub(crate) fn push_line(out: &mut String, number: u32, line: &str) {
     let _ = writeln!(out, "{number}\t{}", window(line, 0, LINE_LIMIT));
+}
+
+/// Appends a line that directly follows the one above it. A number costs a tenth of a line and can
+/// be counted out, so only every fifth has one. The tab stays, or the text could pass for a header.
+pub(crate) fn push_following_line(out: &mut String, number: u32, shown: &str) {
+    let _ = if number.is_multiple_of(5) {
+        writeln!(out, "{number}\t{shown}")
+    } else if shown.is_empty() {
+        writeln!(out)
+    } else {
+        writeln!(out, "\t{shown}")
+    };
+}
+
+/// Appends an unbroken run of a file's lines.
+pub(crate) fn push_run(out: &mut String, text: &Text, lines: Lines) {
+    push_line(out, lines.start, text.line(lines.start));
+    for number in lines.start + 1..=lines.end {
+        push_following_line(out, number, &window(text.line(number), 0, LINE_LIMIT));
+    }
 }
 
 /// `1 file`, `2 files`, `3 matches`, `4 entries`.

@@ -3,7 +3,7 @@
 use super::{Body, Delivery, Reply, Tool};
 use crate::error::Result;
 pub(crate) use crate::query::read::Mode;
-use crate::query::read::Reading;
+use crate::query::read::{Declarations, Reading};
 use crate::query::{self, Reader};
 use crate::render::{self, Tokens};
 
@@ -24,7 +24,9 @@ impl Tool for Read {
 
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let budget = delivery.budget;
-        let reading = query::read::read(reader, &self.targets, self.mode, budget.tokens.0)?;
+        let declarations = if delivery.json { Declarations::Listed } else { Declarations::Folded };
+        let mut reading =
+            query::read::read(reader, &self.targets, self.mode, declarations, budget.tokens.0)?;
         let folds = match self.mode {
             Mode::Auto => !render::read::fits_unfolded(&reading, budget),
             Mode::Skeleton | Mode::Outline => true,
@@ -32,6 +34,9 @@ impl Tool for Read {
         };
         if folds {
             reading.outline(reader);
+        }
+        if !delivery.json && matches!(self.mode, Mode::Auto | Mode::Full) {
+            reader.monitor.time("constants", || reading.find_constants(reader))?;
         }
         let reply = reader.monitor.time("layout", || delivery.reply(&reading));
         keep_printed_etags(reader, &reading, &reply);

@@ -114,7 +114,10 @@ impl Tool for Search {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let output = if self.files_with_matches { Output::Files } else { self.output };
         let request = self.request(output == Output::Matches && !delivery.json)?;
-        let matches = search(reader, request)?;
+        let mut matches = search(reader, request)?;
+        if !delivery.json {
+            matches.sort_by_likely_use();
+        }
         let most_per_file = self.max_count.map_or(usize::MAX, NonZeroUsize::get);
         let listing = Listing { matches, output, most_per_file };
         let reply = reader.monitor.time("layout", || delivery.reply(&listing));

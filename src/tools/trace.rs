@@ -4,9 +4,10 @@ use super::search::Output;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
+use crate::query::constants::Constants;
 pub(crate) use crate::query::trace::Direction;
 use crate::query::trace::{chains, trace};
-use crate::render::trace::Traced;
+use crate::render::trace::{Chained, Traced};
 
 const MAX_SYMBOLS: usize = 500;
 const MAX_DEPTH: u8 = 3;
@@ -28,9 +29,12 @@ pub(crate) struct Trace {
     /// A folder, glob or !glob that results must lie in
     #[arg(long = "in", value_name = "PATH")]
     pub(crate) within: Vec<String>,
-    /// The sites, the source of the definitions around them, or counts by file
+    /// The sites, the source around them or around a chain's calls, or counts by file
     #[arg(long, value_enum, default_value_t)]
     pub(crate) output: Output,
+    /// List every use in tests, where many are otherwise summed by file
+    #[arg(long)]
+    pub(crate) tests: bool,
 }
 
 impl Tool for Trace {
@@ -74,14 +78,18 @@ impl Trace {
                 return Err(Error::new("a chain follows calls, and takes no other direction")
                     .hint("leave out `to` or `direction`"));
             }
-            return Ok(delivery.reply(&chains(reader, &self.symbols, to, &within)?));
+            let routes = chains(reader, &self.symbols, to, &within)?;
+            let wants_code = self.output == Output::Symbols && !delivery.json;
+            let code = wants_code.then(|| routes.code(reader)).transpose()?;
+            return Ok(delivery.reply(&Chained { routes, code }));
         }
         let mut found = trace(reader, &self.symbols, direction, depth, &within)?;
         if !delivery.json && self.output != Output::Files {
             // No definition is shown with its text in under a dozen tokens.
             found.read_text(reader, delivery.budget.tokens.0 / 12)?;
         }
-        Ok(delivery.reply(&Traced { trace: &found, output: self.output }))
+        let (output, lists_tests, constants) = (self.output, self.tests, Constants::new(reader));
+        Ok(delivery.reply(&Traced { trace: &found, output, lists_tests, constants }))
     }
 }
 

@@ -1,10 +1,12 @@
 //! Tests of the real binary, on small generated repositories.
 
 mod artifacts;
+mod brevity;
 mod chains;
 mod changes;
 mod cli;
 mod client;
+mod constants;
 mod constructors;
 mod context;
 mod damage;
@@ -25,6 +27,7 @@ mod read;
 mod repo;
 mod resolution;
 mod roots;
+mod rows;
 mod search;
 mod setup;
 mod snapshots;

@@ -51,10 +51,10 @@ fn hits_stand_under_their_definitions_and_the_defining_file_leads() {
 [1-2] rate
 1\tdef rate(amount):
 ==> shop/cart.py
-[5-7] Cart: def total(self, coupon=None)
+[5-7] Cart.total
 7\treturn due + tax.rate(due)
 ==> tests/test_tax.py
-[1-2] def test_it()
+[1-2] test_it
 2\tassert rate(5) == 1
 ";
     assert_eq!(search(&shop(), &["rate"]), expected);
@@ -89,7 +89,7 @@ fn context_gives_way_before_the_hit_does() {
 #[test]
 fn other_outputs_give_source_counts_and_rows() {
     let repo = shop();
-    let source = "1 match in 1 file\n==> shop/tax.py\n[1-2] rate\n1\tdef rate(amount):\n2\t    return amount / 5\n";
+    let source = "1 match in 1 file\n==> shop/tax.py\n[1-2] rate\n1\tdef rate(amount):\n\t    return amount / 5\n";
     assert_eq!(search(&repo, &["/ 5", "--output", "symbols"]), source);
     assert_eq!(search(&repo, &["-l", "due"]), "2 matches in 1 file\nshop/cart.py (2)\n");
     assert_eq!(repo.rows(&["search", "-l", "due"]), [json!({"path": "shop/cart.py", "count": 2})]);

@@ -92,16 +92,15 @@ fn callees_show_places_signatures_and_external_names() {
 }
 
 #[test]
-fn an_implementer_goes_without_its_path_only_below_that_path() {
+fn implementers_share_a_line_for_each_file() {
     let repo = Repo::plain(&[
         ("a.py", "from b import Base\nclass One(Base): pass\nclass Two(One): pass\n"),
         ("b.py", "class Base: pass\nclass Own(Base): pass\n"),
     ]);
     insta::assert_snapshot!(repo.ask(&["trace", "Base", "--direction", "impls"]), @r"
     implementations of b.py#Base [1]: 3 (all source; all certain)
-    a.py#One [2]
-    [3] Two (of One)
-    b.py#Own [2]
+    a.py:2 One, :3 Two (of One)
+    b.py:2 Own
     ");
 }
 
@@ -142,7 +141,7 @@ fn namesakes_get_a_group_each_and_a_bad_symbol_spoils_nothing() {
 #[test]
 fn output_symbols_gives_the_callers_source() {
     let text = Repo::new(SHOP).ask(&["callers", "shop/fx.py#rate", "--output", "symbols"]);
-    assert!(text.contains("5\t    def total(self):\n6\t        # rate(1)\n"), "{text}");
+    assert!(text.contains("5\t    def total(self):\n\t        # rate(1)\n"), "{text}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! order asked. Chooses no view. Files that the answer has no room for are listed, not read.
 
 mod admit;
+mod declarations;
 mod overlap;
 mod piece;
 mod requests;
@@ -12,12 +13,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub(crate) use declarations::Declarations;
 pub(crate) use piece::{Ask, Piece, Priority};
 pub(crate) use sheet::{Sheet, Source};
 pub(crate) use stream::TAIL_LINES;
 
 use super::Reader;
 use super::changes::Changes;
+use super::constants::{Constants, Shown};
 use super::history::History;
 use crate::error::{Error, Result};
 use crate::index::Document;
@@ -63,12 +66,16 @@ pub(crate) enum Mode {
     #[default]
     Auto,
     /// Never folded; stops at a line end and names the rest
+    #[value(aliases = ["whole", "raw"])]
     Full,
     /// Signatures, fields and docs, with bodies folded
+    #[value(alias = "signatures")]
     Skeleton,
     /// One line for each definition, or for each changed one
+    #[value(alias = "symbols")]
     Outline,
     /// The commits that changed each target
+    #[value(alias = "log")]
     History,
 }
 
@@ -77,6 +84,7 @@ pub(crate) fn read(
     reader: &Reader<'_>,
     targets: &[String],
     mode: Mode,
+    declarations: Declarations,
     room: usize,
 ) -> Result<Reading> {
     if targets.is_empty() {
@@ -93,6 +101,9 @@ pub(crate) fn read(
     let mut entries = requests::resolve(reader, targets, mode, &misses)?;
     let mut unread = admit::admit(&mut entries, mode, room);
     let mut items = piece::load(reader, entries, mode, room, &misses, &mut unread)?;
+    if declarations == Declarations::Folded {
+        declarations::fold(&mut items, mode);
+    }
     overlap::settle(&mut items, mode);
     Ok(Reading { mode, items, unread })
 }
@@ -105,6 +116,36 @@ impl Reading {
             _ => None,
         });
         whole.collect::<Vec<_>>().into_par_iter().for_each(|sheet| sheet.parse(reader));
+    }
+
+    /// Looks up the constants that named definitions and lines use. A whole file shows its own.
+    pub(crate) fn find_constants(&mut self, reader: &Reader<'_>) -> Result<()> {
+        let mut pieces: Vec<&mut Piece> = Vec::new();
+        for item in &mut self.items {
+            if let Item::Piece(piece) = item
+                && piece.ask != Ask::Whole
+                && piece.priority == Priority::Named
+            {
+                pieces.push(piece);
+            }
+        }
+        pieces.sort_by_key(|piece| piece.sheet.rev.as_ref().map(|(rev, _)| rev.clone()));
+        for at_revision in pieces.chunk_by_mut(|one, other| one.sheet.rev == other.sheet.rev) {
+            let named = at_revision[0].sheet.rev.clone();
+            let other = named.map(|(rev, revision)| reader.at(revision, Some(rev)));
+            at_revision.iter().for_each(|piece| piece.sheet.parse(reader));
+            let shown = at_revision.iter().map(|piece| Shown {
+                path: piece.sheet.path.as_ref(),
+                source: piece.sheet.text().zip(piece.sheet.facts()),
+                runs: std::slice::from_ref(&piece.lines),
+            });
+            let finder = Constants::new(other.as_ref().unwrap_or(reader));
+            let found = finder.used_in(&shown.collect::<Vec<_>>())?;
+            for (piece, constants) in at_revision.iter_mut().zip(found) {
+                piece.constants = constants;
+            }
+        }
+        Ok(())
     }
 
     /// Every file whose etag an answer may print.

@@ -10,6 +10,7 @@ use super::{Item, Mode, Sheet, Source};
 use crate::error::{Error, Result};
 use crate::facts::{DefId, Facts, Form};
 use crate::query::Reader;
+use crate::query::constants::Constant;
 use crate::query::target::{self, Part};
 use crate::span::Lines;
 
@@ -32,6 +33,10 @@ pub(crate) struct Piece {
     pub(crate) note: Option<String>,
     /// The other items that show some of these lines, in order of their lines.
     pub(crate) overlaps: Vec<(usize, Lines)>,
+    /// The target, as typed, whose name found this definition.
+    pub(super) found_by: Option<(Arc<str>, DefId)>,
+    /// Those that its lines use. Empty until `Reading::find_constants`.
+    pub(crate) constants: Vec<Constant>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,7 +139,12 @@ fn pieces(
                 let offers = || target::no_such_name_in(&reader, sheet.path.as_ref(), facts, name);
                 return Err(misses.explain(plain, offers));
             }
-            Ok(ids.into_iter().flat_map(|id| with_methods(base, facts, id, mode)).collect())
+            let found = |id| {
+                let mut pieces = with_methods(base, facts, id, mode);
+                pieces[0].found_by = Some((request.typed.clone(), id));
+                pieces
+            };
+            Ok(ids.into_iter().flat_map(found).collect())
         }
         _ if count == 0 => Ok(vec![base()]),
         Part::Whole => Ok(vec![base()]),
@@ -189,6 +199,8 @@ impl Piece {
             focus: None,
             note,
             overlaps,
+            found_by: None,
+            constants: Vec::new(),
         }
     }
 

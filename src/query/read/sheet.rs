@@ -11,13 +11,15 @@ use crate::facts::Facts;
 use crate::index::Document;
 use crate::query::Reader;
 use crate::query::target::Part;
-use crate::source::{LINE_LIMIT, MAX_WHOLE_FILE, Text};
+use crate::source::{LINE_LIMIT, MAX_WHOLE_FILE, Revision, Text};
 
 pub(crate) struct Sheet {
     /// The file as a target: its path, after `REV:` if it was asked for so.
     pub(crate) label: String,
     pub(crate) path: BString,
     pub(crate) source: Source,
+    /// The `REV` of `REV:path`, and what it names.
+    pub(super) rev: Option<(String, Revision)>,
     facts: OnceLock<Option<Arc<Facts>>>,
 }
 
@@ -50,7 +52,8 @@ impl Sheet {
         } else {
             Source::Binary { size }
         };
-        let sheet = Self { label, path, source, facts: OnceLock::new() };
+        let rev = requests[0].rev.clone().map(|rev| (rev, requests[0].revision));
+        let sheet = Self { label, path, source, rev, facts: OnceLock::new() };
         if requests.iter().any(|r| matches!(r.part, Part::Name(_) | Part::Around { .. })) {
             sheet.parse(reader);
         }
@@ -59,7 +62,7 @@ impl Sheet {
 
     pub(super) fn of(label: String, document: Arc<Document>) -> Self {
         let (path, facts) = (document.path.clone(), document.facts.clone().into());
-        Self { label, path, source: Source::Whole(document), facts }
+        Self { label, path, source: Source::Whole(document), rev: None, facts }
     }
 
     pub(super) fn parse(&self, reader: &Reader<'_>) {

@@ -10,6 +10,7 @@ use crate::facts::{DefId, Facts};
 use crate::index::Document;
 use crate::lang::Kind;
 use crate::query::Reader;
+use crate::query::constants::{Constant, Constants, Shown};
 use crate::source::{File, MAX_WHOLE_FILE, Text};
 
 pub(crate) struct Hits {
@@ -19,6 +20,8 @@ pub(crate) struct Hits {
     /// Hits and their context, in order. They may stop short of `count`.
     pub(crate) lines: Vec<Line>,
     pub(crate) count: usize,
+    /// Those that the definitions around the hits use. Empty until `find_constants`.
+    pub(crate) constants: Vec<Constant>,
 }
 
 pub(crate) struct Line {
@@ -53,7 +56,7 @@ impl Hits {
             kept < most
         };
         let count = scanner.scan(haystack, keep).map_err(Error::new)?;
-        Ok(Self { path: file.path().to_owned(), document, lines, count })
+        Ok(Self { path: file.path().to_owned(), document, lines, count, constants: Vec::new() })
     }
 
     /// Lines that were found some other way, as hits. They must ascend.
@@ -63,7 +66,18 @@ impl Hits {
             Line { number, text, offset: Some(0) }
         };
         let lines: Vec<_> = numbers.into_iter().map(line).collect();
-        Self { path: document.path.clone(), count: lines.len(), lines, document: Some(document) }
+        let (path, count) = (document.path.clone(), lines.len());
+        Self { path, document: Some(document), lines, count, constants: Vec::new() }
+    }
+
+    /// Looks up the constants that the definitions around the hits use.
+    pub(crate) fn find_constants(&mut self, finder: &Constants<'_, '_>) -> Result<()> {
+        let (Some(document), Some(facts)) = (&self.document, self.facts()) else { return Ok(()) };
+        let headings = self.lines.iter().filter_map(|line| self.heading(line.number));
+        let mut shown: Vec<_> = headings.map(|id| facts.definition(id).lines).collect();
+        shown.dedup();
+        self.constants = finder.used_in(&[Shown::of(document, &shown)])?.concat();
+        Ok(())
     }
 
     pub(crate) fn text(&self) -> Option<&Text> {
@@ -74,13 +88,14 @@ impl Hits {
         self.document.as_ref()?.facts.as_deref()
     }
 
-    /// The definition that a hit on this line is shown under. A field or a one-line definition
-    /// would say no more than the line does, so the one around it is taken.
+    /// The definition that a hit on this line is shown under. A field, or a definition of one line
+    /// with its comment, would say no more than the line does, so the one around it is taken.
     pub(crate) fn heading(&self, line: u32) -> Option<DefId> {
         let facts = self.facts()?;
         facts.lineage(facts.enclosing(line)?).find(|&id| {
             let definition = facts.definition(id);
-            definition.lines.count() > 1 && definition.kind != Kind::Field
+            let is_one_line = definition.lines.end == line && definition.line == line;
+            !is_one_line && definition.kind != Kind::Field
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Searches text. One pass counts the matching lines of every candidate file and keeps nothing else;
 //! a file is read again, and parsed, only when its hits are asked for.
 
+mod branches;
 mod defining;
 mod hits;
 mod pattern;
@@ -15,6 +16,7 @@ use grep_regex::RegexMatcher;
 use rayon::prelude::*;
 
 use super::Reader;
+use super::constants::Constants;
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
 use crate::source::{File, MAX_WHOLE_FILE, Role, Series};
@@ -43,6 +45,7 @@ pub(crate) fn search<'a, 'r>(reader: &'a Reader<'r>, request: Request) -> Result
         unsearched: selection.absent,
         failures: selection.failures,
         inhabited: selection.inhabited,
+        unmatched: Vec::new(),
     };
     for finding in findings {
         match finding {
@@ -56,6 +59,7 @@ pub(crate) fn search<'a, 'r>(reader: &'a Reader<'r>, request: Request) -> Result
     });
     matches.binaries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     matches.unsearched.sort_unstable();
+    matches.unmatched = branches::unmatched(&matches)?;
     Ok(matches)
 }
 
@@ -83,6 +87,8 @@ pub(crate) struct Matches<'a, 'r> {
     pub(crate) failures: Vec<(String, Error)>,
     /// Whether the paths, globs and types left any file to search.
     pub(crate) inhabited: bool,
+    /// The patterns, or branches of one, that matched no line while others did.
+    pub(crate) unmatched: Vec<String>,
 }
 
 pub(crate) struct Matched {
@@ -107,7 +113,16 @@ pub(crate) struct Binary {
     pub(crate) matches: bool,
 }
 
-impl Matches<'_, '_> {
+impl<'a, 'r> Matches<'a, 'r> {
+    /// Among files of a kind, puts those with the most hits first: a budget may not reach the rest.
+    pub(crate) fn sort_by_likely_use(&mut self) {
+        self.files.par_sort_by(|a, b| a.order.cmp(&b.order).then(b.count.cmp(&a.count)));
+    }
+
+    pub(crate) fn constants(&self) -> Constants<'a, 'r> {
+        Constants::new(self.reader)
+    }
+
     /// At most `most` lines from each of these files, which are read and parsed side by side.
     pub(crate) fn hits(&self, files: &[Matched], most: usize) -> Vec<Result<Hits>> {
         let scanner = || Scanner::detailed(&self.request, &self.matcher);

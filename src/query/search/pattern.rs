@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 16 << 10;
 const AUTOMATON_BYTES: usize = 32 << 20;
 
 /// The patterns as typed, and the flags that say how to read them.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(crate) struct Pattern {
     pub(crate) alternatives: Vec<String>,
     pub(crate) literal: bool,

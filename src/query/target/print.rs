@@ -34,9 +34,14 @@ pub(crate) fn shortest_suffix(facts: &Facts, id: DefId) -> String {
 /// back. It may bring the definition's overloads along.
 pub(crate) fn spelled_out(facts: &Facts, id: DefId) -> String {
     let qualified = facts.qualified(id);
-    // A type's name finds the blocks that extend it only where the type itself is absent.
-    let is_extension = facts.definition(id).form == Form::Extension;
-    if is_plain(&qualified) && (!is_extension || facts.find(&qualified).contains(&id)) {
+    let is_definition = |&other: &DefId| facts.definition(other).form == Form::Definition;
+    let reads_back = || match facts.definition(id).form {
+        // A type's name finds the blocks that extend it only where the type itself is absent.
+        Form::Extension => facts.find(&qualified).contains(&id),
+        Form::Declaration => !facts.find(&qualified).iter().any(is_definition),
+        Form::Definition | Form::Namespace => true,
+    };
+    if is_plain(&qualified) && reads_back() {
         return format!("#{qualified}");
     }
     shortest_suffix(facts, id)

@@ -1,6 +1,7 @@
 //! Callers, callees, references, implementations and call chains, as trees of definitions.
 
 mod answer;
+mod chain_code;
 mod chains;
 mod trees;
 
@@ -24,12 +25,16 @@ use crate::source::{FileId, PathFilter};
 pub(crate) enum Direction {
     /// The functions that call it or pass it; for a field or variable, those that use it
     #[default]
+    #[value(aliases = ["caller", "incoming", "in", "up"])]
     Callers,
     /// What it calls
+    #[value(aliases = ["callee", "calls", "outgoing", "out", "down"])]
     Callees,
     /// Every use, imports and mentions of a type included
+    #[value(aliases = ["references", "uses", "usages"])]
     Refs,
     /// Its subtypes, or the methods that override it
+    #[value(aliases = ["implementations", "implementers", "subtypes", "subclasses", "overrides"])]
     Impls,
 }
 

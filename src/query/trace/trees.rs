@@ -62,8 +62,14 @@ impl Grower<'_> {
                 for mut node in nodes {
                     node.parent = bud.parent;
                     node.is_test = self.role(&node) == Role::Test;
-                    let grows =
-                        level < depth && self.direction != Direction::Impls && !node.is_doubt();
+                    // What a library does inside is no part of the project's flow.
+                    let enters_library = self.direction == Direction::Callees
+                        && self.role(&node) == Role::Vendored
+                        && group.subject.role(self.snapshot) != Role::Vendored;
+                    let grows = level < depth
+                        && self.direction != Direction::Impls
+                        && !node.is_doubt()
+                        && !enters_library;
                     if let Some(symbol) = node.symbol().filter(|_| grows) {
                         node.is_repeat = !grown[bud.group].insert(symbol.clone());
                         let parent = Some(group.nodes.len());

@@ -89,13 +89,13 @@ impl<'a> Block<'a> {
         let stands_in = || self.stand_in().is_some_and(|cost| cost <= share);
         match &self.views {
             Some(views) if self.as_piece().is_some() || stands_in() => views.fill(share),
-            _ if share >= self.whole() => self.own(self.meter.0.tokens.0, true),
+            _ if share >= self.whole() => self.own(self.meter.whole.tokens.0, true),
             _ => self.own(share, false),
         }
     }
 
     fn whole(&self) -> usize {
-        *self.whole.get_or_init(|| self.meter.cost(&self.own(self.meter.0.tokens.0, true).body))
+        *self.whole.get_or_init(|| self.meter.cost(&self.own(self.meter.whole.tokens.0, true).body))
     }
 
     /// What the file costs, if its changes cost more.
@@ -104,7 +104,7 @@ impl<'a> Block<'a> {
             return None;
         };
         *self.stand_in.get_or_init(|| {
-            let file = views.costs(self.meter.0.tokens.0).next().flatten()?;
+            let file = views.costs(self.meter.whole.tokens.0).next().flatten()?;
             // Changes that step down to fit may look cheap, so they are given room to spare.
             (self.meter.cost(&changes.text(self.meter.budget(4 * file + 256)))
                 > file + SYMBOLS_WORTH)

@@ -4,19 +4,31 @@ use crate::render::{Budget, Tokens};
 
 /// Measures in tokens, or in bytes scaled to tokens where the byte limit binds first.
 #[derive(Clone, Copy)]
-pub(super) struct Meter(pub(super) Budget);
+pub(super) struct Meter {
+    pub(super) whole: Budget,
+    pub(super) numbering: Numbering,
+}
+
+/// Which lines of a long piece carry their number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Numbering {
+    /// For programs.
+    EveryLine,
+    /// For a model, which pays for each.
+    Sparse,
+}
 
 impl Meter {
     pub(super) fn cost(self, text: &str) -> usize {
-        let Budget { tokens, bytes, tokenizer } = self.0;
+        let Budget { tokens, bytes, tokenizer } = self.whole;
         let by_bytes = text.len().saturating_mul(tokens.0).div_ceil(bytes.max(1));
         tokenizer.count(text).0.max(by_bytes)
     }
 
     /// The budget for text that may cost this much.
     pub(super) fn budget(self, cost: usize) -> Budget {
-        let bytes = (self.0.bytes / self.0.tokens.0.max(1)).saturating_mul(cost);
-        Budget { tokens: Tokens(cost), bytes, ..self.0 }
+        let bytes = (self.whole.bytes / self.whole.tokens.0.max(1)).saturating_mul(cost);
+        Budget { tokens: Tokens(cost), bytes, ..self.whole }
     }
 }
 

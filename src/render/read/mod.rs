@@ -8,6 +8,7 @@ mod meter;
 pub(super) mod outline;
 mod plan;
 mod rows;
+mod uses;
 mod views;
 
 use serde::Serialize;
@@ -15,14 +16,17 @@ use serde::Serialize;
 use super::{Answer, Budget, Outcome, Rows};
 use crate::query::read::{Item, Reading};
 use crate::source::display_path;
+use meter::Numbering;
 
 impl Answer for Reading {
     fn text(&self, budget: Budget) -> String {
-        plan::lay_out(self, budget).text()
+        let mut layout = plan::lay_out(self, budget, Numbering::Sparse);
+        uses::add(self, &mut layout, budget);
+        layout.text()
     }
 
     fn rows(&self, budget: Budget) -> Rows {
-        let layout = plan::lay_out(self, budget);
+        let layout = plan::lay_out(self, budget, Numbering::EveryLine);
         let mut rows = Rows::default();
         for (item, section) in self.items.iter().zip(&layout.sections) {
             match (item, section) {

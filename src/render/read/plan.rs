@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Section;
 use super::block::Block;
 use super::left_out::LeftOut;
-use super::meter::{Meter, largest};
+use super::meter::{Meter, Numbering, largest};
 use super::views::Views;
 use crate::query::read::{Ask, Item, Priority, Reading};
 use crate::render::Budget;
@@ -35,8 +35,8 @@ impl Layout {
     }
 }
 
-pub(super) fn lay_out(reading: &Reading, budget: Budget) -> Layout {
-    let planner = Planner::new(reading, budget);
+pub(super) fn lay_out(reading: &Reading, budget: Budget, numbering: Numbering) -> Layout {
+    let planner = Planner::new(reading, Meter { whole: budget, numbering });
     let limit = budget.tokens.0;
     // An estimating tokenizer rounds every row up, so the sum of the rows can be well above the
     // count of the whole. The room is corrected by what the whole turns out to cost.
@@ -66,7 +66,8 @@ pub(super) fn lay_out(reading: &Reading, budget: Budget) -> Layout {
 }
 
 pub(super) fn fits_whole(reading: &Reading, budget: Budget) -> bool {
-    let planner = Planner::new(reading, budget);
+    // The dearer numbering decides, since the same reading may be laid out with either.
+    let planner = Planner::new(reading, Meter { whole: budget, numbering: Numbering::EveryLine });
     planner.mark_followers(&vec![true; planner.blocks.len()]);
     reading.unread.is_empty() && richest(planner.blocks.iter(), budget.tokens.0).is_some()
 }
@@ -84,8 +85,7 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(reading: &'a Reading, budget: Budget) -> Self {
-        let meter = Meter(budget);
+    fn new(reading: &'a Reading, meter: Meter) -> Self {
         let blocks = reading.items.iter().map(|item| Block::new(item, reading.mode, meter));
         let failed = reading.items.iter().filter(|item| matches!(item, Item::Failure { .. }));
         Self { reading, meter, blocks: blocks.collect(), failed: failed.count() }

@@ -1,23 +1,29 @@
 //! The rows that views are made of, their text, and their cost.
 //!
-//! Tokens never span the start of a row, so a view costs the sum of its rows, and each row is
-//! counted once however many views are tried.
+//! No token but a run of line ends spans two rows, so a view costs at most the sum of its rows, and
+//! each row is counted once however many views are tried.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::meter::Meter;
+use super::meter::{Meter, Numbering};
 use super::outline::Entry;
 use crate::query::read::{Piece, Source};
 use crate::query::target::lines_target;
-use crate::render::text::{LINE_LIMIT, counted, window};
+use crate::render::text::{LINE_LIMIT, counted, push_following_line, window};
 use crate::span::Lines;
+
+/// In a piece of no more lines than this, numbers cost too little to leave any out.
+const SHORT_PIECE: u32 = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Row {
     Line(u32),
+    /// A line of a long piece, right below the line before it.
+    Following(u32),
     /// A line in a window of this many characters.
     Narrow(u32, usize),
     Folded(Lines),
@@ -64,8 +70,14 @@ impl<'a> Printer<'a> {
     fn push(&self, out: &mut String, row: Row) -> Option<()> {
         let sheet = &self.piece.sheet;
         match row {
-            Row::Line(line) => return self.push_line(out, line, LINE_LIMIT),
-            Row::Narrow(line, width) => return self.push_line(out, line, width),
+            Row::Following(line) if self.meter.numbering == Numbering::Sparse => {
+                push_following_line(out, line, &self.line(line, LINE_LIMIT)?);
+                Ok(())
+            }
+            Row::Line(line) | Row::Following(line) => {
+                writeln!(out, "{line}\t{}", self.line(line, LINE_LIMIT)?)
+            }
+            Row::Narrow(line, width) => writeln!(out, "{line}\t{}", self.line(line, width)?),
             Row::Folded(lines) => writeln!(out, "{}-{}\t⋯", lines.start, lines.end),
             Row::Elsewhere(lines) => writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end),
             Row::Rest(lines) => writeln!(out, "⋯ not shown: {}", lines_target(&sheet.label, lines)),
@@ -77,12 +89,13 @@ impl<'a> Printer<'a> {
         .ok()
     }
 
-    fn push_line(&self, out: &mut String, number: u32, width: usize) -> Option<()> {
+    /// A line's text, in a window of this many characters.
+    fn line(&self, number: u32, width: usize) -> Option<Cow<'a, str>> {
         let Source::Streamed(excerpt) = &self.piece.sheet.source else {
             let focus =
                 self.piece.focus.filter(|(line, _)| *line == number).map_or(0, |(_, byte)| byte);
             let line = self.piece.sheet.text()?.line(number);
-            return writeln!(out, "{number}\t{}", window(line, focus, width)).ok();
+            return Some(window(line, focus, width));
         };
         let line = excerpt.lines.get(&number)?;
         let text = String::from_utf8_lossy(&line.text);
@@ -90,8 +103,7 @@ impl<'a> Printer<'a> {
         let after = line.after + text.chars().count().saturating_sub(width);
         let mark =
             |cut| if cut == 0 { String::new() } else { format!("[…{}]", counted(cut, "char")) };
-        writeln!(out, "{number}\t{}{}{}", mark(line.before), window(&kept, 0, width), mark(after))
-            .ok()
+        Some(format!("{}{}{}", mark(line.before), window(&kept, 0, width), mark(after)).into())
     }
 }
 
@@ -107,6 +119,7 @@ pub(super) fn walk<'a>(
         (folded.into_iter().peekable(), elsewhere.into_iter().peekable());
     let is_blank = |line| piece.sheet.text().is_some_and(|text| text.line(line).trim().is_empty());
     let mut line = lines.start;
+    let mut last_shown = None;
     std::iter::from_fn(move || {
         let start = line;
         if start > lines.end {
@@ -132,6 +145,10 @@ pub(super) fn walk<'a>(
             return Some(Row::Folded(Lines::new(start, line - 1)));
         }
         line += 1;
+        let follows = last_shown.replace(start) == Some(start - 1);
+        if follows && piece.lines.count() > SHORT_PIECE && start < lines.end {
+            return Some(Row::Following(start));
+        }
         Some(Row::Line(start))
     })
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! ==> shop/cart.py (2 of 9)
-//! [31-58] Cart: def total(self, coupon=None) -> Money
+//! [31-58] Cart.total
 //! 40<tab>tax = rate(self.region)
 //! [61-70] Cart.tax
 //! 61<tab>def tax(self):
@@ -14,11 +14,13 @@ use super::Style;
 use crate::facts::{DefId, Facts};
 use crate::lang::Kind;
 use crate::query::search::{Hits, Line};
-use crate::render::text::{harmless, push_line, window};
+use crate::render::constants::Uses;
+use crate::render::text::{harmless, push_run, window};
 use crate::render::{Budget, Page};
 use crate::source::display_path;
+use crate::span::Lines;
 
-/// The most characters shown of a matching line, and of a signature above it.
+/// The most characters shown of a matching line, and of a name above it.
 const HIT_LIMIT: usize = 400;
 const HEADING_LIMIT: usize = 160;
 
@@ -57,19 +59,21 @@ pub(crate) fn definitions_source(hits: &Hits, room: Budget) -> Option<String> {
     let mut page = Page::new(room.less(&header(hits, hits.count.saturating_sub(1))));
     let headed: Vec<_> = hit_lines(hits).map(|line| (hits.heading(line.number), line)).collect();
     let (mut shown, mut printed) = (0, 0);
+    let mut uses = Uses::default();
     'groups: for group in headed.chunk_by(|a, b| a.0 == b.0) {
         let id = group[0].0;
         let lines: Vec<_> =
             group.iter().map(|hit| hit.1).filter(|hit| hit.number > printed).collect();
         shown += group.len() - lines.len();
-        if let Some((source, end)) = id.and_then(|id| source(hits, id, printed, room))
+        if let Some((source, whole)) = id.and_then(|id| source(hits, id, printed, room))
             && !lines.is_empty()
             && page.push(&source)
         {
-            (shown, printed) = (shown + lines.len(), end);
+            page.push(&uses.line(hits.path.as_ref(), &[whole], &hits.constants));
+            (shown, printed) = (shown + lines.len(), whole.end);
             continue;
         }
-        let mut heading = id.map(|id| format!("{} ⋯\n", heading(hits, id, &lines)));
+        let mut heading = hits.facts().zip(id).map(|(facts, id)| heading(facts, id) + " ⋯\n");
         for line in lines {
             let mut text = heading.take().unwrap_or_default();
             push_hit(&mut text, line, Style { indented: true, ..Style::default() });
@@ -82,19 +86,17 @@ pub(crate) fn definitions_source(hits: &Hits, room: Budget) -> Option<String> {
     (shown > 0).then(|| header(hits, shown) + &page.into_text())
 }
 
-/// A definition's lines and the last one's number, unless some were printed already or they are
+/// A definition's text and its lines, unless some were printed already or they are
 /// plainly too many.
-fn source(hits: &Hits, id: DefId, printed: u32, room: Budget) -> Option<(String, u32)> {
+fn source(hits: &Hits, id: DefId, printed: u32, room: Budget) -> Option<(String, Lines)> {
     let (facts, text) = hits.facts().zip(hits.text())?;
     let lines = facts.definition(id).lines;
     if lines.start <= printed || lines.count() as usize > room.tokens.0 {
         return None;
     }
-    let mut source = format!("[{lines}] {}\n", window(&facts.qualified(id), 0, HEADING_LIMIT));
-    for number in lines.start..=lines.end {
-        push_line(&mut source, number, text.line(number));
-    }
-    Some((source, lines.end))
+    let mut source = heading(facts, id) + "\n";
+    push_run(&mut source, text, lines);
+    Some((source, lines))
 }
 
 fn hit_lines(hits: &Hits) -> impl Iterator<Item = &Line> {
@@ -113,37 +115,22 @@ fn header(hits: &Hits, shown: usize) -> String {
 }
 
 fn push_group(text: &mut String, hits: &Hits, id: Option<DefId>, lines: &[&Line], style: Style) {
-    if let Some(id) = id {
-        let _ = writeln!(text, "{}", heading(hits, id, lines));
+    if let Some((facts, id)) = hits.facts().zip(id) {
+        let _ = writeln!(text, "{}", heading(facts, id));
     }
     for line in lines {
         push_hit(text, line, style);
     }
 }
 
-/// A definition's range and signature; or its name, where the lines below hold the signature.
-fn heading(hits: &Hits, id: DefId, lines: &[&Line]) -> String {
-    let Some((facts, text)) = hits.facts().zip(hits.text()) else { return String::new() };
+/// A definition's range and name.
+fn heading(facts: &Facts, id: DefId) -> String {
     let definition = facts.definition(id);
-    let repeats = lines.iter().any(|line| line.number == definition.line);
     let label = match definition.kind {
         Kind::Section => facts.name(definition.name).to_owned(),
-        kind if repeats || kind == Kind::Key => facts.qualified(id),
-        _ => owned_signature(facts, id, text.as_str()),
+        _ => facts.qualified(id),
     };
     format!("[{}] {}", definition.lines, window(&label, 0, HEADING_LIMIT))
-}
-
-/// The signature, after the name of its type unless it gives that itself, as a Go method's does.
-fn owned_signature(facts: &Facts, id: DefId, text: &str) -> String {
-    let (signature, qualified) = (facts.signature(id, text), facts.qualified(id));
-    let name = facts.name(facts.definition(id).name);
-    let owner = qualified.strip_suffix(name).and_then(|owner| owner.strip_suffix('.'));
-    let opening = signature.rfind(&format!("{name}(")).map_or("", |at| &signature[..at]);
-    match owner {
-        Some(owner) if !opening.contains(owner) => format!("{owner}: {signature}"),
-        _ => signature,
-    }
 }
 
 fn push_hit(text: &mut String, line: &Line, style: Style) {

@@ -7,7 +7,7 @@ mod notes;
 use serde::Serialize;
 use serde_json::json;
 
-use super::text::{counted, harmless};
+use super::text::{counted, harmless, window};
 use super::{Answer, Budget, Outcome, Rows};
 use crate::query::search::{Hits, Matches};
 use crate::source::display_path;
@@ -37,10 +37,13 @@ pub(crate) struct Listing<'a, 'r> {
 pub(crate) enum Output {
     /// Each line, under its enclosing definition
     #[default]
+    #[value(aliases = ["content", "lines", "sites"])]
     Matches,
     /// The source of the enclosing definitions
+    #[value(aliases = ["code", "source", "definitions", "functions"])]
     Symbols,
     /// Files with counts
+    #[value(aliases = ["files_with_matches", "files-with-matches", "count", "counts"])]
     Files,
 }
 
@@ -61,7 +64,7 @@ impl Answer for Listing<'_, '_> {
             let notes = notes::notes(&self.matches, budget.less(&opening));
             return opening + &notes;
         }
-        let opening = total(&files, "match") + "\n";
+        let opening = total(&files, "match") + &self.unmatched(budget.share(NOTES_PERCENT)) + "\n";
         let notes = notes::notes(&self.matches, budget.share(NOTES_PERCENT));
         let room = budget.less(&opening).less(&notes);
         let body = match self.output {
@@ -74,6 +77,8 @@ impl Answer for Listing<'_, '_> {
 
     fn rows(&self, _: Budget) -> Rows {
         let mut rows = Rows { notes: notes::all(&self.matches), ..Rows::default() };
+        let unmatched = self.matches.unmatched.iter();
+        rows.notes.extend(unmatched.map(|pattern| format!("no match for {}", harmless(pattern))));
         for (target, error) in &self.matches.failures {
             rows.push(&json!({ "target": target, "error": error.to_string() }));
         }
@@ -124,6 +129,21 @@ impl Listing<'_, '_> {
         }
     }
 
+    /// Names the patterns, or the branches of one, that matched nothing while others did.
+    fn unmatched(&self, room: Budget) -> String {
+        let patterns = &self.matches.unmatched;
+        if patterns.is_empty() {
+            return String::new();
+        }
+        let named: Vec<_> = patterns.iter().map(|pattern| window(pattern, 0, 40)).collect();
+        let text = format!("; none for {}", named.join(" | "));
+        if room.holds(&text) {
+            text
+        } else {
+            format!("; none for {}", counted(patterns.len(), "pattern"))
+        }
+    }
+
     /// Every file gets a fair share, in order. If that leaves room, the share grows to fill it.
     fn lines(&self, files: &[Count<'_>], budget: Budget) -> String {
         let request = &self.matches.request;
@@ -168,8 +188,11 @@ impl Listing<'_, '_> {
 
     fn definitions(&self, files: &[Count<'_>], budget: Budget) -> String {
         let most = self.most_per_file.min(budget.tokens.0 / CHEAPEST_LINE);
+        let constants = self.matches.constants();
         let block = |index, room| {
-            let hits = self.matches.hits(&self.matches.files[index..=index], most).pop()?.ok()?;
+            let mut hits =
+                self.matches.hits(&self.matches.files[index..=index], most).pop()?.ok()?;
+            hits.find_constants(&constants).ok()?;
             definitions_source(&hits, room)
         };
         blocks_then_counts(files, "match", budget, block).0

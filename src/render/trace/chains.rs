@@ -4,13 +4,45 @@ use std::fmt::Write;
 
 use super::lines::target;
 use super::rows::Row;
+use crate::query::slice::Slice;
 use crate::query::trace::{Chains, Hop, Routes};
+use crate::render::slice::Cut;
 use crate::render::text::{counted, harmless, window};
 use crate::render::{Answer, Budget, Outcome, Rows};
 use crate::source::display_path;
 
 /// The most characters shown of a call's line.
 const LINE_LIMIT: usize = 120;
+
+/// Chains, and the code along the first of each start if that was asked for.
+pub(crate) struct Chained {
+    pub(crate) routes: Routes,
+    pub(crate) code: Option<Slice>,
+}
+
+impl Answer for Chained {
+    fn text(&self, budget: Budget) -> String {
+        let mut text = self.routes.text(budget);
+        if let Some(code) = &self.code {
+            const NOTE: &str = "some code not shown; raise the budget\n";
+            let cut = Cut::of(code, budget.less(&text).less(NOTE), 0.0);
+            text += &cut.text();
+            let is_short = (0..code.excerpts.len()).any(|excerpt| !cut.shows(excerpt));
+            if is_short && budget.less(&text).holds(NOTE) {
+                text += NOTE;
+            }
+        }
+        text
+    }
+
+    fn rows(&self, budget: Budget) -> Rows {
+        self.routes.rows(budget)
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.routes.outcome()
+    }
+}
 
 impl Answer for Routes {
     fn text(&self, budget: Budget) -> String {

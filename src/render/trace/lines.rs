@@ -13,14 +13,14 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Form, Usage};
+use crate::facts::Usage;
 use crate::query::target::{Symbol, spelled_out};
 use crate::query::trace::{Direction, Group, Hit, Node, Trace};
 use crate::render::text::{counted, harmless, window};
 use crate::source::{Snapshot, display_path};
 
 /// The most characters shown of a site's line, or of a signature.
-const LINE_LIMIT: usize = 200;
+pub(super) const LINE_LIMIT: usize = 200;
 
 /// The most receivers, external names or line numbers that one line lists.
 const LIST_LIMIT: usize = 12;
@@ -42,6 +42,9 @@ pub(super) fn push_group(
     sums_doubts: bool,
 ) {
     *text += &totals(trace, group);
+    if group.direction == Direction::Impls {
+        return super::implementers::push(text, trace, group, details);
+    }
     let lists_sites = matches!(group.direction, Direction::Callers | Direction::Refs);
     let mut file = (!lists_sites).then_some(group.subject.file);
     for (node, detail) in group.nodes.iter().zip(details).filter(|(_, it)| **it != Detail::Hidden) {
@@ -50,11 +53,10 @@ pub(super) fn push_group(
             let _ = writeln!(text, "==> {}", display_path(path));
         }
         // A definition goes without its path only under a line that has named that path.
-        let is_below = match group.direction {
-            // Implementers are not indented, so only the line before can lend its path.
-            Direction::Impls => file.replace(node.file) == Some(node.file),
-            _ if node.depth == 1 => file == Some(node.file),
-            _ => node.other.file == node.file && node.parent.is_some(),
+        let is_below = if node.depth == 1 {
+            file == Some(node.file)
+        } else {
+            node.other.file == node.file && node.parent.is_some()
         };
         let place = match (node.symbol(), is_below) {
             (Some(it), true) => {
@@ -79,22 +81,6 @@ pub(super) fn push_group(
             ("  ".repeat(usize::from(node.depth) - 1), if node.is_repeat { " (seen)" } else { "" });
         let hits: Vec<_> = node.hits.iter().filter(|it| !(sums_doubts && it.is_doubt())).collect();
         let _ = match (group.direction, source) {
-            (Direction::Impls, _) => {
-                let base = if node.depth > 1 {
-                    format!(" (of {})", harmless(node.other.name()))
-                } else {
-                    String::new()
-                };
-                // A type's signature repeats its name, but a block's bounds say what it covers.
-                let is_block =
-                    node.id.is_some_and(|id| node.facts.definition(id).form == Form::Extension);
-                let signature = if is_block { &signature } else { "" };
-                writeln!(
-                    text,
-                    "{}{place}{base}{signature}",
-                    if node.is_doubt() { "? " } else { "" }
-                )
-            }
             (Direction::Callees, _) => {
                 let rivals = hits.iter().map(|it| it.rivals).min().filter(|rivals| *rivals > 1);
                 let rivals = rivals.map_or(String::new(), |rivals| format!(" (1 of {rivals})"));

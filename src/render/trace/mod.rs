@@ -2,8 +2,10 @@
 
 mod chains;
 mod gaps;
+mod implementers;
 mod lines;
 mod rows;
+mod tests_summed;
 
 use std::collections::BTreeMap;
 
@@ -13,10 +15,13 @@ use super::search::{Count, Output, blocks_then_counts, counts, definitions_sourc
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
 use crate::error::{Error, ErrorKind};
+use crate::query::constants::Constants;
 use crate::query::search::Hits;
 use crate::query::trace::{Direction, Group, Node, Trace};
 use crate::source::FileId;
+pub(crate) use chains::Chained;
 use lines::Detail;
+use tests_summed::SummedTests;
 
 /// More doubtful sites than this are summed by receiver instead of listed.
 const MANY_DOUBTS: usize = 25;
@@ -24,12 +29,15 @@ const MANY_DOUBTS: usize = 25;
 /// The share of the budget that is kept for counts when not every definition can be shown.
 const COUNTS_PERCENT: u8 = 15;
 
-pub(crate) struct Traced<'a> {
+pub(crate) struct Traced<'a, 'r> {
     pub(crate) trace: &'a Trace,
     pub(crate) output: Output,
+    /// Whether uses in tests are listed however many they are.
+    pub(crate) lists_tests: bool,
+    pub(crate) constants: Constants<'a, 'r>,
 }
 
-impl Answer for Traced<'_> {
+impl Answer for Traced<'_, '_> {
     fn text(&self, budget: Budget) -> String {
         let laid_out = match self.output {
             Output::Matches => self.trees(budget),
@@ -68,12 +76,16 @@ fn has_results(group: &Group) -> bool {
     !group.nodes.is_empty() || !group.external.is_empty() || group.filtered > 0
 }
 
-impl Traced<'_> {
+impl Traced<'_, '_> {
     fn trees(&self, budget: Budget) -> Option<String> {
         let groups = &self.trace.groups;
         let sums: Vec<bool> = groups.iter().map(sums_doubts).collect();
         let mut order = self.trace.by_priority();
-        order.retain(|&(group, node)| !(sums[group] && groups[group].nodes[node].is_doubt()));
+        let tests: Vec<_> = groups.iter().map(|group| self.summed_tests(group)).collect();
+        let is_summed = |group: usize, node: usize| {
+            tests[group].holds(node) || sums[group] && groups[group].nodes[node].is_doubt()
+        };
+        order.retain(|&(group, node)| !is_summed(group, node));
         // The first steps each add a definition, and the rest each add one's text.
         let layout = |headed: usize, steps: usize| {
             let mut details: Vec<_> =
@@ -87,15 +99,15 @@ impl Traced<'_> {
             for (place, (index, group)) in
                 groups.iter().enumerate().filter(|(_, it)| has_results(it)).enumerate()
             {
-                let is_hidden = |(node, detail): &(&Node, &Detail)| {
+                let is_hidden = |&node: &usize| {
                     place >= headed
-                        || (**detail == Detail::Hidden && !(sums[index] && node.is_doubt()))
+                        || (details[index][node] == Detail::Hidden && !is_summed(index, node))
                 };
-                hidden.extend(
-                    group.nodes.iter().zip(&details[index]).filter(is_hidden).map(|(node, _)| node),
-                );
+                let hidden_places = (0..group.nodes.len()).filter(is_hidden);
+                hidden.extend(hidden_places.map(|node| &group.nodes[node]));
                 if place < headed {
                     lines::push_group(&mut text, self.trace, group, &details[index], sums[index]);
+                    text += &tests[index].line(&self.trace.snapshot);
                 }
             }
             (text + &self.closing(), hidden)
@@ -133,26 +145,40 @@ impl Traced<'_> {
     fn by_file(&self, budget: Budget) -> Option<String> {
         let groups = || self.trace.groups.iter().filter(|it| has_results(it));
         let mut head = self.opening();
-        head.extend(groups().map(|group| lines::totals(self.trace, group)));
+        let mut listed: Vec<(&Group, &Node)> = Vec::new();
+        for group in groups() {
+            let tests = self.summed_tests(group);
+            head += &lines::totals(self.trace, group);
+            head += &tests.line(&self.trace.snapshot);
+            let nodes = group.nodes.iter().enumerate().filter(|&(place, _)| !tests.holds(place));
+            listed.extend(nodes.map(|(_, node)| (group, node)));
+        }
         head += &self.closing();
         let room = budget.holds(&head).then(|| budget.less(&head))?;
-        let nodes = || groups().flat_map(|group| &group.nodes);
-        let files = self.files(nodes());
+        let files = self.files(listed.iter().map(|&(_, node)| node));
         if self.output == Output::Files {
             return Some(head + &counts(&files, room));
         }
         let block = |place: usize, room| {
             let file = self.trace.snapshot.find(files[place].0)?;
-            let own = groups().flat_map(|group| {
-                group.nodes.iter().filter(|it| it.file == file).map(move |node| (group, node))
-            });
+            let own = listed.iter().filter(|(_, node)| node.file == file);
             let mut lines: Vec<u32> =
                 own.flat_map(|(group, node)| lines::own_lines(group, node)).collect();
             lines.sort_unstable();
             lines.dedup();
-            definitions_source(&Hits::at(self.trace.documents.get(&file)?.clone(), lines), room)
+            let mut hits = Hits::at(self.trace.documents.get(&file)?.clone(), lines);
+            hits.find_constants(&self.constants).ok()?;
+            definitions_source(&hits, room)
         };
         Some(head + &blocks_then_counts(&files, "site", room, block).0)
+    }
+
+    fn summed_tests(&self, group: &Group) -> SummedTests {
+        if self.lists_tests || self.output == Output::Files {
+            SummedTests::none(group)
+        } else {
+            SummedTests::of(group)
+        }
     }
 
     /// The nodes' files in the order in which they come, source first, with their counts.

@@ -17,7 +17,7 @@ fn whole_text(answer: &str) -> Option<&str> {
 /// Applies one file's part of an answer to its old text, checking every line number and old line.
 fn apply(old: &str, answer: &str) -> String {
     if let Some(whole) = whole_text(answer) {
-        return whole
+        return crate::rows::fully_numbered(whole)
             .lines()
             .map(|line| format!("{}\n", line.split_once('\t').unwrap().1))
             .collect();

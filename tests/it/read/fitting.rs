@@ -51,7 +51,7 @@ fn every_line_of_a_folded_view_is_shown_or_in_a_named_fold() {
     let repo = Repo::plain(&[("a.py", &text)]);
     for budget in ["1700", "2500", "4500", "7000"] {
         let mut next = 1;
-        for row in read(&repo, &["a.py", "--budget", budget]).lines().skip(1) {
+        for row in fully_numbered(&read(&repo, &["a.py", "--budget", budget])).lines().skip(1) {
             let (lines, shown) = row.split_once('\t').unwrap();
             let (start, end) = lines.split_once('-').unwrap_or((lines, lines));
             assert_eq!(start.parse(), Ok(next));

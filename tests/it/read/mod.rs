@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::repo::Repo;
+use crate::rows::fully_numbered;
 
 const CART: &str = r#"import os
 
@@ -95,7 +96,7 @@ fn headers(answer: &str) -> Vec<&str> {
 
 /// The numbers of the rows that are one line.
 fn lines_shown(answer: &str) -> Vec<u32> {
-    answer.lines().filter_map(|row| row.split_once('\t')?.0.parse().ok()).collect()
+    fully_numbered(answer).lines().filter_map(|row| row.split_once('\t')?.0.parse().ok()).collect()
 }
 
 fn tokens(text: &str) -> usize {

@@ -43,7 +43,8 @@ fn a_definition_comes_with_its_decorators_under_its_qualified_name() {
         10\t    def total(self, coupon=None):\n\
         11\t        \"\"\"The price to pay.\"\"\"\n\
         12\t        price = sum(self.items)\n\
-        13\t        return price * RATE\n";
+        13\t        return price * RATE\n\
+        uses: RATE = 3 (:3)\n";
     for target in [
         "shop/cart.py#total",
         "shop/cart.py#Cart::total",
@@ -77,7 +78,7 @@ fn overloads_declarations_and_private_members() {
     assert_eq!(lines_shown(&read(&repo, &["A.java#f"])), [2, 4]);
     assert_eq!(
         headers(&read(&repo, &["#pay"])),
-        ["==> z.c#pay @ETAG (1 line)", "==> a.h#pay @ETAG (1 line)"]
+        ["==> z.c#pay @ETAG (1 line) [declared at a.h:1-1]"]
     );
     for target in ["#secret", "##secret", "B.#secret", "b.js#B.#secret"] {
         assert_eq!(lines_shown(&read(&repo, &[target])), [2], "{target}");

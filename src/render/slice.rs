@@ -1,0 +1,220 @@
+//! Chooses which statements of a slice to show, and lays them out.
+//!
+//! ```text
+//! ==> src/watch.c#poll_project
+//! 210<tab>static void poll_project(Watcher *w, Project *p) {
+//! <tab>    if (now() < p->next_poll) return;
+//! 212-230<tab>⋯
+//! 231<tab>    p->next_poll = now() + POLL_MS;
+//! <tab>}
+//! uses: POLL_MS = 5000 (:12)
+//! ```
+//!
+//! Tokens have a price, and a statement is shown when it is worth what it costs, with the blocks
+//! around it. The price is raised until the whole fits.
+
+use std::fmt::Write;
+
+use super::Budget;
+use super::constants::Uses;
+use super::text::{LINE_LIMIT, push_run};
+use crate::query::slice::{Excerpt, Slice, Statement, StatementKind};
+use crate::query::target::{lines_target, shortest_suffix};
+use crate::source::display_path;
+use crate::span::Lines;
+
+/// Choosing goes by estimates in tokens; only the finished text is counted.
+const BYTES_PER_TOKEN: f32 = 4.2;
+const PER_LINE: f32 = 2.0;
+const PER_FOLD: f32 = 8.0;
+const PER_HEADER: f32 = 6.0;
+
+/// The prices between which one that fits is sought, and how often that range is halved.
+const LEAST_PRICE: f32 = 1e-9;
+const GREATEST_PRICE: f32 = 1e4;
+const HALVINGS: usize = 14;
+
+/// The lines of each excerpt that are shown.
+pub(super) struct Cut<'a> {
+    slice: &'a Slice,
+    /// By excerpt; in order, and apart.
+    runs: Vec<Vec<Lines>>,
+}
+
+impl<'a> Cut<'a> {
+    /// The most that fits, without what is worth less than `price` a token.
+    pub(super) fn of(slice: &'a Slice, budget: Budget, price: f32) -> Self {
+        let costs: Vec<_> = slice.excerpts.iter().map(costs).collect();
+        let at = |price: f32| {
+            let each = slice.excerpts.iter().zip(&costs);
+            let runs = each.map(|(excerpt, costs)| runs(excerpt, &choose(excerpt, costs, price)));
+            Self { slice, runs: runs.collect() }
+        };
+        let (mut cheap, mut dear) = (price.max(LEAST_PRICE), GREATEST_PRICE);
+        let generous = at(cheap);
+        if budget.holds(&generous.text()) {
+            return generous;
+        }
+        let mut best = Self { slice, runs: vec![Vec::new(); slice.excerpts.len()] };
+        for _ in 0..HALVINGS {
+            let middle = cheap.sqrt() * dear.sqrt();
+            let cut = at(middle);
+            if budget.holds(&cut.text()) {
+                (best, dear) = (cut, middle);
+            } else {
+                cheap = middle;
+            }
+        }
+        best
+    }
+
+    pub(super) fn shows(&self, excerpt: usize) -> bool {
+        !self.runs[excerpt].is_empty()
+    }
+
+    /// Each excerpt that is shown, with its place and its runs of lines.
+    pub(super) fn shown(&self) -> impl Iterator<Item = (usize, &'a Excerpt, &[Lines])> {
+        let all = self.slice.excerpts.iter().zip(&self.runs).enumerate();
+        all.map(|(place, (excerpt, runs))| (place, excerpt, runs.as_slice()))
+            .filter(|(_, _, runs)| !runs.is_empty())
+    }
+
+    pub(super) fn text(&self) -> String {
+        let mut uses = Uses::default();
+        for (_, excerpt, runs) in self.shown() {
+            runs.iter().for_each(|&run| uses.shown(excerpt.document.path.as_ref(), run));
+        }
+        let mut text = String::new();
+        let mut above: Option<&Excerpt> = None;
+        for (_, excerpt, runs) in self.shown() {
+            let path = &excerpt.document.path;
+            // The next definition of a file needs no header: its signature names it.
+            let follows = above.is_some_and(|above| above.document.path == *path)
+                && excerpt.whole_definition().is_some();
+            if !follows {
+                let _ = writeln!(text, "==> {}", target(excerpt));
+            }
+            push_runs(&mut text, excerpt, runs);
+            text += &uses.line(path.as_ref(), runs, &excerpt.constants);
+            above = Some(excerpt);
+        }
+        text
+    }
+}
+
+/// What reads the whole excerpt.
+pub(super) fn target(excerpt: &Excerpt) -> String {
+    format!("{}{}", display_path(excerpt.document.path.as_ref()), suffix(excerpt))
+}
+
+/// What follows the path in `target`.
+pub(super) fn suffix(excerpt: &Excerpt) -> String {
+    match excerpt.whole_definition().zip(excerpt.source()) {
+        Some((id, (_, facts))) => shortest_suffix(facts, id),
+        None => lines_target("", excerpt.lines),
+    }
+}
+
+/// By statement.
+fn costs(excerpt: &Excerpt) -> Vec<f32> {
+    let Some((text, _)) = excerpt.source() else { return Vec::new() };
+    let of_line = |number: u32| {
+        PER_LINE + text.line(number).trim().len().min(LINE_LIMIT) as f32 / BYTES_PER_TOKEN
+    };
+    let of_statement = |statement: &Statement| {
+        (statement.lines.start..=statement.lines.end).chain(statement.closer).map(of_line).sum()
+    };
+    let mut costs: Vec<f32> = excerpt.statements.iter().map(of_statement).collect();
+    costs[0] += PER_HEADER + excerpt.document.path.len() as f32 / BYTES_PER_TOKEN;
+    costs
+}
+
+/// Which statements give the most worth over their price, folds being paid for too.
+fn choose(excerpt: &Excerpt, costs: &[f32], price: f32) -> Vec<bool> {
+    let statements = &excerpt.statements;
+    let mut children = vec![Vec::new(); statements.len()];
+    for (place, statement) in statements.iter().enumerate() {
+        if let Some(parent) = statement.parent {
+            children[parent].push(place);
+        }
+    }
+    let (price, fold) = (f64::from(price), f64::from(price * PER_FOLD));
+    let mut gains = vec![0.0; statements.len()];
+    let mut chosen = vec![false; statements.len()];
+    for place in (0..statements.len()).rev() {
+        let (comments, code): (Vec<usize>, Vec<usize>) = children[place]
+            .iter()
+            .partition(|&&child| statements[child].kind == StatementKind::Comment);
+        let mut inside = choose_siblings(&code, &gains, fold, &mut chosen);
+        // A comment that is left out needs no mark.
+        inside += choose_siblings(&comments, &gains, 0.0, &mut chosen);
+        gains[place] =
+            f64::from(statements[place].worth) - price * f64::from(costs[place]) + inside;
+    }
+    chosen[0] = gains[0] > 0.0;
+    for (place, statement) in statements.iter().enumerate() {
+        chosen[place] &= statement.parent.is_none_or(|parent| chosen[parent]);
+    }
+    chosen
+}
+
+/// Marks the best choice among neighbours, where each run that is left out costs `fold`, and gives
+/// its gain.
+fn choose_siblings(siblings: &[usize], gains: &[f64], fold: f64, chosen: &mut [bool]) -> f64 {
+    // The best gain so far if the latest sibling is shown, and if it is folded.
+    let (mut if_shown, mut if_folded) = (0.0_f64, f64::NEG_INFINITY);
+    let mut before = Vec::with_capacity(siblings.len());
+    for &sibling in siblings {
+        before.push((if_shown, if_folded));
+        (if_shown, if_folded) =
+            (if_shown.max(if_folded) + gains[sibling], if_folded.max(if_shown - fold));
+    }
+    let mut is_shown = if_shown >= if_folded;
+    for (&sibling, (if_shown, if_folded)) in siblings.iter().zip(before).rev() {
+        chosen[sibling] = is_shown;
+        is_shown = if is_shown { if_shown >= if_folded } else { if_shown - fold >= if_folded };
+    }
+    if_shown.max(if_folded)
+}
+
+/// The lines of the chosen statements, joined across blank lines.
+fn runs(excerpt: &Excerpt, chosen: &[bool]) -> Vec<Lines> {
+    let Some((text, _)) = excerpt.source() else { return Vec::new() };
+    let mut pieces = Vec::new();
+    for (statement, _) in excerpt.statements.iter().zip(chosen).filter(|(_, chosen)| **chosen) {
+        pieces.push(statement.lines);
+        pieces.extend(statement.closer.map(|line| Lines::new(line, line)));
+    }
+    pieces.retain(|lines| lines.count() > 0);
+    pieces.sort_unstable();
+    let is_blank = |line: u32| text.line(line).trim().is_empty();
+    let mut runs: Vec<Lines> = Vec::new();
+    for piece in pieces {
+        match runs.last_mut() {
+            Some(run) if (run.end + 1..piece.start).all(is_blank) => run.end = piece.end,
+            _ => runs.push(piece),
+        }
+    }
+    runs
+}
+
+/// The runs, with a mark wherever code is folded. A bare gap in the numbers is a comment.
+fn push_runs(out: &mut String, excerpt: &Excerpt, runs: &[Lines]) {
+    let Some((text, _)) = excerpt.source() else { return };
+    let code = excerpt.statements.iter().filter(|each| each.kind == StatementKind::Code);
+    let mut starts: Vec<u32> = code.map(|statement| statement.lines.start).collect();
+    starts.sort_unstable();
+    let push_fold = |out: &mut String, gap: Lines| {
+        let next_start = starts.get(starts.partition_point(|&start| start < gap.start));
+        if next_start.is_some_and(|&start| start <= gap.end) {
+            let _ = writeln!(out, "{}-{}\t⋯", gap.start, gap.end);
+        }
+    };
+    let mut next = excerpt.lines.start;
+    for &run in runs {
+        push_fold(out, Lines::new(next, run.start - 1));
+        push_run(out, text, run);
+        next = run.end + 1;
+    }
+    push_fold(out, Lines::new(next, excerpt.lines.end));
+}
