@@ -59,7 +59,7 @@ def warm(rig: Rig) -> Iterator[Result]:
     rg = median(ripgrep(linux, name) for name in names)
     idle = 0.0
     for tool, arguments in CALLS.items():
-        with serve(rig.speedread, linux, CLIENT) as server:
+        with serve(rig.speedread, linux, CLIENT, "--root", linux) as server:
             server.call("map", {})
             server.call("search", {"pattern": "start_kernel"})
             time.sleep(3)
@@ -94,7 +94,7 @@ def warm(rig: Rig) -> Iterator[Result]:
 def after_pauses(rig: Rig, linux: Path, names: tuple[str, ...], rg: float) -> Result:
     """An agent thinks between calls, for longer than the server trusts its watcher alone."""
     costs = []
-    with serve(rig.speedread, linux, CLIENT) as server:
+    with serve(rig.speedread, linux, CLIENT, "--root", linux) as server:
         server.call("map", {})
         for name in names:
             time.sleep(PAUSE)

@@ -85,7 +85,9 @@ def compare(
         expected = {line for line in peer(pattern) if line[0] in paths}
         same = True
         for store in ([], ["--no-store"]):
-            rows = binary.rows(folder, *store, *at, "search", *pattern.flags, "-e", pattern.text)
+            # The peers also search the private keys among a repository's test files.
+            options = [*store, *at, "--unrestricted"]
+            rows = binary.rows(folder, *options, "search", *pattern.flags, "-e", pattern.text)
             found = {
                 (row["path"], row["line"], row["text"]) for row in rows if row["path"] in paths
             }

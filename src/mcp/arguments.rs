@@ -37,10 +37,6 @@ impl Arguments {
     pub(super) fn text(&self, names: &[&str]) -> Result<Option<String>> {
         self.read(names, "one string", |value| match value {
             Value::Array(items) if items.len() == 1 => scalar(&items[0]),
-            // A path may come as the JSON of a list, but a pattern such as `["a"]` is itself.
-            Value::String(text) if names.contains(&"paths") => Some(
-                serde_json::from_str(text).map_or_else(|_| text.clone(), |[only]: [_; 1]| only),
-            ),
             value => scalar(value),
         })
     }

@@ -84,10 +84,12 @@ fn map(arguments: &Arguments) -> Result<Request> {
         let related: Related = flags::parse(arguments, synonyms)?;
         return Ok(Request { ranks: true, ..Request::of(related) });
     }
-    if arguments.list(PATHS)?.len() > 1 {
+    let mut paths = arguments.list(PATHS)?;
+    if paths.len() > 1 {
         return Err(Error::new("a map has one `path`").hint("send their common folder, or a glob"));
     }
-    let mut map: Map = flags::parse(arguments, &[("path", PATHS)])?;
+    let mut map: Map = flags::parse(arguments, &[])?;
+    map.path = paths.pop();
     map.tree |= view == "tree";
     map.symbols |= view == "symbols";
     map.ranked |= view == "ranked";

@@ -95,32 +95,39 @@ impl RuleFiles {
     }
 
     fn read_folder(&self, folder: &Path) -> Result<Vec<RuleSet>, Reason> {
-        let mut sets = Vec::new();
-        for name in IGNORE_FILES {
-            sets.extend(self.read_ignore_file(folder, name)?);
-        }
-        // What lies in `~/.claude` is personal, and a repository of dotfiles is no project.
+        let mut sets = self.read_project_rules(folder, folder)?;
+        // A repository of dotfiles is no project.
         if paths::holds_home(folder) {
             return Ok(sets);
         }
-        let mut files = vec![folder.join(CLAUDE).join(SETTINGS)];
-        files.push(folder.join(CLAUDE).join(LOCAL_SETTINGS));
         let dot_git = disk::stat(&folder.join(".git")).ok().map(|stat| stat.kind);
-        if dot_git == Some(Kind::File) {
-            // A linked worktree is bound by the local settings of the main one.
-            let main = self.bounds.main_worktree();
-            files.extend(main.map(|main| main.join(CLAUDE).join(LOCAL_SETTINGS)));
-        }
-        for file in files {
-            if let Some(rules) = self.read_settings(&file)? {
-                sets.extend(rules.anchored(folder).map_err(|cause| broken(&rules.file, &cause))?);
-                sets.extend(rules.relative(folder).map_err(|cause| broken(&rules.file, &cause))?);
-            }
+        // A linked worktree has the same secrets as the main one, but not its untracked or newer rules.
+        if let (Some(Kind::File), Some(main)) = (dot_git, self.bounds.main_worktree()) {
+            sets.extend(self.read_project_rules(main, folder)?);
         }
         // An agent may have been started in any of these.
         if dot_git.is_some() || self.bounds.projects().any(|project| project == folder) {
             for Personal { rules, .. } in self.personal()? {
                 sets.extend(rules.relative(folder).map_err(|cause| broken(&rules.file, &cause))?);
+            }
+        }
+        Ok(sets)
+    }
+
+    /// The rules in the files of one folder, with their patterns starting from `anchor`.
+    fn read_project_rules(&self, folder: &Path, anchor: &Path) -> Result<Vec<RuleSet>, Reason> {
+        let mut sets = Vec::new();
+        for name in IGNORE_FILES {
+            sets.extend(self.read_ignore_file(&folder.join(name), anchor)?);
+        }
+        // What lies in `~/.claude` is personal.
+        if paths::holds_home(folder) {
+            return Ok(sets);
+        }
+        for name in [SETTINGS, LOCAL_SETTINGS] {
+            if let Some(rules) = self.read_settings(&folder.join(CLAUDE).join(name))? {
+                sets.extend(rules.anchored(anchor).map_err(|cause| broken(&rules.file, &cause))?);
+                sets.extend(rules.relative(anchor).map_err(|cause| broken(&rules.file, &cause))?);
             }
         }
         Ok(sets)
@@ -164,12 +171,11 @@ impl RuleFiles {
         DenyRules::parse(file.clone(), &text).map(Some).map_err(|cause| broken(&file, &cause))
     }
 
-    fn read_ignore_file(&self, folder: &Path, name: &str) -> Result<Option<RuleSet>, Reason> {
-        let path = folder.join(name);
-        let Some(text) = self.read(&path)? else { return Ok(None) };
+    fn read_ignore_file(&self, path: &Path, anchor: &Path) -> Result<Option<RuleSet>, Reason> {
+        let Some(text) = self.read(path)? else { return Ok(None) };
         // Gemini Code Assist takes an empty file to hide the whole folder.
-        let text = if name == ".aiexclude" && text.trim().is_empty() { "*" } else { &text };
-        let (mut set, file) = (RuleSet::new(folder), self.label(&path));
+        let text = if path.ends_with(".aiexclude") && text.trim().is_empty() { "*" } else { &text };
+        let (mut set, file) = (RuleSet::new(anchor), self.label(path));
         for (pattern, line, _) in gix::ignore::parse(text.as_bytes(), false) {
             let rule = pattern.to_string();
             // The line is not quoted, since the file may be a link to one that is itself secret.
