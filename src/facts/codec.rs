@@ -11,6 +11,7 @@
 //! parameters  arguments    count, then pairs of ids as differences
 //! imports  folds
 //! comments  strings  unparsed    count, then the gap before each span and its length
+//! routing      length, then JSON; empty in nearly every file
 //! ```
 
 use super::*;
@@ -73,6 +74,8 @@ impl Facts {
         for spans in [&self.comments, &self.strings, &self.unparsed] {
             out.spans(spans);
         }
+        let routing = self.routing.as_ref().and_then(|routing| serde_json::to_vec(routing).ok());
+        out.bytes(&routing.unwrap_or_default());
         out.0
     }
 
@@ -105,6 +108,10 @@ impl Facts {
             comments: from.spans()?,
             strings: from.spans()?,
             unparsed: from.spans()?,
+            routing: match from.bytes()? {
+                [] => None,
+                json => Some(serde_json::from_slice(json).ok()?),
+            },
         };
         from.rest.is_empty().then_some(facts)
     }

@@ -1,5 +1,6 @@
 //! What is known of one blob. It holds no path, and no source text beyond names.
 
+use crate::lang::frameworks::Routing;
 use crate::lang::{Kind, Language};
 use crate::span::{Lines, Span};
 
@@ -30,6 +31,8 @@ pub(crate) struct Facts {
     /// Each argument of each call, where types tell overloads apart; or the call's selector.
     pub(crate) arguments: Vec<(RefId, ValueId)>,
     pub(crate) imports: Vec<Import>,
+    /// `None` unless the file declares a route or a router.
+    pub(crate) routing: Option<Box<Routing>>,
     /// By first line, outer before inner. They nest or are apart.
     pub(crate) folds: Vec<Fold>,
     /// Comments and docstrings, in order and apart.

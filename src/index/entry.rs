@@ -15,7 +15,7 @@ use crate::source::{BlobId, Content, File, MAX_WHOLE_FILE};
 /// Part of every key: raise it when the same text and facts would give other terms.
 const VERSION: u32 = 3;
 /// Longer texts are not parsed when indexing.
-const MAX_PARSED: usize = 1 << 20;
+pub(super) const MAX_PARSED: usize = 1 << 20;
 
 pub(super) struct Entry {
     pub(super) key: Key,
@@ -148,6 +148,16 @@ impl Entry {
                 let needle = Needle::of(facts.name(definition.name));
                 let is_in = |text: &str| needle.is_in(text.as_bytes());
                 *payload = (is_in(definition.signature.of(text)) || is_in(text)).then_some(1);
+            }
+        }
+        if facts.routing.is_some() {
+            self.terms.push((Term::ROUTING, 0));
+            // A route may refer to a handler by a name that only convention spells.
+            let tokens: FxHashSet<_> = terms::tokens(text.as_bytes()).collect();
+            for ((_, name), payload) in facts.names.iter().zip(&mut payloads) {
+                if matches!(Needle::of(name), Needle::Token(token) if !tokens.contains(token)) {
+                    *payload = None;
+                }
             }
         }
         for ((_, name), payload) in facts.names.iter().zip(payloads) {

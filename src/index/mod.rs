@@ -14,6 +14,7 @@ mod mapping;
 mod names;
 mod place;
 mod rarity;
+mod routed;
 mod segment;
 mod shelf;
 mod terms;

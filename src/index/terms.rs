@@ -32,6 +32,8 @@ impl Term {
     pub(super) const BINARY: Self = Self::of(Field::Token, 0);
     /// Lists the files that have tokens in place of names.
     pub(super) const UNPARSED: Self = Self::of(Field::Token, 1);
+    /// Lists the files whose facts have a `routing`.
+    pub(super) const ROUTING: Self = Self::of(Field::Token, 2);
 
     const fn of(field: Field, bits: u64) -> Self {
         Self((field as u64) << HASH_BITS | bits)

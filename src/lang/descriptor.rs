@@ -4,6 +4,7 @@ use std::fmt;
 
 use tree_sitter_language::LanguageFn;
 
+use super::frameworks::Frameworks;
 use super::modules::{Candidate, ImportSite, Project};
 use super::{Node, Scan, Scoping, TypeRules};
 use crate::span::Span;
@@ -35,6 +36,7 @@ pub(crate) struct Language {
     pub(crate) builtin_type: fn(Node<'_>) -> Option<&str>,
     /// The whole name of a method that is defined or called here, where the node is only its first part.
     pub(crate) selector: fn(Node<'_>) -> Option<String>,
+    pub(crate) frameworks: &'static Frameworks,
 
     /// A variable is one throughout its scope, however often it is assigned.
     pub(crate) hoists: bool,
@@ -99,6 +101,7 @@ impl Language {
         is_private: |_| false,
         builtin_type: |_| None,
         selector: |_| None,
+        frameworks: &Frameworks::NONE,
         hoists: false,
         marked_macros: false,
         family: "",

@@ -2,6 +2,7 @@
 //! branches on a language's name.
 
 mod descriptor;
+pub(crate) mod frameworks;
 pub(crate) mod lines;
 pub(crate) mod modules;
 mod registry;

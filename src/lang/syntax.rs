@@ -93,6 +93,11 @@ impl<'a> Node<'a> {
         self.children().filter(|child| child.is_named())
     }
 
+    /// The node and all below it, in preorder.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.id..self.slot().after).map(move |id| self.tree.node(id))
+    }
+
     pub(crate) fn later_siblings(self) -> Siblings<'a> {
         let end = self.parent().map_or(0, |parent| parent.slot().after);
         Siblings { tree: self.tree, next: self.slot().after, end }

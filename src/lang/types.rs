@@ -23,6 +23,8 @@ pub(crate) struct TypeRules {
     pub(crate) plain_fields: bool,
     /// The other languages of the family see a property as `getName` and `setName`, and the reverse.
     pub(crate) properties_are_accessors: bool,
+    /// The annotations, on a field or its class, for which a library generates its accessors.
+    pub(crate) accessor_annotations: &'static [&'static str],
 
     /// Functions of one name are told apart by their parameters.
     pub(crate) overloads: bool,
@@ -65,6 +67,7 @@ impl TypeRules {
         blocks_implement: false,
         plain_fields: false,
         properties_are_accessors: false,
+        accessor_annotations: &[],
         overloads: false,
         conversions: &[],
         constants_alias: false,

@@ -18,10 +18,11 @@ pub(crate) enum Kind {
     Macro,
     Section,
     Key,
+    Route,
 }
 
 impl Kind {
-    pub(crate) const ALL: [(Self, &'static str); 15] = [
+    pub(crate) const ALL: [(Self, &'static str); 16] = [
         (Self::Function, "function"),
         (Self::Method, "method"),
         (Self::Class, "class"),
@@ -37,6 +38,7 @@ impl Kind {
         (Self::Macro, "macro"),
         (Self::Section, "section"),
         (Self::Key, "key"),
+        (Self::Route, "route"),
     ];
 
     pub(crate) fn name(self) -> &'static str {

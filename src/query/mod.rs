@@ -10,6 +10,7 @@ pub(crate) mod rank;
 pub(crate) mod read;
 mod reader;
 pub(crate) mod resolve;
+pub(crate) mod routes;
 pub(crate) mod search;
 pub(crate) mod slice;
 pub(crate) mod stats;

@@ -3,8 +3,8 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
-use crate::query::map::{Interest, Scope, Tree, landmarks};
-use crate::render::map::{Overview, entries_within, tree_room};
+use crate::query::map::{Interest, Scope, Tree, landmarks, overview};
+use crate::render::map::{Overview, Rooms, entries_within};
 use crate::render::{Budget, Tokens};
 
 #[derive(Debug, Default, clap::Args)]
@@ -56,9 +56,10 @@ impl Tool for Map {
             let room = (!delivery.json).then_some(budget);
             return Ok(delivery.reply(&self.tree(reader, &scope, room)?));
         }
-        let landmarks = landmarks(reader, &scope, &interest, budget.tokens.0)?;
-        let room = if landmarks.best.is_empty() { budget } else { tree_room(&landmarks, budget) };
-        Ok(delivery.reply(&Overview { tree: self.tree(reader, &scope, Some(room))?, landmarks }))
+        let (projects, landmarks) = overview(reader, &scope, budget.tokens.0)?;
+        let tree =
+            self.tree(reader, &scope, Some(Rooms::of(&projects, &landmarks, budget).tree))?;
+        Ok(delivery.reply(&Overview { projects, tree, landmarks }))
     }
 }
 

@@ -1,20 +1,38 @@
 //! The `symbols` and `sym` tools.
 
 use super::{Delivery, Reply, Tool};
-use crate::error::Result;
-use crate::query::{Reader, symbols};
+use crate::error::{Error, Result};
+use crate::lang::Kind;
+use crate::query::{Reader, routes, symbols};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Symbols {
     /// Files, folders or globs [default: the root]
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<String>,
+    /// Only definitions of this kind: route, class, function, …
+    #[arg(long)]
+    pub(crate) kind: Option<String>,
 }
 
 impl Tool for Symbols {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        Ok(delivery.reply(&symbols::list(reader, &self.paths, most_rows(delivery))?))
+        let (paths, most) = (&self.paths, most_rows(delivery));
+        Ok(match self.kind.as_deref().map(kind_named).transpose()? {
+            None => delivery.reply(&symbols::list(reader, paths, most)?),
+            Some(Kind::Route) => delivery.reply(&routes::list(reader, paths, delivery.json)?),
+            Some(kind) => delivery.reply(&symbols::of_kind(reader, paths, kind, most)?),
+        })
     }
+}
+
+fn kind_named(name: &str) -> Result<Kind> {
+    let found = Kind::ALL.iter().find(|(_, known)| *known == name);
+    found.map(|(kind, _)| *kind).ok_or_else(|| {
+        let known = Kind::ALL.map(|(_, known)| known).join(", ");
+        Error::new(format!("`{name}` is no kind of definition"))
+            .hint(format!("give one of {known}"))
+    })
 }
 
 #[derive(Debug, Default, clap::Args)]

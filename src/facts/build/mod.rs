@@ -5,6 +5,7 @@ mod definitions;
 mod folds;
 mod layout;
 mod marks;
+mod routes;
 mod scopes;
 mod tokens;
 mod uses;
@@ -33,6 +34,7 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
     facts.folds = folds::find(&marks, &outline, &layout);
     facts.package = marks.package.map(|node| names.id(node.text()));
     uses::resolve(facts, &marks, outline, &layout, &mut names);
+    routes::add(facts, tree, &layout, &mut names);
     facts.syntax_error = tree.syntax_error.map(|offset| layout.line(offset));
     facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
     facts.unparsed = merged(tree.unparsed.clone(), tree.text);

@@ -1,6 +1,7 @@
 //! C#.
 
 mod projects;
+mod routes;
 
 use super::modules::Candidate;
 use super::scoping::Packages;
@@ -42,5 +43,6 @@ pub(super) static CSHARP: Language = Language {
         let name = site.module.rsplit('.').next().unwrap_or(site.module);
         vec![Candidate::FolderEnding(name.to_owned())]
     },
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

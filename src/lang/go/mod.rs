@@ -2,6 +2,7 @@
 
 mod modules;
 mod prepare;
+mod routes;
 
 use super::syntax::Node;
 use super::scoping::Folder;
@@ -23,6 +24,7 @@ pub(super) static GO: Language = Language {
     locate: modules::locate,
     is_library: modules::is_library,
     manifests: &["go.mod", "go.work"],
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

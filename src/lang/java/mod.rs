@@ -1,6 +1,7 @@
 //! Java.
 
 mod prepare;
+pub(super) mod routes;
 
 use super::scoping::Packages;
 use super::{Language, Node, Scoping, TypeRules};
@@ -37,6 +38,7 @@ pub(super) static JAVA: Language = Language {
             &["Class", "Type", "AnnotatedElement", "Serializable"],
         ],
         constructing: &["this", "super", "new"],
+        accessor_annotations: &["Data", "Getter", "Setter", "Value"],
         opaque: &["Object"],
         declares_outside: false,
         unwrapping: &[
@@ -60,6 +62,7 @@ pub(super) static JAVA: Language = Language {
     prelude: "Boolean Byte Character Class Double Enum Float Integer Long Math Runtime Short String \
         System Thread java javax",
     locate: |site| super::modules::by_package_folders(site, "java"),
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

@@ -56,6 +56,11 @@
   name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body) @def.function
 (class_declaration|abstract_class_declaration name: (_) @name body: (_) @body) @def.class
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @def.class
+; What a call builds in an exported object is a member, as tRPC's procedures and Drizzle's columns are.
+(export_statement (lexical_declaration (variable_declarator value: {as_expression|satisfies_expression|call_expression|arguments}
+  (object (pair key: (property_identifier) @name value: (call_expression) @value) @def.field))))
+(variable_declarator value: (call_expression function: {member_expression} (_ = "router" "createTRPCRouter")
+  arguments: (_ (object (pair key: (property_identifier) @name value: (call_expression) @value) @def.field))))
 (class_heritage (identifier|member_expression) @supertype)
 (method_definition "get") @property
 (method_definition "set") @property

@@ -4,6 +4,8 @@ mod flow;
 mod node;
 mod packages;
 mod paths;
+mod folder_routes;
+mod routes;
 
 use super::scoping::FileModules;
 use super::{Language, Scoping, TypeRules};
@@ -68,5 +70,6 @@ pub(super) const SHARED: Language = Language {
     import_clues: paths::import_clues,
     is_library: paths::is_library,
     manifests: &["package.json"],
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -32,6 +32,7 @@ pub(super) static KOTLIN: Language = Language {
     },
     prelude: "Boolean Double Float Int Long Math Result String System Thread Unit java kotlin",
     locate: |site| super::modules::by_package_folders(site, "kt"),
+    frameworks: &super::java::routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

@@ -1,5 +1,7 @@
 //! PHP.
 
+mod routes;
+
 use super::modules::{Candidate, ImportSite, join};
 use super::scoping::Packages;
 use super::{Imported, Language, Node, Scoping, TypeRules};
@@ -21,6 +23,7 @@ pub(super) static PHP: Language = Language {
         ..TypeRules::PLAIN
     },
     locate,
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

@@ -2,6 +2,7 @@
 
 mod comments;
 mod modules;
+mod routes;
 
 use super::scoping::FileModules;
 use super::{Language, Scoping, TypeRules};
@@ -49,6 +50,7 @@ const SHARED: Language = Language {
     locate: modules::locate,
     is_library: modules::is_library,
     manifests: &["pyproject.toml", "requirements*.txt", "*requirements.txt", "Pipfile"],
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

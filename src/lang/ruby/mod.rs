@@ -1,5 +1,7 @@
 //! Ruby.
 
+mod routes;
+
 use super::modules::{Candidate, join};
 use super::{Language, TypeRules};
 
@@ -25,5 +27,6 @@ pub(super) static RUBY: Language = Language {
         let file = format!("{}.rb", site.module.trim_end_matches(".rb"));
         vec![Candidate::File(join(site.folder(), &file)), Candidate::FileEnding(format!("lib/{file}"))]
     },
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -2,6 +2,7 @@
 
 mod crates;
 mod paths;
+mod routes;
 
 use super::scoping::ModuleTree;
 use super::{Embedding, Imported, Language, Node, Scoping, TypeRules};
@@ -87,6 +88,7 @@ pub(super) static RUST: Language = Language {
     locate: paths::locate,
     is_library: paths::is_library,
     manifests: &["Cargo.toml"],
+    frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };
 

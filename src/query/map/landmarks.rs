@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Caveats, Scope, files_named};
+use super::projects::{Projects, projects};
+use super::{Caveats, Scope, files_named, oversized};
 use crate::error::{ErrorKind, Result};
-use crate::facts::{DefId, Form};
+use crate::facts::{DefId, Extractor, Form};
 use crate::index::{Catalog, Document};
 use crate::lang::Kind;
 use crate::query::rank::text::{Matches, Question};
@@ -22,10 +24,15 @@ const CROWDING: f32 = 40.0;
 const SPACING: usize = 3;
 /// A definition matches a query if it scores this much of the best one's score.
 const MATCHING: f32 = 0.002;
+/// What an application's widgets count for. Every screen leans on them, and they explain nothing.
+const WIDGET: f32 = 0.05;
+const WIDGET_FOLDERS: [&str; 7] =
+    ["components", "component", "ui", "widgets", "icons", "designsystem", "controls"];
 /// Signatures are read this many at a time.
 const BATCH: usize = 64;
 
 /// What the caller cares about; by default, the code as a whole.
+#[derive(Default)]
 pub(crate) struct Interest<'a> {
     pub(crate) query: Option<&'a str>,
     pub(crate) mentions: &'a [String],
@@ -53,6 +60,28 @@ pub(crate) fn landmarks(
     scope: &Scope,
     interest: &Interest<'_>,
     tokens: usize,
+) -> Result<Landmarks> {
+    choose(reader, scope, interest, tokens, None)
+}
+
+/// The projects, and the landmarks of the code as a whole.
+pub(crate) fn overview(
+    reader: &Reader<'_>,
+    scope: &Scope,
+    tokens: usize,
+) -> Result<(Projects, Landmarks)> {
+    let mut projects = Projects::default();
+    let landmarks = choose(reader, scope, &Interest::default(), tokens, Some(&mut projects))?;
+    Ok((projects, landmarks))
+}
+
+/// Also fills in `found_projects`, which are ordered by the same ranks.
+fn choose(
+    reader: &Reader<'_>,
+    scope: &Scope,
+    interest: &Interest<'_>,
+    tokens: usize,
+    found_projects: Option<&mut Projects>,
 ) -> Result<Landmarks> {
     let question = interest.query.map(Question::new).transpose()?;
     let focus = files_named(reader, interest.focus)?;
@@ -83,6 +112,7 @@ pub(crate) fn landmarks(
         best.extend(matching(matches));
     }
     let mut caveats = Caveats::of(&ranker.coverage, matches.as_ref());
+    caveats.oversized = oversized(catalog, scope.files.iter().copied());
     let is_asked = matches.is_some() || !interest.mentions.is_empty();
     if is_asked && seeds.is_empty() {
         return Ok(Landmarks { best, total: 0, misses, caveats });
@@ -93,11 +123,23 @@ pub(crate) fn landmarks(
     if is_general && !is_everything {
         seeds = scope.files.iter().map(|&file| (file, 1.0)).collect();
     }
-    let ranks = if seeds.is_empty() {
+    let mut ranks = if seeds.is_empty() {
         ranker.overall(tokens)?
     } else {
         ranker.seen_from(&seeds, admits, tokens)?
     };
+    let mut is_application = false;
+    if let Some(found) = found_projects {
+        *found = reader.monitor.time("projects", || projects(reader, scope, &ranks.files))?;
+        is_application = found.is_application;
+    }
+    if is_application {
+        for ranked in
+            ranks.definitions.iter_mut().filter(|ranked| is_widget(ranked.file, scope, catalog))
+        {
+            ranked.score *= WIDGET;
+        }
+    }
     let mut ranked = spread(ranks.definitions, catalog);
     if is_general && ranked.first().is_some_and(|it| is_source(it.file, catalog)) {
         ranked.retain(|it| is_source(it.file, catalog));
@@ -107,7 +149,30 @@ pub(crate) fn landmarks(
     let mut seen = FxHashSet::default();
     best.retain(|it| seen.insert((it.document.path.clone(), it.id)));
     drop_prototypes(&mut best);
+    if is_application {
+        best.sort_by_key(says_little);
+    }
     Ok(Landmarks { total: ranks.total.max(best.len()), best, misses, caveats })
+}
+
+/// Whether a file draws a part of an interface, or lies in a folder of those below the one mapped.
+fn is_widget(file: FileId, scope: &Scope, catalog: &Catalog<'_>) -> bool {
+    let path = catalog.snapshot().path(file);
+    let mut folders = path.get(scope.folder.len()..).unwrap_or_default().split_str("/");
+    let extensions = Extractor::for_path(path).language().frameworks.widget_extensions;
+    extensions.iter().any(|extension| path.rsplit_str(".").next() == Some(extension.as_bytes()))
+        || folders.any(|name| {
+            WIDGET_FOLDERS.iter().any(|usual| usual.as_bytes().eq_ignore_ascii_case(name))
+        })
+}
+
+/// A type alias or a one-line value tells less of an application than what it does.
+fn says_little(landmark: &Landmark) -> bool {
+    landmark.document.facts.as_ref().is_some_and(|facts| {
+        let definition = facts.definition(landmark.id);
+        let is_value = matches!(definition.kind, Kind::Constant | Kind::Variable);
+        definition.kind == Kind::Type || is_value && definition.lines.count() == 1
+    })
 }
 
 fn matching(matches: &Matches) -> impl Iterator<Item = Landmark> {

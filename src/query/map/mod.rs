@@ -1,10 +1,14 @@
-//! Answers to "what is here": the folder tree, ranked definitions and ranked files.
+//! Answers to "what is here": projects, the folder tree, ranked definitions and ranked files.
 
 mod landmarks;
+mod marks;
+mod projects;
 mod related;
 mod tree;
 
-pub(crate) use landmarks::{Interest, Landmark, Landmarks, landmarks};
+pub(crate) use landmarks::{Interest, Landmark, Landmarks, landmarks, overview};
+pub(crate) use marks::Marked;
+pub(crate) use projects::{Project, Projects};
 pub(crate) use related::{Related, related};
 pub(crate) use tree::{Detail, Entry, Tree, What, measure};
 
@@ -13,8 +17,8 @@ use bstr::BString;
 use super::rank::text::Matches;
 use super::{Reader, target};
 use crate::error::{Error, Result};
-use crate::index::Coverage;
-use crate::source::{FileId, Located, display_path};
+use crate::index::{Catalog, Coverage};
+use crate::source::{FileId, Located, Role, display_path};
 
 /// The part of the snapshot that a map is of.
 pub(crate) struct Scope {
@@ -60,6 +64,8 @@ pub(crate) struct Caveats {
     /// How many files are indexed, and of how many, when the answer could not wait for all.
     pub(crate) indexed: Option<(u64, u64)>,
     pub(crate) unreadable: usize,
+    /// The files of code that are too large to have a rank.
+    pub(crate) oversized: Vec<BString>,
     /// Whether even the best file holds little of the question.
     pub(crate) is_weak: bool,
     /// Words of the question that no file holds.
@@ -72,10 +78,24 @@ impl Caveats {
         Self {
             indexed: (pending > 0).then(|| (files.saturating_sub(pending), files)),
             unreadable: matches.map_or(0, |it| it.unreadable),
+            oversized: Vec::new(),
             is_weak: matches.is_some_and(|it| it.is_weak),
             unknown: matches.map(|it| it.unknown.clone()).unwrap_or_default(),
         }
     }
+}
+
+/// Those of these files that are code, and were too large to parse when they were indexed.
+fn oversized(catalog: &Catalog<'_>, files: impl Iterator<Item = FileId>) -> Vec<BString> {
+    let is_oversized = |file: &FileId| {
+        catalog
+            .summary(*file)
+            .is_some_and(|summary| !summary.parsed && !summary.binary && summary.language.is_code())
+    };
+    let mut paths: Vec<_> =
+        files.filter(is_oversized).map(|file| catalog.snapshot().path(file)).collect();
+    paths.sort_by_key(|path| Role::of(path));
+    paths.into_iter().map(BString::from).collect()
 }
 
 /// The files that these paths, folders or globs name, ascending.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Caveats, files_named};
+use super::{Caveats, files_named, oversized};
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::rank::Ranker;
@@ -64,7 +64,8 @@ pub(crate) fn related(
     }
     let mut files = scaled(sums.into_iter().collect());
     files.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let caveats = Caveats::of(&ranker.coverage, matches.as_ref().filter(|_| query.is_some()));
+    let mut caveats = Caveats::of(&ranker.coverage, matches.as_ref().filter(|_| query.is_some()));
+    caveats.oversized = oversized(reader.catalog()?, snapshot.ids().filter(|file| admits(*file)));
     Ok(Related { snapshot, files, caveats })
 }
 

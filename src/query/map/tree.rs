@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Scope;
+use super::projects::is_manifest;
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, Form};
 use crate::query::Reader;
@@ -181,7 +182,7 @@ fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
     drafts
 }
 
-/// Source code and the README count most; then other code; then the rest, hidden folders last.
+/// Source code, manifests and the README count most; then other code; then the rest, hidden folders last.
 fn worth(path: &BStr) -> f32 {
     let role = match Role::of(path) {
         _ if path.starts_with(b".") => 0.02,
@@ -189,7 +190,9 @@ fn worth(path: &BStr) -> f32 {
         Role::Test | Role::Example | Role::Benchmark => 0.1,
         Role::Vendored | Role::Generated => 0.02,
     };
-    let is_read = Extractor::for_path(path).language().is_code() || path.starts_with(b"README");
+    let is_read = Extractor::for_path(path).language().is_code()
+        || path.starts_with(b"README")
+        || is_manifest(path);
     role * if is_read { 1.0 } else { 0.05 }
 }
 

@@ -1,11 +1,12 @@
 //! Joins the properties of one language to the accessor methods of its relatives, as Kotlin's
-//! `account.balance` is Java's `account.getBalance()`.
+//! `account.balance` is Java's `account.getBalance()`, and fields to the accessors that Lombok
+//! generates for them.
 
 use super::Resolver;
 use super::meaning::{Meaning, Meanings, symbols};
 use super::scoping::NameUse;
 use super::use_kind::UseKind;
-use crate::facts::Facts;
+use crate::facts::{DefId, Facts};
 use crate::lang::{Kind, Language};
 use crate::query::target::Symbol;
 
@@ -18,6 +19,19 @@ impl Resolver<'_> {
         used: NameUse<'_>,
     ) -> Meanings {
         let here = &used.file.facts;
+        if matches!(used.kind, UseKind::Call(_))
+            && symbols(&found).next().is_none()
+            && symbols(receivers).any(|holder| may_generate_accessors(&holder.facts))
+        {
+            let name =
+                property_name(used.name).or_else(|| flag_name(used.name)).unwrap_or_default();
+            let members = self.members(receivers, &name, UseKind::Any, used.file);
+            let fields: Vec<_> =
+                symbols(&members).filter(|field| has_generated_accessors(field)).cloned().collect();
+            if !fields.is_empty() {
+                return Meaning::any_of(fields);
+            }
+        }
         if !symbols(receivers).any(|holder| are_bridged(here, &holder.facts)) {
             return found;
         }
@@ -49,6 +63,11 @@ pub(super) fn other_names(member: &Symbol) -> Vec<String> {
     let mut family = Language::all().iter().filter(is_relative);
     match member.definition().kind {
         Kind::Field if has_properties(language) => accessor_names(member.name()),
+        Kind::Field if has_generated_accessors(member) => {
+            let mut names = accessor_names(member.name());
+            names.push(names[0].replacen("get", "is", 1));
+            names
+        }
         Kind::Method if !has_properties(language) && family.any(|other| has_properties(other)) => {
             Vec::from_iter(property_name(member.name()))
         }
@@ -58,7 +77,34 @@ pub(super) fn other_names(member: &Symbol) -> Vec<String> {
 
 /// Whether code with these facts knows the member by its other names.
 pub(super) fn is_seen_as(member: &Symbol, from: &Facts) -> bool {
-    are_bridged(from, &member.facts) && !other_names(member).is_empty()
+    has_generated_accessors(member)
+        || are_bridged(from, &member.facts) && !other_names(member).is_empty()
+}
+
+fn may_generate_accessors(facts: &Facts) -> bool {
+    !facts.language.types.accessor_annotations.is_empty()
+}
+
+// `@Data class Pet { private String nick; }` has `getNick()` and `setNick(…)`.
+fn has_generated_accessors(member: &Symbol) -> bool {
+    let (facts, annotations) = (&member.facts, member.facts.language.types.accessor_annotations);
+    let is_annotated = |id: DefId| {
+        let definition = facts.definition(id);
+        let first =
+            facts.references.partition_point(|reference| reference.line < definition.lines.start);
+        let mut above = facts.references[first..]
+            .iter()
+            .take_while(|reference| reference.line <= definition.line);
+        above.any(|reference| annotations.contains(&facts.name(reference.name)))
+    };
+    may_generate_accessors(facts)
+        && member.definition().kind == Kind::Field
+        && facts.lineage(member.id).take(2).any(is_annotated)
+}
+
+/// `active` for `isActive`.
+fn flag_name(accessor: &str) -> Option<String> {
+    property_name(&format!("get{}", accessor.strip_prefix("is")?))
 }
 
 fn are_bridged(one: &Facts, other: &Facts) -> bool {

@@ -34,6 +34,10 @@ pub(crate) fn find(reader: &Reader<'_>, name: &str, fuzzy: bool, most: usize) ->
         }
         found => found?,
     };
+    with_text(reader, &symbols, most)
+}
+
+pub(super) fn with_text(reader: &Reader<'_>, symbols: &[Symbol], most: usize) -> Result<Found> {
     let catalog = reader.catalog()?;
     let target_of = |symbol: &Symbol| {
         let path = display_path(catalog.snapshot().path(symbol.file));

@@ -2,6 +2,8 @@
 
 mod find;
 mod list;
+mod of_kind;
 
 pub(crate) use find::{Found, Match, find};
 pub(crate) use list::{Listing, list};
+pub(crate) use of_kind::of_kind;

@@ -11,13 +11,17 @@ use crate::error::{Error, Result};
 use crate::facts::{DefId, Definition, Facts, Form};
 use crate::lang::Kind;
 use crate::query::Reader;
+use crate::query::routes::Request;
 use crate::source::{FileId, display_path};
 use crate::span::Lines;
 
 /// What `name`, `#name`, `Type.member`, `path#name` or `path:line` stands for, best first. Never
 /// empty: a miss is an error that offers the closest.
 pub(crate) fn definitions(reader: &Reader<'_>, typed: &str) -> Result<Vec<Symbol>> {
-    let target = super::parse(reader, typed)?;
+    // A request's `:id` or `?page=2` is no position in a file.
+    let is_request = typed.contains(' ') && Request::parse(typed).is_some();
+    let target =
+        super::parse(reader, &if is_request { format!("#{typed}") } else { typed.to_owned() })?;
     let names_revision = target.rev.is_some() || target.since.is_some();
     // `core::fmt` is a name even beside a folder called `core`, and a key may look like anything.
     if names_revision || typed.contains("::") && !typed.contains(['/', '.', '#']) {
@@ -110,6 +114,9 @@ pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
             .or(name.strip_suffix('='))
             .map(|name| facts.find(name))
             .unwrap_or_default();
+    }
+    if found.is_empty() {
+        found = Request::parse(name).map(|request| request.within(facts)).unwrap_or_default();
     }
     if found.is_empty() {
         let wanted = slug(name);

@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::facts::{Facts, Form};
 use crate::lang::Kind;
 use crate::query::Reader;
-use crate::source::{FileId, Snapshot};
+use crate::query::routes::{self, Request};
+use crate::source::{FileId, Role, Snapshot};
 
 /// Every definition of this name, best first by `Symbol::standing`. The name may start with its
 /// module, as `gin.New` does.
@@ -23,6 +24,8 @@ pub(crate) fn everywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Symbol>>
 pub(crate) struct Namesakes {
     snapshot: Arc<Snapshot>,
     files: Vec<(FileId, Arc<Facts>)>,
+    /// What serves each of the names that is a request, such as `GET /items/7`.
+    served: Vec<(String, Vec<Symbol>)>,
 }
 
 impl Namesakes {
@@ -34,11 +37,14 @@ impl Namesakes {
         let files =
             catalog.files_defining(&own_names)?.into_par_iter().filter_map(with_facts).collect();
         reader.monitor.check()?;
-        Ok(Self { snapshot: catalog.snapshot().clone(), files })
+        Ok(Self { snapshot: catalog.snapshot().clone(), files, served: served(reader, names)? })
     }
 
     /// What `everywhere` gives for one of the names.
     pub(crate) fn of(&self, name: &str) -> Vec<Symbol> {
+        if let Some((_, symbols)) = self.served.iter().find(|(typed, _)| typed == name) {
+            return symbols.clone();
+        }
         let spellings = spellings(name);
         let mut found = Vec::new();
         for (file, facts) in &self.files {
@@ -70,6 +76,21 @@ impl Namesakes {
         });
         found.into_iter().map(|(_, symbol)| symbol).collect()
     }
+}
+
+/// A request that no route serves is left out, since it may still be a key or a heading.
+fn served(reader: &Reader<'_>, names: &[&str]) -> Result<Vec<(String, Vec<Symbol>)>> {
+    let requests: Vec<_> =
+        names.iter().filter_map(|name| Some((*name, Request::parse(name)?))).collect();
+    let mut served = Vec::new();
+    if !requests.is_empty() {
+        let all = routes::all(reader, |role| role != Role::Vendored)?;
+        for (name, request) in requests {
+            served.push((name.to_owned(), routes::serving(reader, &all, &request)?));
+        }
+    }
+    served.retain(|(_, symbols)| !symbols.is_empty());
+    Ok(served)
 }
 
 /// The name with `.` between its parts; the same as a private member; and as typed, since a shell

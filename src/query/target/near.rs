@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::facts::{DefId, Extractor, Facts, Form};
 use crate::index::Required;
 use crate::query::Reader;
+use crate::query::routes::{Request, no_such_route};
 use crate::source::{FileId, MAX_WHOLE_FILE, Role, Snapshot, display_path};
 
 const OFFERS: usize = 3;
@@ -53,6 +54,9 @@ pub(crate) fn no_such_name_in(
 
 /// The error for a name that nothing defines.
 pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
+    if let Some(request) = Request::parse(name) {
+        return no_such_route(reader, name, &request);
+    }
     let gaps = reader.catalog().ok().and_then(|it| gaps(it.snapshot())).unwrap_or_default();
     let damage = damaged_file(reader, Wanted::new(name).own).unwrap_or_default();
     let error = Error::not_found(format!("no definition of `{name}`{gaps}{damage}"));

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::signature::shortened;
 use super::{lines, notes};
 use crate::facts::{DefId, Form};
 use crate::index::Document;
@@ -14,9 +15,6 @@ use crate::render::symbols::Row;
 use crate::render::text::{counted, harmless};
 use crate::render::{Answer, Budget, Outcome, Rows};
 use crate::source::display_path;
-
-/// A longer signature is cut: a map says where things are, and `read` has the rest.
-const SIGNATURE_LIMIT: usize = 88;
 
 impl Answer for Landmarks {
     fn text(&self, budget: Budget) -> String {
@@ -117,25 +115,11 @@ fn line(document: &Document, id: DefId) -> String {
     format!("{number}\t{}{}\n", "\t".repeat(depth), brief(document, id))
 }
 
-/// A signature on one short line. A long one is cut after its name, between parameters if it can be.
+/// A signature on one short line.
 pub(in crate::render) fn brief(document: &Document, id: DefId) -> String {
     let (Some(facts), Some(text)) = (&document.facts, document.content.text()) else {
         return String::new();
     };
     let signature = facts.signature(id, text.as_str());
-    let signature = signature.trim_end_matches([':', '{', ';', ' ']);
-    if signature.len() <= SIGNATURE_LIMIT {
-        let is_open = signature.ends_with(['(', '[', '=']);
-        return harmless(signature).into_owned() + if is_open { "…" } else { "" };
-    }
-    let name = facts.name(facts.definition(id).name);
-    let named = signature.find(name).map_or(0, |at| at + name.len()).min(3 * SIGNATURE_LIMIT);
-    let head = &signature[..signature.floor_char_boundary(named.max(SIGNATURE_LIMIT - 16))];
-    let cut = head
-        .rfind([',', '='])
-        .filter(|&at| at >= named)
-        .or_else(|| head.rfind([' ', '(', '<']))
-        .filter(|&at| at >= named)
-        .map_or(head.len(), |at| at + 1);
-    format!("{}…", harmless(&head[..cut]))
+    harmless(&shortened(&signature, facts.name(facts.definition(id).name))).into_owned()
 }

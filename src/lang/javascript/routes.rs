@@ -1,0 +1,214 @@
+//! The routes of Express, Hono, Fastify, Koa and TanStack Router, which are calls.
+
+use crate::lang::Node;
+use crate::lang::frameworks::flow::{Call, Construct, Flow, Parameter, Syntax};
+use crate::lang::frameworks::literals::{is_string, last_name, mention, unquoted};
+use crate::lang::frameworks::{
+    ANY, Frameworks, Handler, RouterRef, Standing, method_named, methods_in,
+};
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks {
+    clues: &["express", "Hono", "astify", "Elysia", "Route", "router.", "app.", "server."],
+    routing: |root| Flow::read(root, &SYNTAX),
+    route_by_path: super::folder_routes::route_at,
+    manifests: &["package.json", "deno.json"],
+    entry_files: &[
+        "src/main", "src/server", "server", "src/cli", "src/app/layout", "app/layout", "app/root",
+        "src/pages/_app", "pages/_app", "src/hooks.server", "src/routes/+layout", "main", "src/app",
+        "app", "app/server", "src/index", "index",
+    ],
+    model_marks: &["Entity", "Schema", "Model", "pgTable", "sqliteTable", "mysqlTable"],
+    widget_extensions: &["jsx", "tsx", "vue", "svelte", "astro"],
+    ..Frameworks::NONE
+};
+
+static SYNTAX: Syntax = Syntax { construct, parameter, call };
+
+fn construct(node: Node<'_>) -> Construct<'_> {
+    let inner = || node.named_children().next();
+    let arguments = || node.field("arguments").into_iter().flat_map(Node::named_children);
+    let found = match node.kind() {
+        "call_expression" if node.field("function").is_some_and(is_test) => Some(Construct::Skipped),
+        "call_expression" => Some(Call::of(node, node.field("function"), arguments())),
+        "new_expression" => Some(Call::of(node, node.field("constructor"), arguments())),
+        "variable_declarator" => assignment(node.field("name"), node.field("value")),
+        "public_field_definition" | "field_definition" => {
+            let name = node.field("name").or(node.field("property"));
+            name.zip(node.field("value")).map(|(name, value)| Construct::Field { name, value })
+        }
+        "assignment_expression" if node.text().starts_with("module.exports =") => {
+            node.field("right").map(Construct::Result)
+        }
+        "assignment_expression" => assignment(node.field("left"), node.field("right")),
+        "function_declaration" | "function_expression" | "arrow_function" | "method_definition" => {
+            Some(function(node))
+        }
+        "return_statement" => inner().map(Construct::Result),
+        "export_statement" => node.field("value").map(Construct::Result),
+        "parenthesized_expression" | "await_expression" | "as_expression"
+        | "satisfies_expression" | "non_null_expression" => inner().map(Construct::Wrapper),
+        _ => None,
+    };
+    found.unwrap_or(Construct::Other)
+}
+
+fn is_test(callee: Node<'_>) -> bool {
+    matches!(callee.text(), "describe" | "it" | "test")
+}
+
+fn assignment<'a>(target: Option<Node<'a>>, value: Option<Node<'a>>) -> Option<Construct<'a>> {
+    Some(Construct::Assignment { target: target?, value: value? })
+}
+
+fn function(node: Node<'_>) -> Construct<'_> {
+    let given_name = node.parent().and_then(|parent| match parent.kind() {
+        "variable_declarator" => parent.field("name").map(Node::text),
+        "export_statement" => Some("default"),
+        "assignment_expression" if parent.text().starts_with("module.exports =") => Some("default"),
+        "assignment_expression" => parent.field("left").and_then(last_name).map(Node::text),
+        _ => None,
+    });
+    let listed = node.field("parameters").into_iter().flat_map(Node::named_children);
+    let parameters = listed.chain(node.field("parameter")).map(|parameter| Parameter {
+        name: parameter.field("pattern").unwrap_or(parameter).text(),
+        declared: parameter.field("type").map_or("", Node::text),
+    });
+    let name = node.field("name").map(Node::text).or(given_name);
+    Construct::Function { name, parameters: parameters.collect() }
+}
+
+fn parameter(name: &str, declared: &str) -> Option<Standing> {
+    let declared = declared.split('<').next()?.rsplit([':', ' ', '.']).next()?;
+    let is_router = match declared {
+        "" | "any" => is_routers_name(name),
+        _ => matches!(declared, "Router" | "Express" | "Application" | "Hono" | "FastifyInstance"),
+    };
+    is_router.then_some(Standing::Part)
+}
+
+/// An HTTP client has the same methods as a router, so a receiver of unknown origin needs the name.
+fn is_routers_name(name: &str) -> bool {
+    matches!(name, "app" | "router" | "server" | "fastify" | "routes") || name.ends_with("Router")
+}
+
+fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
+    let name = call.name.text();
+    let standing = match name {
+        "express" | "fastify" | "Fastify" | "Koa" => Some(Standing::Application),
+        "Hono" | "OpenAPIHono" | "Elysia" => Some(Standing::Either),
+        "Router" => Some(Standing::Part),
+        _ => None,
+    };
+    if let Some(standing) = standing {
+        let prefix = option(flow, call, "prefix");
+        return Some(flow.routing.router(standing, prefix, call.span()));
+    }
+    if name == "createFileRoute" {
+        page(flow, call);
+        return None;
+    }
+    let receiver = call.receiver?;
+    let is_named_so = last_name(receiver).is_some_and(|name| is_routers_name(name.text()));
+    let known = flow.router(receiver);
+    let router = known.clone().or_else(|| flow.any_router(receiver).filter(|_| is_named_so))?;
+    let first = *call.arguments.first()?;
+    let path = Some(flow.text(first)).filter(|path| {
+        let is_constant = call.arguments.len() > 1 && !matches!(name, "use" | "register");
+        path.starts_with(['/', '*']) || path.starts_with("{?") && (is_string(first) || is_constant)
+    });
+    let rest = &call.arguments[usize::from(path.is_some())..];
+    match (name, path) {
+        ("basePath", Some(path)) => {
+            let RouterRef::Own(place) = router else { return None };
+            flow.routing.routers[place as usize].prefix = path;
+        }
+        ("route", Some(path)) if rest.is_empty() => {
+            return Some(flow.routing.group(&router, path, call.span()));
+        }
+        ("route" | "use", path) => {
+            for child in rest.iter().filter_map(|child| mounted(flow, *child)).collect::<Vec<_>>() {
+                let prefix = path.clone().unwrap_or_default();
+                flow.routing.mount(&router, prefix, child, call.span()).is_sure = name == "route";
+            }
+        }
+        ("register", None) => {
+            let named = || last_name(first).map(|name| RouterRef::Parameter(mention(name), 0));
+            let (plugin, prefix) = (flow.router(first).or_else(named)?, option(flow, call, "prefix"));
+            flow.routing.mount(&router, prefix, plugin, call.span());
+        }
+        ("on", _) if known.is_some() && call.arguments.len() > 2 => {
+            let (path, handler) = (flow.text(call.arguments[1]), flow.handler(*rest.last()?));
+            flow.routing.route(&router, &methods_in(first.text()), &path, &handler, call.span());
+        }
+        (_, path) => {
+            let method = if name == "all" { ANY } else { method_named(name)? };
+            // In `app.route("/a").get(show).put(save)`, the path came earlier.
+            let (path, handlers) = match path {
+                _ if follows_route(receiver) => (String::new(), &call.arguments[..]),
+                path => (path?, rest),
+            };
+            let last = handlers.last().filter(|last| known.is_some() || last.kind() != "object")?;
+            let handler = flow.handler(*last);
+            flow.routing.route(&router, &[method], &path, &handler, call.span());
+        }
+    }
+    Some(router)
+}
+
+/// Whether a chain of calls goes back to `route(path)` through methods alone.
+fn follows_route(mut receiver: Node<'_>) -> bool {
+    // A path has no more methods than this.
+    for _ in 0..8 {
+        let Construct::Call(call) = construct(receiver) else { break };
+        match (call.name.text(), call.receiver) {
+            ("route", _) => return call.arguments.len() == 1,
+            (_, Some(earlier)) => receiver = earlier,
+            _ => break,
+        }
+    }
+    false
+}
+
+fn mounted<'a>(flow: &Flow<'a>, child: Node<'a>) -> Option<RouterRef> {
+    match construct(child) {
+        Construct::Call(call) if call.name.text() == "require" => {
+            Some(RouterRef::Module(unquoted(call.arguments.first()?.text()).to_owned()))
+        }
+        // Koa mounts `router.routes()`.
+        Construct::Call(call) if call.name.text() == "routes" && call.receiver.is_some() => {
+            flow.any_router(call.receiver?)
+        }
+        Construct::Function { .. } => None,
+        _ => flow.any_router(child),
+    }
+}
+
+/// The text of an option in a call's last argument, or nothing.
+fn option<'a>(flow: &Flow<'a>, call: &Call<'a>, name: &str) -> String {
+    let value = call.arguments.last().and_then(|options| member(*options, name));
+    value.map(|value| flow.text(value)).unwrap_or_default()
+}
+
+fn member<'a>(object: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let is_named = |pair: &Node<'_>| pair.field("key").is_some_and(|key| key.text() == name);
+    object.named_children().find(is_named)?.field("value")
+}
+
+/// `createFileRoute("/_layout/items/$id")({ component: Item })`. Layouts and groups add no path.
+fn page<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<()> {
+    let (id, whole) = (flow.text(*call.arguments.first()?), call.node.parent()?);
+    if id.rsplit('/').next()?.starts_with('_') {
+        return None;
+    }
+    let shown = id.split('/').filter(|part| !part.is_empty() && !part.starts_with(['_', '(']));
+    let path: String = shown
+        .map(|part| match part.trim_end_matches('_') {
+            "$" => "/*".to_owned(),
+            part => format!("/{}", part.replace('$', ":")),
+        })
+        .collect();
+    let options = whole.field("arguments")?.named_children().next()?;
+    let handler = member(options, "component").map_or(Handler::Inline, |page| flow.handler(page));
+    flow.routing.route(&RouterRef::Root, &["GET"], &path, &handler, whole.span());
+    Some(())
+}

@@ -1,0 +1,223 @@
+//! The routes of Laravel, which are chains of calls that start at `Route::`.
+
+use crate::lang::Node;
+use crate::lang::frameworks::literals::{is_string, singular, text_of, unquoted};
+use crate::lang::frameworks::{
+    Frameworks, Handler, RouterRef, Routing, Standing, joined, method_named, methods_in,
+};
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks {
+    clues: &["Route::", "withRouting"],
+    routing,
+    manifests: &["composer.json"],
+    entry_files: &["public/index", "index", "bootstrap/app"],
+    model_marks: &["Model", "Authenticatable", "Entity"],
+    ..Frameworks::NONE
+};
+
+/// Each action of a resource, with its methods and what follows the resource's path.
+const ACTIONS: [(&str, &[&str], &str); 7] = [
+    ("index", &["GET"], ""),
+    ("create", &["GET"], "/create"),
+    ("store", &["POST"], ""),
+    ("show", &["GET"], "/{}"),
+    ("edit", &["GET"], "/{}/edit"),
+    ("update", &["PUT", "PATCH"], "/{}"),
+    ("destroy", &["DELETE"], "/{}"),
+];
+
+/// What the groups around a call have set.
+#[derive(Clone)]
+struct Group {
+    router: RouterRef,
+    prefix: String,
+    controller: String,
+    /// The offset at which it ends.
+    end: u32,
+}
+
+struct Link<'a> {
+    name: &'a str,
+    arguments: Vec<Node<'a>>,
+}
+
+fn routing(root: Node<'_>) -> Routing {
+    let mut routing = Routing::default();
+    let own = routing.router(Standing::Part, String::new(), root.span());
+    routing.values.push(("default".to_owned(), own.clone()));
+    let file = Group { router: own, prefix: String::new(), controller: String::new(), end: u32::MAX };
+    let mut groups = vec![file];
+    for node in root.descendants() {
+        groups.truncate(groups.partition_point(|group| group.end > node.span().start).max(1));
+        let around = &groups[groups.len() - 1];
+        match node.kind() {
+            // A service provider's routes start at the root.
+            "class_declaration" => {
+                groups.push(Group { router: RouterRef::Root, end: node.span().end, ..around.clone() });
+            }
+            "scoped_call_expression" if node.field("scope").is_some_and(is_route) => {
+                let inner = chain(&mut routing, node, around.clone());
+                groups.extend(inner);
+            }
+            "require_expression" | "require_once_expression" | "include_expression" => {
+                mount_file(&mut routing, around, node);
+            }
+            "argument" => drop(with_routing(&mut routing, node)),
+            _ => {}
+        }
+    }
+    if routing.routes.is_empty() && routing.mounts.is_empty() { Routing::default() } else { routing }
+}
+
+fn is_route(scope: Node<'_>) -> bool {
+    scope.text().trim_start_matches('\\') == "Route"
+}
+
+/// Records the routes of one chain, and gives the group that it opens.
+fn chain(routing: &mut Routing, start: Node<'_>, mut group: Group) -> Option<Group> {
+    let calls: Vec<_> = std::iter::successors(Some(start), next_call).collect();
+    let at = calls.last()?.span();
+    let links: Vec<_> = calls.into_iter().filter_map(link).collect();
+    for Link { name, arguments } in &links {
+        let (Some(first), Some(last)) = (arguments.first().copied(), arguments.last().copied()) else { continue };
+        let (methods, rest) = match *name {
+            "prefix" => {
+                group.prefix = joined(&group.prefix, &text(first));
+                continue;
+            }
+            "controller" => {
+                group.controller = class_name(first).to_owned();
+                continue;
+            }
+            "group" => {
+                group.prefix = joined(&group.prefix, &entry(first, "prefix").map(text).unwrap_or_default());
+                if !last.kind().contains("function") {
+                    mount_file(routing, &group, last);
+                }
+                return Some(Group { end: at.end, ..group });
+            }
+            "resource" | "apiResource" => {
+                let controller = class_name(*arguments.get(1)?);
+                for (action, methods, path) in resource(&text(first), &links) {
+                    let handler = Handler::Member(format!("{controller}.{action}"));
+                    routing.route(&group.router, methods, &joined(&group.prefix, &path), &handler, at);
+                }
+                return None;
+            }
+            "fallback" => {
+                let (path, handler) = (joined(&group.prefix, "{*fallback}"), handler(first, &group.controller));
+                routing.route(&group.router, &["GET"], &path, &handler, at);
+                return None;
+            }
+            "match" => (methods_in(first.text()), &arguments[1..]),
+            "any" | "redirect" | "permanentRedirect" => (Vec::new(), &arguments[..]),
+            "view" => (vec!["GET"], &arguments[..]),
+            _ => match method_named(name) {
+                Some(method) => (vec![method], &arguments[..]),
+                None => continue,
+            },
+        };
+        let has_action = !matches!(*name, "view" | "redirect" | "permanentRedirect");
+        let action = rest.get(1).filter(|_| has_action);
+        let handler = action.map_or(Handler::Inline, |action| handler(*action, &group.controller));
+        routing.route(&group.router, &methods, &joined(&group.prefix, &text(*rest.first()?)), &handler, at);
+        break;
+    }
+    None
+}
+
+fn next_call<'a>(call: &Node<'a>) -> Option<Node<'a>> {
+    call.parent().filter(|next| next.field("object").is_some_and(|object| object.id == call.id))
+}
+
+fn link(call: Node<'_>) -> Option<Link<'_>> {
+    let listed = call.field("arguments")?.named_children();
+    let arguments = listed.filter_map(|argument| argument.named_children().last()).collect();
+    Some(Link { name: call.field("name")?.text(), arguments })
+}
+
+/// The action, methods and path of each route of `photos.comments`, after `only` and `except`.
+fn resource(name: &str, links: &[Link<'_>]) -> Vec<(&'static str, &'static [&'static str], String)> {
+    let parameter = |name: &str| format!("{{{}}}", singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_"));
+    let mut names: Vec<_> = name.split('.').collect();
+    let own = names.pop().unwrap_or_default();
+    let outer: String = names.iter().map(|name| format!("{name}/{}/", parameter(name))).collect();
+    let lists = |link: &Link<'_>, action: &str| link.arguments.iter().any(|list| list.text().contains(action));
+    let is_wanted = |action: &str| {
+        links.iter().all(|link| match link.name {
+            "only" => lists(link, action),
+            "except" => !lists(link, action),
+            "apiResource" => !matches!(action, "create" | "edit"),
+            _ => true,
+        })
+    };
+    let wanted = ACTIONS.into_iter().filter(|(action, ..)| is_wanted(action));
+    wanted
+        .map(|(action, methods, ending)| {
+            (action, methods, format!("{outer}{own}{}", ending.replace("{}", &parameter(own))))
+        })
+        .collect()
+}
+
+/// `[Shop::class, 'show']`, `'Shop@show'`, `Shop::class`, or `'show'` in a controller's group.
+fn handler(action: Node<'_>, controller: &str) -> Handler {
+    let action = entry(action, "uses").unwrap_or(action);
+    let mut parts = action.named_children().filter_map(|element| element.named_children().last());
+    let (class, method) = match action.kind() {
+        "array_creation_expression" => match parts.next().zip(parts.next()) {
+            Some((class, method)) => (class_name(class), unquoted(method.text())),
+            None => return Handler::Inline,
+        },
+        "class_constant_access_expression" => (class_name(action), "__invoke"),
+        _ if is_string(action) => {
+            let text = class_name(action);
+            text.split_once('@').unwrap_or((controller, text))
+        }
+        _ => return Handler::Inline,
+    };
+    Handler::Member(format!("{class}.{method}"))
+}
+
+/// The last part of `App\Shop::class` or `'App\Shop'`.
+fn class_name(node: Node<'_>) -> &str {
+    let name = unquoted(node.text()).trim_end_matches("::class");
+    name.rsplit('\\').next().unwrap_or(name)
+}
+
+/// The value under a key of an array.
+fn entry<'a>(array: Node<'a>, key: &str) -> Option<Node<'a>> {
+    array.named_children().find_map(|element| {
+        let mut sides = element.named_children();
+        sides.next().filter(|first| unquoted(first.text()) == key).and(sides.next())
+    })
+}
+
+/// `require base_path('routes/api.php')`, or such a path as the body of a group.
+fn mount_file(routing: &mut Routing, group: &Group, node: Node<'_>) {
+    let strings = node.descendants().filter(|inner| is_string(*inner));
+    if let Some(path) = strings.map(text).find(|path| path.ends_with(".php")) {
+        let child = RouterRef::File(path.trim_start_matches(['.', '/']).to_owned());
+        routing.mount(&group.router, group.prefix.clone(), child, node.span());
+    }
+}
+
+/// `withRouting(web: …, api: …)` names the files of routes, and puts the API's under a prefix.
+fn with_routing(routing: &mut Routing, argument: Node<'_>) -> Option<()> {
+    let (name, list) = (argument.field("name")?.text(), argument.parent()?);
+    if list.parent()?.field("name")?.text() != "withRouting" {
+        return None;
+    }
+    let is_prefix = |other: &Node<'_>| other.text().starts_with("apiPrefix");
+    let given = || list.named_children().find(is_prefix)?.named_children().last();
+    let prefix = match name {
+        "web" => String::new(),
+        "api" => given().map_or("api".to_owned(), text),
+        _ => return None,
+    };
+    mount_file(routing, &Group { router: RouterRef::Root, prefix, controller: String::new(), end: 0 }, argument);
+    Some(())
+}
+
+fn text(node: Node<'_>) -> String {
+    text_of(node, &|_| None)
+}

@@ -1,0 +1,167 @@
+//! From a request, as a log or a browser shows it, to the routes that serve it and their handlers.
+
+use super::{Route, mentions, pattern};
+use crate::error::{Error, Result};
+use crate::facts::{DefId, Facts};
+use crate::lang::frameworks::{ANY, Handler, METHODS, Mention, UNKNOWN, joined};
+use crate::query::Reader;
+use crate::query::resolve::Resolver;
+use crate::query::target::{Namesakes, Symbol};
+use crate::source::{Role, display_path};
+
+const OFFERS: usize = 3;
+
+/// `GET /items/7`, `/items/7` or `GET https://shop.example/items/7?full=1`.
+pub(crate) struct Request<'a> {
+    /// In capitals. `None` asks for every method.
+    method: Option<String>,
+    path: &'a str,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn parse(typed: &'a str) -> Option<Self> {
+        let (method, address) = match typed.trim().split_once(' ') {
+            Some((method, address)) => (Some(method.to_ascii_uppercase()), address.trim_start()),
+            None => (None, typed.trim()),
+        };
+        let is_method = |word: &str| METHODS.contains(&word) || word == ANY || word == "WS";
+        let address = address.split_once(" HTTP/").map_or(address, |(address, _)| address);
+        let path = match address.strip_prefix("https://").or(address.strip_prefix("http://")) {
+            Some(rest) => rest.find('/').map_or("/", |slash| &rest[slash..]),
+            None => address,
+        };
+        // A `?` in a route's own syntax is followed by no `name=`.
+        let query = path
+            .match_indices('?')
+            .find(|(at, _)| !path[..*at].ends_with('{') && path[*at..].contains('='));
+        let path = query.map_or(path, |(at, _)| &path[..at]);
+        let is_path = (path.starts_with('/') || path.starts_with("{?")) && path.len() <= 2048;
+        (is_path && method.as_deref().is_none_or(is_method)).then_some(Self { method, path })
+    }
+
+    fn takes(&self, served: &str) -> bool {
+        self.method.as_deref().is_none_or(|method| {
+            method == served
+                || served == ANY
+                || method == ANY
+                || (method, served) == ("HEAD", "GET")
+        })
+    }
+
+    /// The definitions of one file's routes that fit it best, whatever prefixes they have.
+    pub(crate) fn within(&self, facts: &Facts) -> Vec<DefId> {
+        let routes = facts.routing.iter().flat_map(|routing| &routing.routes);
+        let fitting = routes.filter(|route| self.takes(&route.method)).filter_map(|route| {
+            let id = facts.definition_ids().nth(route.definition as usize)?;
+            Some((pattern::fit(&joined(UNKNOWN, &route.path), self.path)?, id))
+        });
+        let fitting: Vec<_> = fitting.collect();
+        let best = fitting.iter().map(|(fit, _)| *fit).max();
+        let mut ids: Vec<_> =
+            fitting.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, id)| id).collect();
+        ids.dedup();
+        ids
+    }
+
+    /// The routes that fit it best, among those of the first role that has any.
+    pub(crate) fn best<'r>(&self, routes: &'r [Route]) -> Vec<&'r Route> {
+        // Rails serves `/stories/7.json` by the route of `/stories/7`.
+        let without_format = self.path.rsplit_once('.').map(|(path, _)| path);
+        let fit = |route: &Route| {
+            pattern::fit(&route.path, self.path).max(without_format.and_then(|path| {
+                pattern::fit(&route.path, path)
+                    .filter(|_| matches!(route.handler, Handler::Member(_)))
+            }))
+        };
+        let rank = |route: &'r Route| Some(((std::cmp::Reverse(route.role), fit(route)?), route));
+        let fitting: Vec<_> =
+            routes.iter().filter(|route| self.takes(&route.method)).filter_map(rank).collect();
+        let best = fitting.iter().map(|(rank, _)| *rank).max();
+        fitting
+            .into_iter()
+            .filter(|(rank, _)| Some(*rank) == best)
+            .map(|(_, route)| route)
+            .collect()
+    }
+}
+
+/// The handlers of the routes that fit a request best, then the definitions that declare them.
+pub(crate) fn serving(
+    reader: &Reader<'_>,
+    routes: &[Route],
+    request: &Request<'_>,
+) -> Result<Vec<Symbol>> {
+    let best: Vec<_> = request.best(routes).into_iter().cloned().collect();
+    let mut symbols = handlers(reader, &best)?.concat();
+    symbols.extend(best.into_iter().filter_map(|route| route.site));
+    let mut seen = rustc_hash::FxHashSet::default();
+    symbols.retain(|symbol| seen.insert((symbol.file, symbol.id)));
+    Ok(symbols)
+}
+
+/// The definitions that handle each route. None for a handler that lies outside the snapshot.
+pub(crate) fn handlers(reader: &Reader<'_>, routes: &[Route]) -> Result<Vec<Vec<Symbol>>> {
+    let catalog = reader.catalog()?;
+    let (mut members, mut names) = (Vec::new(), Vec::new());
+    for route in routes {
+        match &route.handler {
+            Handler::Member(member) => members.push(member.as_str()),
+            Handler::Named(mention) => names.push(mention.name.as_str()),
+            Handler::Decorated | Handler::Inline => {}
+        }
+    }
+    catalog.files_defining(&names)?;
+    let (namesakes, resolver) = (Namesakes::new(reader, &members)?, Resolver::new(catalog));
+    let of_route = |route: &Route| {
+        let Some(site) = &route.site else { return Ok(Vec::new()) };
+        let meant = |mention: &Mention| mentions::meant(&resolver, site.file, &site.facts, mention);
+        match &route.handler {
+            Handler::Decorated | Handler::Inline => Ok(vec![site.clone()]),
+            Handler::Named(mention) => meant(mention),
+            Handler::Member(member) => {
+                // The reference knows imports and base classes, and the name serves without them.
+                let name = member.rsplit('.').next().unwrap_or(member).to_owned();
+                let mut found = meant(&Mention { name, line: route.line })?;
+                if found.is_empty() {
+                    found = namesakes.of(member);
+                    found.retain(|symbol| symbol.facts.qualified(symbol.id) == *member);
+                }
+                Ok(found)
+            }
+        }
+    };
+    routes.iter().map(of_route).collect()
+}
+
+/// The error for a request that no route serves, with the routes that come closest.
+pub(crate) fn no_such_route(reader: &Reader<'_>, typed: &str, request: &Request<'_>) -> Error {
+    let routes = match super::all(reader, |role| role != Role::Vendored) {
+        Ok(routes) => routes,
+        Err(error) => return error,
+    };
+    if let Some(route) = request.best(&routes).first()
+        && let Ok(catalog) = reader.catalog()
+    {
+        let path = display_path(catalog.snapshot().path(route.file));
+        return Error::not_found(format!("`{}` has no definition of its own", route.name()))
+            .hint(format!("it is the file {path}"));
+    }
+    let error = Error::not_found(format!("no route serves `{typed}`"));
+    if routes.is_empty() {
+        return error
+            .hint("no framework's routes were found here; `search` finds where the text occurs");
+    }
+    let mut closest = Request { method: None, path: request.path }.best(&routes);
+    if closest.is_empty() {
+        let likeness = |route: &Route| strsim::sorensen_dice(&route.path, request.path);
+        closest = routes.iter().collect();
+        closest.sort_by(|one, other| likeness(other).total_cmp(&likeness(one)));
+    }
+    let offers: Vec<_> =
+        closest.iter().take(OFFERS).map(|route| format!("'#{}'", route.name())).collect();
+    error.hint(format!(
+        "closest: {}; `symbols --kind route` lists all {}",
+        offers.join(" "),
+        routes.len()
+    ))
+}

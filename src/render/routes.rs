@@ -1,0 +1,73 @@
+//! Lays out routes under the files that declare them.
+
+use std::fmt::Write;
+
+use serde_json::json;
+
+use super::text::{counted, harmless};
+use super::{Answer, Budget, Outcome, Rows};
+use crate::query::routes::{Listed, Listing};
+
+const NONE: &str =
+    "no routes: no framework that speedread knows declares any here; `search` finds a path's text";
+
+impl Answer for Listing {
+    fn text(&self, budget: Budget) -> String {
+        if self.routes.is_empty() {
+            return format!("{NONE}\n");
+        }
+        let fitted = budget.largest(self.routes.len(), |shown| self.layout(shown));
+        fitted.map_or_else(
+            || format!("{} not shown\n", counted(self.routes.len(), "route")),
+            |(_, text)| text,
+        )
+    }
+
+    fn rows(&self, _: Budget) -> Rows {
+        let mut rows = Rows::default();
+        for Listed { route, path, handler } in &self.routes {
+            let lines = route.site.as_ref().map(|site| site.definition().lines);
+            rows.push(&json!({
+                "path": path,
+                "name": route.name(),
+                "qualified": route.name(),
+                "kind": "route",
+                "start": lines.map_or(route.line, |lines| lines.start),
+                "end": lines.map_or(route.line, |lines| lines.end),
+                "signature": route.name(),
+                "method": route.method,
+                "route": route.path,
+                "handler": handler,
+            }));
+        }
+        rows.notes.extend(self.routes.is_empty().then(|| NONE.to_owned()));
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.routes.is_empty() { Outcome::NothingFound } else { Outcome::Answered }
+    }
+}
+
+impl Listing {
+    fn layout(&self, shown: usize) -> String {
+        let (mut text, mut last_path) = (String::new(), "");
+        for Listed { route, path, .. } in &self.routes[..shown] {
+            if std::mem::replace(&mut last_path, path) != path {
+                let _ = writeln!(text, "==> {path}");
+            }
+            let handler = route.handler_name().filter(|name| *name != route.method);
+            let handler = handler.map(|name| format!(" → {name}")).unwrap_or_default();
+            let _ = writeln!(text, "{}\t{}", route.line, harmless(&(route.name() + &handler)));
+        }
+        if let Some(next) = self.routes.get(shown) {
+            let left = counted(self.routes.len() - shown, "route");
+            let _ = writeln!(
+                text,
+                "{left} not shown, from {}:{} on: name a file or folder",
+                next.path, next.route.line
+            );
+        }
+        text
+    }
+}
