@@ -95,7 +95,13 @@ pub(super) enum Command {
     /// Show what changed, symbol by symbol
     #[command(after_help = examples::DIFF, long_about = None)]
     Diff(tools::diff::Diff),
-    /// Show the commits that changed a symbol, section or file
+    /// Show one commit: its message, and what it changed
+    #[command(after_help = examples::SHOW, long_about = None)]
+    Show(tools::diff::Show),
+    /// Show the commit behind each line of a symbol, a range or a file
+    #[command(after_help = examples::BLAME, long_about = None)]
+    Blame(tools::blame::Blame),
+    /// List commits: those that changed a symbol, some lines or a file, or where a text came and went
     #[command(after_help = examples::LOG, long_about = None)]
     Log(tools::log::Log),
     /// List every definition
@@ -160,10 +166,10 @@ pub(super) struct Search {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = SHARED)]
 pub(super) struct Options {
-    /// Answer from this commit, without a checkout [default: the working tree]
+    /// Answer from this commit, or from `staged`, without a checkout [default: the working tree]
     #[arg(long, global = true, value_name = "REV")]
     pub(super) rev: Option<String>,
-    /// The most tokens in the answer [default: read and diff 8000, context 6000, map 3000, else 4000]
+    /// The most tokens in the answer [default: read, diff and show 8000, context 6000, map 3000, else 4000]
     #[arg(long, visible_alias = "tokens", global = true, value_name = "N", value_parser = budget)]
     pub(super) budget: Option<Tokens>,
     /// How tokens are counted

@@ -27,7 +27,8 @@ Targets:
   src/  'src/**/*.ts'     every matching file
   path@ETAG               what changed since the read that printed this etag
   path@REV  src/@v1..v2   what changed since that commit, or between two
-  REV:path  REV:path#name the text at that commit
+  .@REV^!                 that commit's message and changes
+  REV:path  REV:path#name the text at that commit; :path is the staged text
 
 Examples:
   speedread read shop/cart.py shop/tax.py:10-40 '#Cart.total'
@@ -84,13 +85,26 @@ Examples:
 pub(super) const DIFF: &str = "\
 Examples:
   speedread diff                 uncommitted changes
+  speedread diff --staged        what the next commit would hold
   speedread diff main...         this branch since it left main
   speedread diff v1..v2 -- src";
+
+pub(super) const SHOW: &str = "\
+Examples:
+  speedread show
+  speedread show 1a2b3c4d src --mode outline";
+
+pub(super) const BLAME: &str = "\
+Examples:
+  speedread blame shop/cart.py#Cart.total
+  speedread blame v1.0:shop/cart.py:40-80";
 
 pub(super) const LOG: &str = "\
 Examples:
   speedread log shop/cart.py#Cart.total
-  speedread log README.md#Install -n 3";
+  speedread log README.md#Install -n 3
+  speedread log main.. --author ann --since '2 weeks ago'
+  speedread log -S POLL_BASE_MS src";
 
 pub(super) const SYMBOLS: &str = "\
 Examples:

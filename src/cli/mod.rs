@@ -66,6 +66,8 @@ fn dispatch(command: Command, options: &Options) -> Result<Outcome> {
             ask(&tool, options)
         }
         Command::Diff(tool) => ask(&tool, options),
+        Command::Show(tool) => ask(&tool, options),
+        Command::Blame(tool) => ask(&tool, options),
         Command::Log(tool) => ask(&tool, options),
         Command::Symbols(tool) => ask(&tool, options),
         Command::Sym(tool) => ask(&tool, options),

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Catalog, Index};
 use crate::monitor::Monitor;
 use crate::source::{PathFilter, Revision, Workspace};
@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Self> {
         workspace.begin_request();
         let revision = match rev {
-            Some(name) => Revision::Commit(workspace.commit(name)?),
+            Some(name) => workspace.revision(name)?,
             None => workspace.default_revision()?,
         };
         let rev = rev.map(str::to_owned);
@@ -38,9 +38,27 @@ impl<'a> Reader<'a> {
         Self { revision, rev, catalog: OnceLock::new(), ..*self }
     }
 
+    /// The same, at the revision of this name.
+    pub(crate) fn at_name(&self, name: &str) -> Result<Self> {
+        Ok(self.at(self.workspace.revision(name)?, Some(name.to_owned())))
+    }
+
+    /// What `HEAD` is to this reader: the name of its own commit, if it is at one.
+    pub(crate) fn head_name(&self) -> &str {
+        match (&self.rev, self.revision) {
+            (Some(name), Revision::Commit(_)) => name,
+            _ => "HEAD",
+        }
+    }
+
     /// The filter of `--in`. One that no file passes is a slip, and would read as "no results".
     pub(crate) fn within(&self, patterns: &[String]) -> Result<PathFilter> {
-        let filter = PathFilter::new(self.workspace, patterns)?;
+        let filter = PathFilter::new(self.workspace, &[self.revision], patterns)?;
+        if let Some((_, error)) =
+            filter.failures.iter().find(|(_, error)| error.kind == ErrorKind::Failed)
+        {
+            return Err(error.clone());
+        }
         if !patterns.is_empty() {
             let snapshot = self.catalog()?.snapshot();
             if !snapshot.ids().any(|file| filter.admits(snapshot.path(file))) {

@@ -11,6 +11,7 @@ use super::content::Naming;
 use super::decode::{self, Stream};
 use super::disk::{self, Series, Stamp};
 use super::repository::Repository;
+use super::staging::Conversion;
 use super::withholding::Clearance;
 use super::{BlobId, Content, display_path, paths};
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ pub(crate) struct File {
     path: BString,
     origin: Origin,
     clearance: Clearance,
+    /// Set on a file on disk that is to be read as git would store it.
+    conversion: Option<Arc<Conversion>>,
 }
 
 #[derive(Clone)]
@@ -53,7 +56,7 @@ struct Unchecked {
 
 impl File {
     pub(super) fn on_disk(path: BString, seen: OnDisk, clearance: Clearance) -> Self {
-        Self { path, origin: Origin::Disk(seen), clearance }
+        Self { path, origin: Origin::Disk(seen), clearance, conversion: None }
     }
 
     pub(super) fn committed(
@@ -62,7 +65,12 @@ impl File {
         blob: BlobId,
         clearance: Clearance,
     ) -> Self {
-        Self { path, origin: Origin::Blob(Arc::clone(repository), blob), clearance }
+        Self {
+            path,
+            origin: Origin::Blob(Arc::clone(repository), blob),
+            clearance,
+            conversion: None,
+        }
     }
 
     /// The same file, of which nothing may be kept on disk unless git tracks it.
@@ -73,6 +81,41 @@ impl File {
             }
             _ => self,
         }
+    }
+
+    /// The same file on disk, as git would store it. The blob of its own bytes no longer names it.
+    pub(super) fn converted(mut self, conversion: Conversion) -> Self {
+        if let Origin::Disk(seen) = &mut self.origin {
+            (seen.blob, seen.staged) = (None, None);
+            self.conversion = Some(Arc::new(conversion));
+        }
+        self
+    }
+
+    /// Fails if only a filter could tell what git would store for it.
+    pub(crate) fn check_conversion(&self) -> Result<()> {
+        self.conversion.as_ref().map_or(Ok(()), |conversion| conversion.check())
+    }
+
+    pub(crate) fn is_on_disk(&self) -> bool {
+        matches!(self.origin, Origin::Disk(_))
+    }
+
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.clearance.check(self.path()).is_err()
+    }
+
+    /// The blob id, if what is learned of this file may be kept and looked up under it.
+    pub(crate) fn storable_blob(&self) -> Option<BlobId> {
+        self.blob().filter(|_| self.clearance.may_store())
+    }
+
+    /// The SHA-256 of a file's bytes on disk, by which LFS names it.
+    pub(super) fn sha256(&self) -> Option<gix::ObjectId> {
+        let Origin::Disk(seen) = &self.origin else { return None };
+        let mut hasher = gix::hash::io::Write::new(io::sink(), gix::hash::Kind::Sha256);
+        io::copy(&mut self.open(seen).ok()?, &mut hasher).ok()?;
+        hasher.hash.try_finalize().ok()
     }
 
     /// Relative to the root, with `/`; absolute outside the first root.
@@ -117,7 +160,11 @@ impl File {
 
     pub(crate) fn read(&self) -> Result<Content> {
         self.clearance.check(self.path())?;
-        let Unchecked { bytes, naming, .. } = self.read_unchecked()?;
+        self.check_conversion()?;
+        let Unchecked { mut bytes, naming, .. } = self.read_unchecked()?;
+        if let Some(conversion) = &self.conversion {
+            bytes = conversion.apply(bytes);
+        }
         self.content(bytes, naming)
     }
 

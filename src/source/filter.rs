@@ -1,86 +1,126 @@
-//! Folders, globs and `!globs` that results must lie in. Matches paths; opens no file.
+//! Turns typed files, folders, globs and `!globs` into the paths that they stand for. Every command
+//! reads its paths through here. Opens no file.
 
 use bstr::{BStr, BString, ByteSlice};
-use globset::{Candidate, GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{Workspace, paths};
-use crate::error::{Error, Result};
+use super::{File, Glob, Located, Revision, Workspace, lies_in};
+use crate::error::{Error, ErrorKind, Result};
 
-/// Folders, globs and `!globs` that paths must lie in. Empty lets everything through.
+/// The paths that some typed ones stand for. With none typed, or only `!globs`, that is every path.
 ///
-/// As in an ignore file, a glob without a `/` matches a name at any depth, and one that matches a
-/// folder matches all below it.
+/// What exists is taken literally, whatever characters it holds.
 #[derive(Default)]
 pub(crate) struct PathFilter {
-    wanted: Option<Places>,
-    unwanted: Option<Places>,
-}
-
-struct Places {
-    literals: Vec<BString>,
-    globs: GlobSet,
+    /// The files named outright, each from the first revision that has it.
+    pub(crate) files: Vec<File>,
+    /// The folders named outright.
+    pub(crate) folders: Vec<BString>,
+    /// What was typed and is in none of the revisions, or may not be read.
+    pub(crate) failures: Vec<(String, Error)>,
+    /// Every file and folder that was named, found or not. A link is here beside what it leads to.
+    places: Vec<BString>,
+    globs: Vec<Glob>,
+    excluded: Vec<Glob>,
+    /// How many of the typed paths are no `!glob`.
+    wanted: usize,
 }
 
 impl PathFilter {
-    pub(crate) fn new(workspace: &Workspace, patterns: &[String]) -> Result<Self> {
-        let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
-        for pattern in patterns {
-            match pattern.strip_prefix('!') {
-                Some(rest) if !exists(workspace, pattern) => unwanted.push(rest),
-                _ => wanted.push(pattern.as_str()),
+    pub(crate) fn new(
+        workspace: &Workspace,
+        revisions: &[Revision],
+        typed: &[String],
+    ) -> Result<Self> {
+        let mut filter = Self::default();
+        for typed in typed {
+            let located = workspace.locate_in_any(revisions, typed);
+            let is_missing = matches!(&located, Err(error) if error.kind == ErrorKind::NotFound);
+            if is_missing && let Some(unwanted) = typed.strip_prefix('!') {
+                filter.excluded.push(Glob::new(workspace, revisions, unwanted)?);
+                continue;
+            }
+            filter.wanted += 1;
+            if is_missing && Glob::is_one(typed) {
+                filter.globs.push(Glob::new(workspace, revisions, typed)?);
+                continue;
+            }
+            filter.places.extend(workspace.normalize(typed));
+            match located {
+                Ok(Located::File(file)) => {
+                    filter.places.push(file.path().into());
+                    filter.files.push(file);
+                }
+                Ok(Located::Folder(folder)) => {
+                    // The root's files keep their short paths when a folder above it is named.
+                    if workspace.root().starts_with(folder.to_path_lossy()) {
+                        filter.places.push(BString::default());
+                    }
+                    filter.places.push(folder.clone());
+                    filter.folders.push(folder);
+                }
+                Err(error) => filter.failures.push((typed.clone(), error)),
             }
         }
-        Ok(Self {
-            wanted: Places::new(workspace, &wanted, false)?,
-            unwanted: Places::new(workspace, &unwanted, true)?,
-        })
+        filter.places.sort();
+        filter.places.dedup();
+        Ok(filter)
     }
 
     pub(crate) fn admits(&self, path: &BStr) -> bool {
-        self.wanted.as_ref().is_none_or(|places| places.hold(path))
-            && !self.unwanted.as_ref().is_some_and(|places| places.hold(path))
+        let is_wanted = self.wanted == 0
+            || self.places.iter().any(|place| lies_in(path, place.as_ref()))
+            || self.globs.iter().any(|glob| glob.covers(path));
+        is_wanted && !self.excluded.iter().any(|glob| glob.covers(path))
+    }
+
+    /// Files and folders that together hold all that is admitted. The empty path is the root.
+    pub(crate) fn extent(&self) -> Vec<BString> {
+        let mut extent = self.places.clone();
+        extent.extend(self.globs.iter().map(|glob| glob.folder().to_owned()));
+        if self.wanted == 0 {
+            extent.push(BString::default());
+        }
+        extent.sort();
+        extent.dedup();
+        extent
+    }
+
+    /// The folders to look for files in, beyond those named outright. The empty path is the root.
+    pub(crate) fn folders_to_list(&self) -> Vec<BString> {
+        let mut folders = self.folders.clone();
+        folders.extend(self.globs.iter().map(|glob| glob.folder().to_owned()));
+        if self.wanted == 0 {
+            folders.push(BString::default());
+        }
+        folders.sort();
+        folders.dedup();
+        folders
+    }
+
+    /// Whether every path that was wanted is a failure.
+    pub(crate) fn has_only_failures(&self) -> bool {
+        self.wanted > 0 && self.failures.len() == self.wanted
+    }
+
+    /// Whether it admits every path under the root.
+    pub(crate) fn is_open(&self) -> bool {
+        let holds_root = self.wanted == 0 || self.places.iter().any(|place| place.is_empty());
+        holds_root && self.excluded.is_empty()
     }
 }
 
-impl Places {
-    fn new(workspace: &Workspace, patterns: &[&str], names_float: bool) -> Result<Option<Self>> {
-        if patterns.is_empty() {
-            return Ok(None);
-        }
-        let bad = |error| Error::new(error).hint("write a literal `[` as `[[]`");
-        let (mut literals, mut globs) = (Vec::new(), GlobSetBuilder::new());
-        for &typed in patterns {
-            let path = workspace.normalize(typed)?;
-            let is_glob = typed.contains(['*', '?', '[', '{']) && !exists(workspace, typed);
-            let floats = !typed.trim_end_matches('/').contains(['/', '\\']) && !path.is_empty();
-            if is_glob || floats && names_float {
-                let text = path.to_str_lossy();
-                let text = if is_glob { text.into_owned() } else { globset::escape(&text) };
-                let start = if floats { "**/" } else { "" };
-                for glob in [format!("{start}{text}"), format!("{start}{text}/**")] {
-                    let mut glob = GlobBuilder::new(&glob);
-                    globs.add(
-                        glob.literal_separator(true).empty_alternates(true).build().map_err(bad)?,
-                    );
+impl Workspace {
+    /// As `locate`, in the first of these revisions that has the path.
+    pub(crate) fn locate_in_any(&self, revisions: &[Revision], typed: &str) -> Result<Located> {
+        let mut first_miss = None;
+        for &revision in revisions {
+            match self.locate(revision, typed) {
+                Err(error) if error.kind == ErrorKind::NotFound => {
+                    first_miss.get_or_insert(error);
                 }
+                located => return located,
             }
-            // A commit may hold `app/[id]` though the disk does not.
-            literals.push(path);
         }
-        Ok(Some(Self { literals, globs: globs.build().map_err(bad)? }))
+        Err(first_miss.unwrap_or_else(|| Error::not_found(format!("no such file: {typed}"))))
     }
-
-    fn hold(&self, path: &BStr) -> bool {
-        let lies_in = |place: &BString| match path.strip_prefix(place.as_slice()) {
-            Some(_) if place.is_empty() => !paths::to_path(path).is_absolute(),
-            Some(rest) => rest.is_empty() || rest.starts_with(b"/"),
-            None => false,
-        };
-        self.literals.iter().any(lies_in)
-            || !self.globs.is_empty() && self.globs.is_match_candidate(&Candidate::from_bytes(path))
-    }
-}
-
-fn exists(workspace: &Workspace, typed: &str) -> bool {
-    workspace.root().join(typed).symlink_metadata().is_ok()
 }

@@ -69,7 +69,29 @@ impl fmt::Display for CommitId {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Revision {
     WorkingTree,
+    Staged(Staged),
     Commit(CommitId),
+}
+
+/// One stage of git's index, as it was at one moment. Displays as git names it: `:0`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Staged {
+    /// The tree that a commit of these entries would have.
+    pub(super) tree: gix::ObjectId,
+    pub(super) stage: u8,
+}
+
+impl Staged {
+    /// 0 for what is staged. In a conflict, 1 is the base, 2 ours and 3 theirs.
+    pub(crate) fn stage(&self) -> u8 {
+        self.stage
+    }
+}
+
+impl fmt::Display for Staged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, ":{}", self.stage)
+    }
 }
 
 /// A file's place in one snapshot. Ids ascend with paths, so sorting by id sorts by path.

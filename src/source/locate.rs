@@ -13,7 +13,7 @@ use super::content::Naming;
 use super::disk::{self, Kind, Stamp};
 use super::file::OnDisk;
 use super::manifest::Tree;
-use super::{BlobId, CommitId, File, Revision, Workspace, paths};
+use super::{BlobId, File, Revision, Workspace, paths};
 use crate::error::{Error, ErrorKind, Result};
 
 const MAX_LINKS: usize = 16;
@@ -40,7 +40,7 @@ impl Workspace {
         for reading in paths::readings(typed) {
             outcome = match revision {
                 Revision::WorkingTree => self.locate_on_disk(&reading),
-                Revision::Commit(commit) => self.locate_in(commit, &reading),
+                Revision::Commit(_) | Revision::Staged(_) => self.locate_in(revision, &reading),
             };
             if !matches!(&outcome, Err(error) if error.kind == ErrorKind::NotFound) {
                 break;
@@ -123,7 +123,7 @@ impl Workspace {
         }
     }
 
-    fn locate_in(&self, commit: CommitId, typed: &Path) -> Result<Located> {
+    fn locate_in(&self, revision: Revision, typed: &Path) -> Result<Located> {
         let mut path = self.by_name(typed);
         if !path.starts_with(&self.git()?.top) && self.confine(typed).is_ok() {
             return Err(Error::new(format!(
@@ -134,7 +134,7 @@ impl Workspace {
         }
         for _ in 0..MAX_LINKS {
             self.bounds.check(&path, Route::Commit, typed)?;
-            match self.descend(commit, &path, typed)? {
+            match self.descend(revision, &path, typed)? {
                 Step::Found(located) => return Ok(located),
                 Step::Link(target) => path = target,
             }
@@ -142,11 +142,11 @@ impl Workspace {
         Err(Error::not_found(format!("{} is a broken symlink", paths::display_native(typed))))
     }
 
-    fn descend(&self, commit: CommitId, path: &Path, typed: &Path) -> Result<Step> {
+    fn descend(&self, revision: Revision, path: &Path, typed: &Path) -> Result<Step> {
         let repository = self.git()?;
-        let not_found = || absent(typed, Revision::Commit(commit));
+        let not_found = || absent(typed, revision);
         let mut names = path.strip_prefix(&repository.top).map_err(|_| not_found())?.iter();
-        let (mut reached, mut tree) = (repository.top.clone(), Tree::of(repository, commit)?);
+        let (mut reached, mut tree) = (repository.top.clone(), Tree::of(repository, revision)?);
         while let Some(name) = names.next().map(|name| name.as_encoded_bytes()) {
             let entries = tree.entries()?;
             let entry = entries.iter().find(|entry| entry.filename == name);
@@ -161,6 +161,11 @@ impl Workspace {
                     let target = repository.bytes(id, shown.as_bstr())?;
                     let target = reached.join(paths::to_path(&target)).join(names.as_path());
                     return Ok(Step::Link(paths::clean(&target)));
+                }
+                EntryKind::Commit if id.is_null() => {
+                    let path = paths::display_path(shown.as_bstr());
+                    return Err(Error::not_found(format!("{path} is unmerged"))
+                        .hint(format!(":2:{path} is ours, and :3:{path} theirs")));
                 }
                 EntryKind::Commit => {
                     let shown =
@@ -194,6 +199,7 @@ fn absent(typed: &Path, revision: Revision) -> Error {
     let typed = paths::display_native(typed);
     Error::not_found(match revision {
         Revision::WorkingTree => format!("no such file: {typed}"),
+        Revision::Staged(staged) => format!("no such file in the index: {staged}:{typed}"),
         Revision::Commit(commit) => format!("no such file at {}: {typed}", commit.short()),
     })
 }

@@ -1,4 +1,5 @@
-//! The files of a commit. Nothing on disk bears on them but the rules that withhold files.
+//! The files of a commit or of git's index. Nothing else on disk bears on them but the rules that
+//! withhold files.
 //!
 //! One manifest is remembered for each root, and any commit's is made from it by reading only the
 //! trees that differ. So the store does not grow with the number of commits.
@@ -18,8 +19,9 @@ use super::disk::Stamp;
 use super::folder::{Folder, MAX_DEPTH, Other, Record, folder_order};
 use super::patterns::{HIDING_FILES, Patterns};
 use super::repository::Repository;
+use super::revisions::Replacements;
 use super::snapshot::{Origin, Snapshot};
-use super::{BlobId, CommitId, Memo, codec, display_path, paths};
+use super::{BlobId, Memo, Revision, UNMERGED, codec, display_path, paths};
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 
@@ -31,7 +33,9 @@ const KEPT: usize = 3;
 pub(super) struct Manifests(Mutex<Vec<Arc<Manifest>>>);
 
 struct Manifest {
-    commit: CommitId,
+    revision: Revision,
+    /// `git replace` can give a commit another one.
+    top: ObjectId,
     /// One for each root, with the stamp of the rules above it.
     trees: Vec<(Stamp, Arc<Folder>)>,
     snapshot: Arc<Snapshot>,
@@ -42,17 +46,18 @@ impl Manifests {
         &self,
         repository: &Arc<Repository>,
         bounds: &Bounds,
-        commit: CommitId,
+        revision: Revision,
         memo: &dyn Memo,
         monitor: &Monitor,
     ) -> Result<Arc<Snapshot>> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = lock().clone();
-        if let Some(manifest) = kept.iter().find(|manifest| manifest.commit == commit) {
-            if manifest.snapshot.has_current_rules() {
+        let top = Tree::id_of(repository, revision)?;
+        if let Some(manifest) = kept.iter().find(|manifest| manifest.revision == revision) {
+            if manifest.top == top && manifest.snapshot.has_current_rules() {
                 return Ok(Arc::clone(&manifest.snapshot));
             }
-            lock().retain(|manifest| manifest.commit != commit);
+            lock().retain(|manifest| manifest.revision != revision);
         }
         let mut trees = Vec::new();
         for (at, root) in bounds.roots.iter().enumerate() {
@@ -64,7 +69,7 @@ impl Manifests {
             let neighbour = kept.last().map(|last| last.trees[at].clone());
             let neighbour = neighbour.or_else(|| codec::decode(&memo.recall(&key)?));
             let walk = Walk::new(repository, monitor, false);
-            let (outer, tree) = walk.start(commit, folder.as_bstr(), neighbour.as_ref())?;
+            let (outer, tree) = walk.start(revision, folder.as_bstr(), neighbour.as_ref())?;
             let (read, all) = (walk.read.into_inner(), tree.count().1);
             monitor.detail(|| format!("read {read} of {all} trees"));
             if kept.is_empty() && read * 4 > all {
@@ -77,7 +82,7 @@ impl Manifests {
             .iter()
             .zip(&trees)
             .map(|(root, (_, tree))| (bounds.name(root), tree.clone()));
-        let origin = Origin::Commit(Arc::clone(repository), commit);
+        let origin = Origin::Stored(Arc::clone(repository), revision);
         let snapshot = Arc::new(Snapshot::new(origin, bounds, &tops.collect::<Vec<_>>())?);
         // What a partial clone lacks now, it may have next time.
         if trees.iter().all(|(outer, tree)| tree.basis.tree.is_some() || !outer.is_sure()) {
@@ -85,7 +90,7 @@ impl Manifests {
             if kept.len() == KEPT {
                 kept.remove(0);
             }
-            kept.push(Arc::new(Manifest { commit, trees, snapshot: Arc::clone(&snapshot) }));
+            kept.push(Arc::new(Manifest { revision, top, trees, snapshot: Arc::clone(&snapshot) }));
         }
         Ok(snapshot)
     }
@@ -94,11 +99,11 @@ impl Manifests {
 /// The tree below one folder of a commit, with or without what its own ignore files hide.
 pub(super) fn list(
     repository: &Repository,
-    commit: CommitId,
+    revision: Revision,
     folder: &BStr,
     hidden_too: bool,
 ) -> Result<Arc<Folder>> {
-    Ok(Walk::new(repository, &Monitor::default(), hidden_too).start(commit, folder, None)?.1)
+    Ok(Walk::new(repository, &Monitor::default(), hidden_too).start(revision, folder, None)?.1)
 }
 
 /// One tree object.
@@ -108,12 +113,22 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn of(repository: &Repository, commit: CommitId) -> Result<Self> {
+    /// The top tree of a commit, or of git's index.
+    pub(super) fn of(repository: &Repository, revision: Revision) -> Result<Self> {
+        Self::read(repository, Self::id_of(repository, revision)?, "".into())
+    }
+
+    fn id_of(repository: &Repository, revision: Revision) -> Result<ObjectId> {
+        let commit = match revision {
+            Revision::Commit(commit) => commit,
+            Revision::Staged(staged) => return Ok(staged.tree),
+            Revision::WorkingTree => return Err(Error::new("the working tree is not in git")),
+        };
         let name = BString::from(format!("commit {}", commit.short()));
-        let bytes = repository.bytes(commit.0, name.as_bstr())?;
+        let object = Replacements::read(repository)?.object_of(commit);
+        let bytes = repository.bytes(object, name.as_bstr())?;
         let id = bytes.lines().next().and_then(|line| line.strip_prefix(b"tree "));
-        let id = id.and_then(|hex| ObjectId::from_hex(hex).ok());
-        Self::read(repository, id.ok_or_else(|| damaged(name.as_bstr()))?, "".into())
+        id.and_then(|hex| ObjectId::from_hex(hex).ok()).ok_or_else(|| damaged(name.as_bstr()))
     }
 
     pub(super) fn read(repository: &Repository, id: ObjectId, path: &BStr) -> Result<Self> {
@@ -148,11 +163,11 @@ impl<'a> Walk<'a> {
     /// The tree below `folder`, and the stamp of the rules above it.
     fn start(
         &self,
-        commit: CommitId,
+        revision: Revision,
         folder: &BStr,
         neighbour: Option<&(Stamp, Arc<Folder>)>,
     ) -> Result<(Stamp, Arc<Folder>)> {
-        let mut tree = Tree::of(self.repository, commit)?;
+        let mut tree = Tree::of(self.repository, revision)?;
         let (mut prefix, mut rules, mut outer) = (Vec::new(), Rules::new(), Stamp::NOTHING);
         for name in folder.split_str("/").filter(|name| !name.is_empty()) {
             let entries = tree.entries()?;
@@ -225,6 +240,7 @@ impl<'a> Walk<'a> {
                     );
                     continue;
                 }
+                EntryKind::Commit if oid.is_null() => Other::absent(UNMERGED),
                 EntryKind::Commit => {
                     Other::absent(format!("submodule at {}", oid.to_hex_with_len(8)))
                 }

@@ -9,6 +9,7 @@ use gix::ObjectId;
 use gix::objs::{Find, FindHeader};
 
 use super::disk::{Moment, Stamp};
+use super::staging::StagedTrees;
 use super::{display_path, paths};
 use crate::error::{Error, Result};
 
@@ -19,6 +20,9 @@ pub(super) struct Repository {
     pub(super) common_dir: PathBuf,
     pub(super) is_bare: bool,
     pub(super) hash: gix::hash::Kind,
+    pub(super) staged: StagedTrees,
+    /// In a receive hook: where git keeps the pushed objects until the hook accepts them.
+    quarantine: Option<PathBuf>,
     opened: Mutex<Opened>,
 }
 
@@ -52,6 +56,10 @@ impl Repository {
             git_dir: resolve(local.git_dir()),
             is_bare: local.workdir().is_none() || top == git_dir,
             hash: local.object_hash(),
+            staged: StagedTrees::default(),
+            quarantine: std::env::var_os("GIT_QUARANTINE_PATH")
+                .map(|path| resolve(path.as_ref()))
+                .filter(|path| path.starts_with(common_dir.join("objects"))),
             opened: Mutex::new(Opened { shared, stamp: stamp(&common_dir), idle: Vec::new() }),
             common_dir,
         })
@@ -59,6 +67,11 @@ impl Repository {
 
     pub(super) fn directories(&self) -> Vec<PathBuf> {
         vec![self.git_dir.clone(), self.common_dir.clone()]
+    }
+
+    /// Whether this process was started by a hook that is judging a push.
+    pub(super) fn is_receiving(&self) -> bool {
+        self.quarantine.is_some()
     }
 
     /// The repository as it is now. After a repack it is opened anew, which lets go of deleted packs.
@@ -73,6 +86,9 @@ impl Repository {
 
     /// The bytes of the blob or tree at `path`, which serves the error message.
     pub(super) fn bytes(&self, id: ObjectId, path: &BStr) -> Result<Vec<u8>> {
+        if let Some(tree) = self.staged.get(id) {
+            return Ok(tree);
+        }
         self.find(path, |objects| {
             let mut bytes = Vec::new();
             let found = objects.try_find(&id, &mut bytes)?.map(|object| object.data.as_ptr_range());
@@ -114,7 +130,13 @@ impl Repository {
             let objects = self.reader();
             let found = look(&objects);
             self.lock().idle.push(objects);
-            found
+            match (found, &self.quarantine) {
+                (Ok(None), Some(folder)) => match gix::odb::at(folder, self.hash) {
+                    Ok(pushed) => look(&gix::OdbHandle::new(pushed, self.hash)),
+                    Err(_) => Ok(None),
+                },
+                (found, _) => found,
+            }
         };
         let what = || if path.is_empty() { "the commit's tree".into() } else { display_path(path) };
         let found = match attempt() {

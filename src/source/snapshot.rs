@@ -16,7 +16,7 @@ use super::file::OnDisk;
 use super::folder::{Folder, Other, Record, SPARSE, partition_point};
 use super::repository::Repository;
 use super::withholding::Screening;
-use super::{BlobId, CommitId, File, FileId, Revision, paths};
+use super::{BlobId, File, FileId, Revision, paths};
 use crate::error::Result;
 use crate::monitor::Monitor;
 
@@ -40,8 +40,12 @@ pub(crate) struct Snapshot {
 
 /// Where a snapshot's files are read from.
 pub(super) enum Origin {
-    Disk { root: Arc<Path>, hash: gix::hash::Kind },
-    Commit(Arc<Repository>, CommitId),
+    Disk {
+        root: Arc<Path>,
+        hash: gix::hash::Kind,
+    },
+    /// A commit, or git's index.
+    Stored(Arc<Repository>, Revision),
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +69,7 @@ impl Snapshot {
         let mut snapshot = Self {
             screening: Screening::new(bounds, origin.revision(), trees)?,
             withheld: Vec::new(),
-            identified: matches!(origin, Origin::Commit(..)).into(),
+            identified: matches!(origin, Origin::Stored(..)).into(),
             origin,
             paths: Vec::with_capacity(files * 48),
             slots: Vec::with_capacity(files),
@@ -205,7 +209,7 @@ impl Snapshot {
         let (path, record) = (BString::from(&self.paths[slot.path()]), self.record_in(slot));
         let clearance = self.screening.clearance(path.as_bstr());
         match &self.origin {
-            Origin::Commit(repository, _) => {
+            Origin::Stored(repository, _) => {
                 let blob = record.listed.unwrap_or(BlobId(repository.hash.null()));
                 File::committed(path, repository, blob, clearance)
             }
@@ -287,7 +291,7 @@ impl Origin {
     fn revision(&self) -> Revision {
         match self {
             Self::Disk { .. } => Revision::WorkingTree,
-            Self::Commit(_, commit) => Revision::Commit(*commit),
+            Self::Stored(_, revision) => *revision,
         }
     }
 }

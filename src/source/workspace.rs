@@ -166,8 +166,8 @@ impl Workspace {
         monitor: &Monitor,
     ) -> Result<Arc<Snapshot>> {
         match revision {
-            Revision::Commit(commit) => {
-                self.manifests.snapshot(self.git()?, &self.bounds, commit, memo, monitor)
+            Revision::Commit(_) | Revision::Staged(_) => {
+                self.manifests.snapshot(self.git()?, &self.bounds, revision, memo, monitor)
             }
             Revision::WorkingTree if self.is_bare() => {
                 Err(Error::new("a bare repository has no working tree").hint("name a commit"))
@@ -209,12 +209,12 @@ impl Workspace {
                     tree,
                 )
             }
-            Revision::Commit(commit) => {
+            Revision::Commit(_) | Revision::Staged(_) => {
                 let path = self.bounds.absolute(&typed);
                 self.bounds.check(&path, Route::Commit, &typed)?;
                 let Some(inside) = self.to_repository_path(folder) else { return Ok(Vec::new()) };
-                let tree = manifest::list(self.git()?, commit, inside.as_bstr(), ignored_too)?;
-                (Origin::Commit(Arc::clone(self.git()?), commit), path, tree)
+                let tree = manifest::list(self.git()?, revision, inside.as_bstr(), ignored_too)?;
+                (Origin::Stored(Arc::clone(self.git()?), revision), path, tree)
             }
         };
         let listing = Snapshot::new(origin, &self.bounds, &[(self.bounds.name(&path), tree)])?;

@@ -1,5 +1,6 @@
 //! Each tool's request, defined once for the command line and for MCP.
 
+pub(crate) mod blame;
 pub(crate) mod context;
 pub(crate) mod diff;
 pub(crate) mod log;

@@ -30,7 +30,7 @@ impl Tool for Read {
         let folds = match self.mode {
             Mode::Auto => !render::read::fits_unfolded(&reading, budget),
             Mode::Skeleton | Mode::Outline => true,
-            Mode::Full | Mode::History => false,
+            Mode::Full | Mode::History | Mode::Blame => false,
         };
         if folds {
             reading.outline(reader);

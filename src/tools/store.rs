@@ -37,7 +37,7 @@ impl Tool for Export {
         let rev = reader.rev.clone().unwrap_or_else(|| "HEAD".to_owned());
         let commit = match reader.revision {
             Revision::Commit(commit) => commit,
-            Revision::WorkingTree => reader.workspace.commit(&rev)?,
+            Revision::WorkingTree | Revision::Staged(_) => reader.workspace.commit(&rev)?,
         };
         let reader = reader.at(Revision::Commit(commit), Some(rev));
         let exported =

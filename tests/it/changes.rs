@@ -279,7 +279,7 @@ fn public_symbols_come_first_and_overloads_keep_apart() {
     let repo = Repo::new(&[("A.java", &class(1, 1))]);
     repo.write("A.java", class(2, 2));
     let answer = repo.ask(&["diff", "--mode", "outline"]);
-    assert!(answer.ends_with("A.f [4]: body changed\nA.hidden [2]: body changed\n"), "{answer}");
+    assert!(answer.contains("A.f [4]: body changed\nA.hidden [2]: body changed\n"), "{answer}");
 }
 
 #[test]
@@ -400,7 +400,7 @@ fn untouched_callers_and_the_tests_that_reach_a_change_are_named() {
             "{answer}"
         );
         assert!(
-            answer.ends_with("==> tests that reach these changes: tests/test_near.py\n"),
+            answer.contains("==> tests that reach these changes: tests/test_near.py\n"),
             "{answer}"
         );
     }

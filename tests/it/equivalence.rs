@@ -88,6 +88,12 @@ impl Walk {
             format!("related {file} --json"),
             "diff HEAD~1".to_owned(),
             "log .".to_owned(),
+            "log".to_owned(),
+            format!("log -S {name}"),
+            format!("log {file}:1-3"),
+            format!("blame {file}"),
+            "show".to_owned(),
+            "diff --staged HEAD~1".to_owned(),
             "map --tree".to_owned(),
         ];
         queries.map(|query| format!("--budget {budget} {query}")).into()

@@ -53,6 +53,7 @@ fn only_the_commits_that_changed_the_symbol_are_listed() {
 * {fix} 2024-01-02 Test: Fix
 > One was too few.
 before: {older}
+also changed: a.py (above)
 pay [8-12]: body changed
 @@ -11 +11 pay
          pay_sum += pay_item.price * pay_item.count

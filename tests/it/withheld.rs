@@ -83,11 +83,18 @@ fn no_command_or_target_form_shows_a_withheld_file() {
         );
         targets.extend([format!("{file}@{etag}"), format!("file://{absolute}"), absolute]);
         add(&[&["read"], &Vec::from_iter(targets.iter().map(String::as_str))[..]].concat());
-        for command in ["diff", "log", "symbols", "map", "related", "trace", "callees"] {
+        for command in
+            ["diff", "show", "log", "blame", "symbols", "map", "related", "trace", "callees"]
+        {
             add(&[command, file]);
         }
         add(&["search", "-a", ".", file]);
         add(&["read", "--mode", "history", file]);
+        add(&["read", "--mode", "blame", file]);
+        add(&["read", &format!(":{file}")]);
+        add(&["show", &format!("HEAD:{file}")]);
+        add(&["log", &format!("{file}:1-5")]);
+        add(&["log", "-G", ".", "--", file]);
         add(&["context", &format!("File \"{file}\", line 3, in unlock")]);
     }
     let through_etag = format!("app.py@{etag}");
@@ -118,6 +125,15 @@ fn no_command_or_target_form_shows_a_withheld_file() {
         "diff HEAD~1",
         "diff HEAD~1..HEAD",
         "diff HEAD..stash^3",
+        "diff --staged HEAD~1",
+        "search . --rev staged",
+        "show",
+        "show HEAD~1",
+        "show stash^3",
+        "blame link.py",
+        "log",
+        "log -S e",
+        "log -G . HEAD stash^3",
         "log .",
         "log app.py#helper",
         "stats",

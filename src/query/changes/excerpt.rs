@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::outline::Outline;
-use super::symbols::Place;
+use super::symbols::Location;
 use crate::facts::{DefId, Form};
 use crate::index::Document;
 use crate::query::target;
@@ -61,10 +61,10 @@ impl Excerpt {
         })
     }
 
-    pub(crate) fn place(&self) -> Option<Place> {
+    pub(crate) fn location(&self) -> Option<Location> {
         let (facts, id) = (self.document.facts.as_ref()?, self.main()?);
         let (path, lines) = (self.document.path.clone(), facts.definition(id).lines);
-        Some(Place { path, qualified: facts.qualified(id), lines })
+        Some(Location { path, qualified: facts.qualified(id), lines })
     }
 
     /// The lines of each definition.

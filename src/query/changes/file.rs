@@ -8,7 +8,7 @@ use super::excerpt::Excerpt;
 use super::hunks::{self, Edit, Hunk, Side};
 use super::outline::Outline;
 use super::pairing;
-use super::symbols::{self, Change, Move, Place, Symbol, SymbolChange};
+use super::symbols::{self, Change, Location, Move, Symbol, SymbolChange};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Document;
 use crate::query::Reader;
@@ -30,6 +30,8 @@ pub(crate) struct FileChange {
     pub(crate) hunks: Vec<Hunk>,
     /// The new side, if it may be shown in place of the hunks.
     pub(crate) new: Option<Arc<Document>>,
+    /// The test files named after it, if it has a changed symbol that no test reaches.
+    pub(crate) named_tests: Vec<BString>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +49,6 @@ pub(crate) enum Status {
 
 impl FileChange {
     pub(super) fn new(path: BString, status: Status, remark: Option<String>) -> Self {
-        let (symbols, hunks) = Default::default();
         Self {
             path,
             old_path: None,
@@ -55,9 +56,10 @@ impl FileChange {
             remark,
             added: 0,
             removed: 0,
-            symbols,
-            hunks,
+            symbols: Vec::new(),
+            hunks: Vec::new(),
             new: None,
+            named_tests: Vec::new(),
         }
     }
 
@@ -141,9 +143,11 @@ impl FileChange {
         let edits = root_edits(old_outline, new_outline, &partners);
         file.symbols = symbols::compare(old_outline, new_outline, &partners, &[]);
         file.count(&edits);
-        let [before, after] = [old_outline, new_outline].map(|o| Side::new(o.map(|o| o.text), o));
+        let [before, after] = [old_outline, new_outline]
+            .map(|outline| Side::new(outline.map(|outline| outline.text), outline));
         file.hunks = hunks::hunks(&before, &after, &edits, true);
-        if let (Some(from), Some(to)) = (old.and_then(Excerpt::place), new.and_then(Excerpt::place))
+        if let (Some(from), Some(to)) =
+            (old.and_then(Excerpt::location), new.and_then(Excerpt::location))
             && (from.path != to.path || from.qualified != to.qualified)
             && let Some(outline) = new_outline
         {
@@ -154,7 +158,29 @@ impl FileChange {
         file
     }
 
-    fn mark_move(&mut self, from: Place, root: Symbol) {
+    /// Some lines of each side are compared, and the rest of the file is not.
+    pub(crate) fn of_lines(
+        old: Option<(Arc<Document>, Lines)>,
+        new: Option<(Arc<Document>, Lines)>,
+    ) -> Self {
+        let documents = [&old, &new].map(|side| side.as_ref().map(|(document, _)| document));
+        let mut file = Self::between(documents[0], documents[1]);
+        let [before, after] = [&old, &new].map(|side| {
+            let (document, lines) = side.as_ref()?;
+            Some((document.content.text()?.lines(*lines), lines.start - 1))
+        });
+        let nothing = ("", before.or(after).map_or(0, |(_, offset)| offset));
+        let edits = hunks::edits(before.unwrap_or(nothing), after.unwrap_or(nothing));
+        file.count(&edits);
+        let outlines = documents.map(|side| Outline::new(side?, None));
+        let [before, after] = outlines.each_ref().map(|outline| {
+            Side::new(outline.as_ref().map(|outline| outline.text), outline.as_ref())
+        });
+        file.hunks = hunks::hunks(&before, &after, &edits, true);
+        file
+    }
+
+    fn mark_move(&mut self, from: Location, root: Symbol) {
         let is_root = |change: &SymbolChange| {
             change.change != Change::Removed
                 && change.symbol.as_ref().is_some_and(|symbol| symbol.id == root.id)
@@ -175,8 +201,9 @@ impl FileChange {
         };
         let path = new.or(old).map(|side| side.path.clone()).unwrap_or_default();
         let old_path = old.map(|old| old.path.clone()).filter(|old| *old != path);
-        let limited =
-            [old, new].into_iter().any(|side| side.and_then(|s| s.facts.as_ref()?.limit).is_some());
+        let limited = [old, new]
+            .into_iter()
+            .any(|side| side.and_then(|side| side.facts.as_ref()?.limit).is_some());
         let remark = limited.then(|| "too large or complex to outline".to_owned());
         Self { old_path, ..Self::new(path, status, remark) }
     }
@@ -209,6 +236,7 @@ impl FileChange {
 
 /// Reads a file whole, unless it is too large for that.
 pub(crate) fn load(reader: &Reader<'_>, file: &File, parse: bool) -> Result<Arc<Document>> {
+    file.check_conversion()?;
     if file.size()? > MAX_WHOLE_FILE {
         let limit = MAX_WHOLE_FILE >> 20;
         return Err(Error::new(format!("not compared, as it is over {limit} MiB")));

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use bstr::BString;
 
 use super::file::FileChange;
+use super::named_tests::NamedTests;
 use super::sides::Sides;
-use super::symbols::{Change, Move, SymbolChange};
+use super::symbols::{Caller, Change, Move, Reach, SymbolChange};
 use super::touched::Touched;
 use crate::error::Result;
 use crate::index::Catalog;
@@ -20,28 +21,21 @@ use crate::source::history::Pair;
 const MOST_WORK: usize = 1_500_000;
 
 /// The limits of that number, for the largest and for the smallest snapshots.
-const SYMBOLS: (usize, usize) = (20, 500);
+const LEAST_SYMBOLS: usize = 20;
+const MOST_SYMBOLS: usize = 500;
 
-/// A call that the change left as it was.
-#[derive(Debug, Clone)]
-pub(crate) struct Caller {
-    pub(crate) path: BString,
-    pub(crate) line: u32,
-    pub(crate) symbol: Option<String>,
-    pub(crate) certain: bool,
+/// One changed symbol, by its file's place among the files and its own place in that file.
+#[derive(Clone, Copy)]
+struct ChangeId {
+    file: usize,
+    symbol: usize,
 }
 
-/// How a test file gets to a symbol, from the surest way on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reach {
-    OneCall,
-    TwoCalls,
-    /// By a call that may be of another definition.
-    Possibly,
+/// The calls of one changed symbol, as the new side has them.
+struct Calls {
+    of: ChangeId,
+    sites: Vec<Site>,
 }
-
-/// A file's place in the list of changes, and a symbol's place in the file's.
-type Seat = (usize, usize);
 
 /// Gives the changed symbols their callers and tests. `pairs` holds every changed file, wanted or
 /// not. Returns a note if the work had to stop short.
@@ -51,40 +45,40 @@ pub(super) fn assess(
     pairs: &[Pair],
     files: &mut [FileChange],
 ) -> Result<Option<String>> {
-    let mut seats = seats(files);
-    let (Some(old), Some(new), false) =
-        (sides.old.revision(), sides.new.revision(), seats.is_empty())
-    else {
+    let mut changed = changed_code(files);
+    let (Some(old), Some(new)) = (sides.old.revision(), sides.new.revision()) else {
         return Ok(None);
     };
+    if changed.is_empty() {
+        return Ok(None);
+    }
     let (old_reader, new_reader) = (reader.at(old, None), reader.at(new, None));
     let catalog = if new == reader.revision { reader.catalog()? } else { new_reader.catalog()? };
-    let most = (MOST_WORK / catalog.snapshot().len().max(1)).clamp(SYMBOLS.0, SYMBOLS.1);
-    let unasked = seats.split_off(most.min(seats.len())).len();
-    let (gone, present): (Vec<_>, Vec<_>) =
-        seats.iter().partition(|&&(file, at)| files[file].symbols[at].change == Change::Removed);
+    let most = (MOST_WORK / catalog.snapshot().len().max(1)).clamp(LEAST_SYMBOLS, MOST_SYMBOLS);
+    let unasked = changed.split_off(most.min(changed.len())).len();
+    let is_gone = |id: &ChangeId| files[id.file].symbols[id.symbol].change == Change::Removed;
+    let (gone, present): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_gone);
 
     let (resolver, mut touched) = (Resolver::new(catalog), Touched::new(pairs));
-    let mut found = callers(catalog, &resolver, files, &present)?;
+    let mut found = calls(catalog, &resolver, files, &present)?;
     if !gone.is_empty() {
         let before = old_reader.catalog()?;
-        for (seat, sites) in callers(before, &Resolver::new(before), files, &gone)? {
+        for Calls { of, sites } in calls(before, &Resolver::new(before), files, &gone)? {
             // A call through a base still has the base's method to go to.
             let direct = sites.into_iter().filter(|site| site.via.is_none());
-            found.push((
-                seat,
-                direct.filter_map(|site| carried(site, before, catalog, &mut touched)).collect(),
-            ));
+            let sites =
+                direct.filter_map(|site| carried(site, before, catalog, &mut touched)).collect();
+            found.push(Calls { of, sites });
         }
     }
-    for ((file, at), sites) in &found {
-        let change = &mut files[*file].symbols[*at];
+    for Calls { of, sites } in &found {
+        let change = &mut files[of.file].symbols[of.symbol];
         if matches!(change.change, Change::Signature | Change::Removed) {
-            change.callers =
-                untouched(sites, catalog, &mut touched, change.change == Change::Removed);
+            change.callers = untouched(sites, catalog, &mut touched, change.change);
         }
     }
     let unfollowed = add_tests(catalog, &resolver, files, &found, most)?;
+    mark_untested(catalog, files, &found);
     Ok(match (unasked, unfollowed) {
         (0, 0) => None,
         (0, _) => Some(format!(
@@ -98,56 +92,51 @@ pub(super) fn assess(
 }
 
 /// The symbols whose code changed, those that can break a caller first.
-fn seats(files: &[FileChange]) -> Vec<Seat> {
-    let mut seats = Vec::new();
-    for (place, file) in files.iter().enumerate() {
-        let role = Role::of(file.path.as_ref());
-        for (at, change) in file.symbols.iter().enumerate() {
-            let Some(symbol) =
-                change.symbol.as_ref().filter(|symbol| !symbol.kind.is_data() && !symbol.test)
-            else {
-                continue;
-            };
-            if change.change <= Change::Moved
-                && !matches!(change.moved, Some(Move::To(_) | Move::Reordered(_)) if change.change == Change::Moved)
-            {
-                seats.push((
-                    (role, change.change > Change::Removed, symbol.private, change.change),
-                    (place, at),
-                ));
+fn changed_code(files: &[FileChange]) -> Vec<ChangeId> {
+    let mut changed = Vec::new();
+    for (file, FileChange { path, symbols, .. }) in files.iter().enumerate() {
+        for (index, SymbolChange { change, symbol, moved, .. }) in symbols.iter().enumerate() {
+            let Some(symbol) = symbol else { continue };
+            let only_left =
+                *change == Change::Moved && matches!(moved, Some(Move::To(_) | Move::Reordered(_)));
+            if !symbol.kind.is_data() && !symbol.test && *change <= Change::Moved && !only_left {
+                let keeps_callers = *change > Change::Removed;
+                let order = (Role::of(path.as_ref()), keeps_callers, symbol.private, *change);
+                changed.push((order, ChangeId { file, symbol: index }));
             }
         }
     }
-    seats.sort_unstable();
-    seats.into_iter().map(|(_, seat)| seat).collect()
+    changed.sort_by_key(|(order, _)| *order);
+    changed.into_iter().map(|(_, id)| id).collect()
 }
 
-fn callers(
+fn calls(
     catalog: &Catalog<'_>,
     resolver: &Resolver<'_>,
     files: &[FileChange],
-    seats: &[Seat],
-) -> Result<Vec<(Seat, Vec<Site>)>> {
-    let find = |&(place, at): &Seat| {
-        let (changed, SymbolChange { change, symbol, .. }) =
-            (&files[place], &files[place].symbols[at]);
-        let old_path = changed.old_path.as_ref().filter(|_| *change == Change::Removed);
-        let file = catalog.snapshot().find(old_path.unwrap_or(&changed.path).as_ref())?;
+    changed: &[ChangeId],
+) -> Result<Vec<Calls>> {
+    let find = |&id: &ChangeId| {
+        let FileChange { path, old_path, symbols, .. } = &files[id.file];
+        let SymbolChange { change, symbol, .. } = &symbols[id.symbol];
+        let old_path = old_path.as_ref().filter(|_| *change == Change::Removed);
+        let file = catalog.snapshot().find(old_path.unwrap_or(path).as_ref())?;
         let (facts, symbol) = (catalog.facts(file).ok()??, symbol.as_ref()?);
         // The file may have been edited since it was compared.
-        let same = facts.definitions.get(symbol.id.0 as usize)?.lines == symbol.lines;
-        same.then_some(((place, at), Symbol { file, facts, id: symbol.id }))
+        let is_same = facts.definitions.get(symbol.id.0 as usize)?.lines == symbol.lines;
+        is_same.then_some((id, Symbol { file, facts, id: symbol.id }))
     };
-    let (seats, symbols): (Vec<_>, Vec<_>) = seats.iter().filter_map(find).unzip();
+    let (ids, symbols): (Vec<_>, Vec<_>) = changed.iter().filter_map(find).unzip();
     let mut sites = resolver.callers(&symbols)?;
     // What can break a caller can also break a template, or code that does not parse.
-    let can_break = |(&(file, at), symbol): (&Seat, Symbol)| match files[file].symbols[at].change {
-        Change::Signature | Change::Removed => vec![symbol],
-        _ => Vec::new(),
-    };
-    let breaking: Vec<_> = seats.iter().zip(symbols).map(can_break).collect();
+    let can_break =
+        |(id, symbol): (&ChangeId, Symbol)| match files[id.file].symbols[id.symbol].change {
+            Change::Signature | Change::Removed => vec![symbol],
+            _ => Vec::new(),
+        };
+    let breaking: Vec<_> = ids.iter().zip(symbols).map(can_break).collect();
     resolver.account(&breaking, &mut sites, &[])?;
-    Ok(seats.into_iter().zip(sites).collect())
+    Ok(ids.into_iter().zip(sites).map(|(of, sites)| Calls { of, sites }).collect())
 }
 
 /// A site of the old side as the new side has it, if its line is still there.
@@ -168,18 +157,20 @@ fn untouched(
     sites: &[Site],
     catalog: &Catalog<'_>,
     touched: &mut Touched<'_>,
-    gone: bool,
+    change: Change,
 ) -> Vec<Caller> {
-    let caller = |site: &Site| {
+    let mut callers = Vec::new();
+    for site in sites {
         let path = catalog.snapshot().path(site.file);
-        (gone || !touched.has_call(path, site.line)).then(|| Caller {
-            path: path.into(),
-            line: site.line,
-            symbol: site.within.map(|id| site.facts.qualified(id)),
-            certain: site.certain,
-        })
-    };
-    let mut callers: Vec<_> = sites.iter().filter_map(caller).collect();
+        if change == Change::Removed || !touched.has_call(path, site.line) {
+            callers.push(Caller {
+                path: path.into(),
+                line: site.line,
+                symbol: site.within.map(|id| site.facts.qualified(id)),
+                certain: site.certain,
+            });
+        }
+    }
     callers.sort_by_cached_key(|caller| (!caller.certain, Role::of(caller.path.as_ref())));
     callers.dedup_by(|one, two| (&one.path, one.line) == (&two.path, two.line));
     callers
@@ -190,7 +181,7 @@ fn add_tests(
     catalog: &Catalog<'_>,
     resolver: &Resolver<'_>,
     files: &mut [FileChange],
-    found: &[(Seat, Vec<Site>)],
+    found: &[Calls],
     most: usize,
 ) -> Result<usize> {
     let path = |site: &Site| catalog.snapshot().path(site.file);
@@ -200,37 +191,54 @@ fn add_tests(
             || site.within.is_some_and(|id| site.facts.definition(id).test)
     };
     let caller = |site: &Site| {
-        let id = site
-            .facts
-            .lineage(site.within?)
-            .filter(|&id| site.facts.definition(id).kind.is_callable())
-            .last()?;
+        let around = site.facts.lineage(site.within?);
+        let id = around.filter(|&id| site.facts.definition(id).kind.is_callable()).last()?;
         // What tests call of their own file reaches no other.
         let leads_on = is_sure(site) && !site.facts.definition(id).test;
         leads_on.then(|| Symbol { file: site.file, facts: site.facts.clone(), id })
     };
     let mut seen = BTreeSet::new();
-    let callers = found.iter().flat_map(|(_, sites)| sites).filter_map(caller);
+    let callers = found.iter().flat_map(|calls| &calls.sites).filter_map(caller);
     let mut between: Vec<_> = callers.filter(|symbol| seen.insert(symbol.clone())).collect();
     between.sort_by_cached_key(|symbol| Role::of(catalog.snapshot().path(symbol.file)));
     let unfollowed = between.split_off(most.min(between.len())).len();
     let further: BTreeMap<_, _> = between.iter().zip(resolver.callers(&between)?).collect();
-    for ((file, at), sites) in found {
+    for Calls { of, sites } in found {
         let callers: BTreeSet<_> = sites.iter().filter_map(caller).collect();
+        let near = sites.iter().map(|site| (Reach::OneCall, site));
         let far = callers.iter().filter_map(|caller| further.get(caller)).flatten();
-        let all = sites
-            .iter()
-            .map(|site| (Reach::OneCall, site))
-            .chain(far.map(|site| (Reach::TwoCalls, site)));
         let mut tests = BTreeMap::new();
-        for (reach, site) in all.filter(|(_, site)| in_test(site)) {
-            let reach = if is_sure(site) { reach } else { Reach::Possibly };
-            tests.entry(path(site)).and_modify(|known| *known = reach.min(*known)).or_insert(reach);
+        for (reach, site) in near.chain(far.map(|site| (Reach::TwoCalls, site))) {
+            if in_test(site) {
+                let reach = if is_sure(site) { reach } else { Reach::Possibly };
+                tests
+                    .entry(path(site))
+                    .and_modify(|known| *known = reach.min(*known))
+                    .or_insert(reach);
+            }
         }
-        let mut tests: Vec<_> =
+        let mut tests: Vec<(Reach, BString)> =
             tests.into_iter().map(|(path, reach)| (reach, path.into())).collect();
         tests.sort();
-        files[*file].symbols[*at].tests = tests;
+        files[of.file].symbols[of.symbol].tests = tests;
     }
     Ok(unfollowed)
+}
+
+/// Marks the source symbols that no test reaches, and offers the tests named after their files.
+fn mark_untested(catalog: &Catalog<'_>, files: &mut [FileChange], found: &[Calls]) {
+    let mut named_tests = None;
+    for Calls { of, .. } in found {
+        let file = &mut files[of.file];
+        let change = &mut file.symbols[of.symbol];
+        if change.tests.is_empty()
+            && change.change != Change::Removed
+            && Role::of(file.path.as_ref()) == Role::Source
+        {
+            change.is_untested = true;
+            let named_tests =
+                named_tests.get_or_insert_with(|| NamedTests::new(catalog.snapshot()));
+            file.named_tests = named_tests.of(file.path.as_ref());
+        }
+    }
 }

@@ -7,13 +7,16 @@ mod hunks;
 mod impact;
 mod listing;
 mod moves;
+mod named_tests;
 mod origin;
 mod outline;
 mod pairing;
+mod remarks;
 mod renames;
 mod shape;
 mod sides;
 mod symbols;
+mod synopsis;
 mod touched;
 
 use std::sync::Arc;
@@ -24,21 +27,22 @@ use super::{Reader, target};
 use crate::error::{Error, Result};
 use crate::index::Document;
 use crate::source::history::Pair;
-use crate::source::{Content, Etag, Located, display_path};
+use crate::source::{Content, Etag, Located, differs, display_path};
 
 pub(crate) use excerpt::Excerpt;
 pub(super) use file::load;
 pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, in_paths, standing};
+pub(super) use hunks::Edit;
 pub(crate) use hunks::Hunk;
-pub(crate) use impact::{Caller, Reach};
-pub(super) use listing::{Listing, as_listed, differs, file_at};
+pub(super) use listing::{Listing, as_git_compares, file_at, lines_as_git_sees};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;
 pub(super) use renames::join as join_renames;
 pub(crate) use sides::{Side, Sides};
-pub(crate) use symbols::{Change, Move, SymbolChange};
+pub(crate) use symbols::{Caller, Change, Move, Reach, SymbolChange};
+pub(super) use synopsis::Synopsis;
 
 pub(crate) struct Changes {
     pub(crate) sides: Sides,
@@ -78,6 +82,8 @@ impl Changes {
     /// Whether the new text alone says all that the changes do, should it be shorter.
     pub(crate) fn is_rewritable(&self) -> bool {
         matches!(&self.files[..], [file] if file.new.is_some() && file.old_path.is_none())
+            && self.notes.is_empty()
+            && self.sides.commit.is_none()
     }
 
     /// The new side when one file was asked about. Its etag is printed, so its bytes must be kept.
@@ -95,9 +101,10 @@ pub(crate) fn since_etag(
     symbol: Option<&str>,
 ) -> Result<Changes> {
     let content = Content::from_bytes(new.path.as_ref(), old);
-    let facts = match content.etag() == new.content.etag() {
-        true => new.facts.clone(),
-        false => reader.index.facts(new.path.as_ref(), &content, reader.monitor),
+    let facts = if content.etag() == new.content.etag() {
+        new.facts.clone()
+    } else {
+        reader.index.facts(new.path.as_ref(), &content, reader.monitor)
     };
     let old = Arc::new(Document { path: new.path.clone(), content, facts });
     let sides = Sides::new(Side::Etag(etag), Side::of(reader));
@@ -127,28 +134,28 @@ pub(crate) fn between(
             return Err(Error::not_found(format!("{shown} is not a file on either side"))
                 .hint(format!("`#{name}@{range}` looks for the symbol everywhere")));
         }
-        return in_paths(reader, sides, &[path.into()], Depth { every_file: false, impact: true });
+        let typed = if path.is_empty() { ".".into() } else { display_path(path).into_owned() };
+        return in_paths(reader, sides, &[typed], Depth { every_file: false, impact: true });
     }
     let mut pair = Pair { old, new };
     let everything = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
-    let listed = |pair: &Pair| -> Result<Pair> {
-        let new = pair.new.clone().map(|file| as_listed(reader, file)).transpose()?;
-        Ok(Pair { old: pair.old.clone(), new })
-    };
+    let mut notes = Vec::new();
     if pair.old.is_none() || pair.new.is_none() {
         let mut pairs: Vec<Pair> = everything()?;
         renames::join(&mut pairs, |other| other == path);
-        let is_it = |pair: &Pair| {
-            [&pair.old, &pair.new].into_iter().flatten().any(|file| file.path() == path)
-        };
+        let has_path = |pair: &Pair| pair.files().any(|file| file.path() == path);
         // Missing from the listing, it is outside a sparse checkout and as it was.
         let unchanged = Pair { new: pair.new.or(pair.old.clone()), old: pair.old };
-        pair = pairs.into_iter().find(is_it).unwrap_or(unchanged);
-    } else if !differs(&pair) || !differs(&listed(&pair)?) {
-        pair.old.clone_from(&pair.new);
+        pair = pairs.into_iter().find(has_path).unwrap_or(unchanged);
+    } else {
+        let (stored, caveats) = as_git_compares(reader, pair.clone())?;
+        notes = remarks::on_caveats(caveats.iter());
+        pair =
+            if differs(&stored) { stored } else { Pair { old: pair.new.clone(), new: pair.new } };
     }
     let read = |file: &Option<_>| file.as_ref().map(|file| load(reader, file, true)).transpose();
-    of_documents(reader, sides.clone(), [read(&pair.old)?, read(&pair.new)?], symbol, everything)
+    let documents = [read(&pair.old)?, read(&pair.new)?];
+    Ok(Changes { notes, ..of_documents(reader, sides.clone(), documents, symbol, everything)? })
 }
 
 /// `others` lists the other changed files, in case the symbol came from or went to one.
@@ -171,9 +178,10 @@ fn of_documents(
             return Ok(Some(found));
         }
         let pairs = others()?;
-        let files = pairs.iter().filter_map(|pair| match backwards {
-            true => Some((pair.old.as_ref()?, pair.new.as_ref())),
-            false => Some((pair.new.as_ref()?, pair.old.as_ref())),
+        let files = pairs.iter().filter_map(|pair| {
+            let (far, near) =
+                if backwards { (&pair.old, &pair.new) } else { (&pair.new, &pair.old) };
+            Some((far.as_ref()?, near.as_ref()))
         });
         sought.elsewhere(reader, files)
     };

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::file::FileChange;
-use super::symbols::{Change, Move, Place, Symbol, SymbolChange};
+use super::symbols::{Change, Location, Move, Symbol, SymbolChange};
 use crate::lang::Kind;
 
 /// A name that more added symbols share than this, such as `new`, must match with its owner.
@@ -49,7 +49,7 @@ pub(super) fn join(files: &mut [FileChange]) {
         else {
             continue;
         };
-        let place = |path: &bstr::BString, symbol: &Symbol| Place {
+        let place = |path: &bstr::BString, symbol: &Symbol| Location {
             path: path.clone(),
             qualified: symbol.qualified.clone(),
             lines: symbol.lines,

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::source::history::Repository;
-use crate::source::{CommitId, Etag, Revision};
+use crate::source::history::{Commit, Repository};
+use crate::source::{CommitId, Etag, RangeForm, Revision, Staged};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Sides {
@@ -11,6 +11,8 @@ pub(crate) struct Sides {
     pub(crate) new: Side,
     /// What follows `@` in a target for the same two sides.
     pub(crate) range: String,
+    /// The new side's commit, when the question was what that one commit did.
+    pub(crate) commit: Option<Commit>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,14 +22,34 @@ pub(crate) enum Side {
     Etag(Etag),
     /// With what the caller called it.
     Commit(CommitId, Option<String>),
+    Staged(Staged),
     WorkingTree,
 }
 
 impl Side {
     pub(crate) fn of(reader: &Reader<'_>) -> Self {
-        match reader.revision {
+        Self::at(reader.revision, reader.rev.clone())
+    }
+
+    /// The commit that is checked out, or nothing on a branch with no commits yet.
+    pub(crate) fn head(reader: &Reader<'_>) -> Result<Self> {
+        match reader.workspace.commit("HEAD") {
+            Ok(head) => Ok(Self::Commit(head, Some("HEAD".to_owned()))),
+            Err(error) if error.kind == ErrorKind::NotFound => Ok(Self::Nothing),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// An unnamed commit, such as a parent; nothing for `None`.
+    pub(crate) fn from_commit(commit: Option<CommitId>) -> Self {
+        commit.map_or(Self::Nothing, |id| Self::Commit(id, None))
+    }
+
+    fn at(revision: Revision, name: Option<String>) -> Self {
+        match revision {
             Revision::WorkingTree => Self::WorkingTree,
-            Revision::Commit(id) => Self::Commit(id, reader.rev.clone()),
+            Revision::Staged(staged) => Self::Staged(staged),
+            Revision::Commit(id) => Self::Commit(id, name),
         }
     }
 
@@ -35,62 +57,110 @@ impl Side {
         match self {
             Self::Nothing | Self::Etag(_) => None,
             Self::Commit(id, _) => Some(Revision::Commit(*id)),
+            Self::Staged(staged) => Some(Revision::Staged(*staged)),
             Self::WorkingTree => Some(Revision::WorkingTree),
+        }
+    }
+
+    pub(crate) fn commit(&self) -> Option<CommitId> {
+        match self {
+            Self::Commit(id, _) => Some(*id),
+            _ => None,
         }
     }
 
     /// What stands before a path in a target for this side's text.
     pub(crate) fn prefix(&self) -> Option<String> {
         match self {
-            Self::Nothing | Self::Etag(_) => None,
-            Self::Commit(id, _) => Some(format!("{}:", id.short())),
             Self::WorkingTree => Some(String::new()),
+            _ => self.name().map(|name| name + ":"),
+        }
+    }
+
+    /// A name that means this commit or this stage of the index in any later call.
+    fn name(&self) -> Option<String> {
+        match self {
+            Self::Commit(id, _) => Some(id.short()),
+            Self::Staged(staged) => Some(staged.to_string()),
+            Self::Nothing | Self::Etag(_) | Self::WorkingTree => None,
         }
     }
 }
 
 impl Sides {
-    /// `REV` runs to the reader's revision. `A..B` and `A...B` are git's; a side left empty is the
-    /// reader's commit, or else `HEAD`.
+    /// `REV` runs to the reader's revision, and the other forms mean what they do to `git diff`.
+    /// A side left empty is the reader's commit, or else `HEAD`.
     pub(crate) fn parse(reader: &Reader<'_>, range: &str) -> Result<Self> {
-        let commit = |name: &str| -> Result<(CommitId, Option<String>)> {
-            let name = if name.is_empty() { reader.rev.as_deref().unwrap_or("HEAD") } else { name };
-            Ok((reader.workspace.commit(name)?, Some(name.to_owned())))
+        let spelled =
+            |name: &str| if name.is_empty() { reader.head_name() } else { name }.to_owned();
+        let commit = |name: &str| reader.workspace.commit(&spelled(name));
+        let side = |name: &str| match spelled(name) {
+            name if name == "HEAD" => Side::head(reader),
+            name => Ok(Side::at(reader.workspace.revision(&name)?, Some(name))),
         };
-        let side = |(id, name)| Side::Commit(id, name);
-        let (old, new) = if let Some((one, two)) = range.split_once("...") {
-            let (one, two) = (commit(one)?, commit(two)?);
-            let base = Repository::open(reader.workspace)?.merge_base(one.0, two.0)?;
-            (Side::Commit(base, Some("merge base".to_owned())), side(two))
-        } else if let Some((one, two)) = range.split_once("..") {
-            (side(commit(one)?), side(commit(two)?))
-        } else {
-            let old = match commit(range) {
-                Err(error) if range == "HEAD" && is_unborn(reader, &error) => Side::Nothing,
-                old => side(old?),
-            };
-            (old, Side::of(reader))
+        let sides = match RangeForm::of(range) {
+            RangeForm::One(name) => Self::new(side(name)?, Side::of(reader)),
+            RangeForm::Between(old, new) => {
+                let new = match side(new)? {
+                    Side::Nothing => Side::Commit(commit(new)?, None),
+                    new => new,
+                };
+                Self::new(side(old)?, new)
+            }
+            RangeForm::Diverged(one, two) => {
+                let base =
+                    Repository::open(reader.workspace)?.merge_base(commit(one)?, commit(two)?)?;
+                Self::new(Side::Commit(base, Some("merge base".to_owned())), side(two)?)
+            }
+            RangeForm::SinceParent(name, parent) => {
+                Self::of_commit(reader, &spelled(name), parent)?
+            }
+            RangeForm::Alone(name) => {
+                let sides = Self::of_commit(reader, &spelled(name), 1)?;
+                if sides.commit.as_ref().is_some_and(|commit| commit.is_merge) {
+                    return Err(Error::new(format!(
+                        "`{range}` is a merge against all its parents"
+                    ))
+                    .hint(format!("`{name}^-` compares it with the first")));
+                }
+                sides
+            }
+            RangeForm::Not(name) | RangeForm::Parents(name) => {
+                return Err(Error::new(format!("`{range}` does not name two sides")).hint(
+                    format!("write `{name}..OTHER`, or `{name}^-` for that commit's change"),
+                ));
+            }
         };
-        let sides = Self::new(old, new);
         // The caller's words cost fewer tokens than hashes, if they mean the same in another call.
-        let plain = |c: char| c.is_alphanumeric() || "._-/~^".contains(c);
-        let portable = reader.rev.is_none() && range.chars().all(plain);
-        Ok(if portable { Self { range: range.to_owned(), ..sides } } else { sides })
+        let is_plain = |c: char| c.is_alphanumeric() || "._-/~^".contains(c);
+        let is_portable =
+            reader.rev.is_none() && sides.commit.is_none() && range.chars().all(is_plain);
+        Ok(if is_portable { Self { range: range.to_owned(), ..sides } } else { sides })
+    }
+
+    /// One commit against one of its parents, which are numbered from 1.
+    pub(crate) fn of_commit(reader: &Reader<'_>, name: &str, parent: usize) -> Result<Self> {
+        let id = reader.workspace.commit(name)?;
+        let mut repository = Repository::open(reader.workspace)?;
+        let node = repository.node(id)?;
+        let is_first_commit = parent == 1 && node.parents.is_empty() && !node.cut;
+        let old = if is_first_commit { None } else { Some(repository.parent(id, parent)?) };
+        let sides = Self::new(Side::from_commit(old), Side::Commit(id, Some(name.to_owned())));
+        Ok(Self { commit: Some(repository.commit(id)?), ..sides })
     }
 
     pub(crate) fn new(old: Side, new: Side) -> Self {
-        let range = match (&old, &new) {
-            (Side::Etag(etag), _) => etag.to_string(),
-            (Side::Commit(old, _), Side::Commit(new, _)) => {
-                format!("{}..{}", old.short(), new.short())
-            }
-            (Side::Commit(old, _), _) => old.short(),
-            _ => "HEAD".to_owned(),
+        let range = match (&old, old.name(), &new, new.name()) {
+            (Side::Etag(etag), ..) => etag.to_string(),
+            (_, None, Side::Commit(first, _), _) => format!("{}^!", first.short()),
+            (_, old, _, Some(new)) => format!("{}..{new}", old.as_deref().unwrap_or("HEAD")),
+            (_, old, _, None) => old.unwrap_or_else(|| "HEAD".to_owned()),
         };
-        Self { old, new, range }
+        Self { old, new, range, commit: None }
     }
-}
 
-fn is_unborn(reader: &Reader<'_>, error: &Error) -> bool {
-    error.kind == ErrorKind::NotFound && reader.workspace.common_dir().is_some()
+    /// Those of the two that hold files, the new one first.
+    pub(crate) fn revisions(&self) -> Vec<Revision> {
+        self.new.revision().into_iter().chain(self.old.revision()).collect()
+    }
 }

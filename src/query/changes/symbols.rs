@@ -2,9 +2,9 @@
 
 use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::hunks::Edit;
-use super::impact::{Caller, Reach};
 use super::outline::{Outline, Sketch};
 use super::pairing::{reordered, unpaired};
 use crate::facts::DefId;
@@ -12,7 +12,7 @@ use crate::lang::Kind;
 use crate::span::Lines;
 
 /// In the order that a reader cares.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Change {
     Signature,
     Removed,
@@ -49,6 +49,26 @@ pub(crate) struct SymbolChange {
     pub(crate) overload: bool,
     pub(crate) callers: Vec<Caller>,
     pub(crate) tests: Vec<(Reach, BString)>,
+    /// Tests were sought, and none reaches it.
+    pub(crate) is_untested: bool,
+}
+
+/// A call that the change left as it was.
+#[derive(Debug, Clone)]
+pub(crate) struct Caller {
+    pub(crate) path: BString,
+    pub(crate) line: u32,
+    pub(crate) symbol: Option<String>,
+    pub(crate) certain: bool,
+}
+
+/// How a test file gets to a symbol, from the surest way on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    OneCall,
+    TwoCalls,
+    /// By a call that may be of another definition.
+    Possibly,
 }
 
 /// A definition on the new side; on the old side if it is gone from the file.
@@ -69,12 +89,12 @@ pub(crate) struct Symbol {
 pub(crate) enum Move {
     /// Among its siblings, from this line.
     Reordered(u32),
-    From(Place),
-    To(Place),
+    From(Location),
+    To(Location),
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) path: BString,
     pub(crate) qualified: String,
     pub(crate) lines: Lines,
@@ -82,7 +102,6 @@ pub(crate) struct Place {
 
 impl SymbolChange {
     pub(super) fn new(change: Change, symbol: Option<Symbol>) -> Self {
-        let (callers, tests) = Default::default();
         Self {
             change,
             symbol,
@@ -90,8 +109,9 @@ impl SymbolChange {
             moved: None,
             within: None,
             overload: false,
-            callers,
-            tests,
+            callers: Vec::new(),
+            tests: Vec::new(),
+            is_untested: false,
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Works out what one commit did to the subject, and whether that is worth more than a count.
 
+use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::version::{Tracer, Version};
-use super::{Entry, Fold};
+use super::{Fold, LogEntry};
 use crate::error::Result;
 use crate::query::Reader;
-use crate::query::changes::{self, Change, Changes, FileChange, Side, Sides, Status, Subject};
-use crate::source::CommitId;
-use crate::source::history::Pair;
-use crate::source::lies_in;
+use crate::query::changes::{
+    self, Change, Changes, FileChange, Side, Sides, Status, Subject, Synopsis, load,
+};
+use crate::source::history::{Commit, Pair};
+use crate::source::{CommitId, File, lies_in};
 
 /// The most files of one commit whose symbols are compared.
 const MOST_OUTLINED: usize = 200;
@@ -18,40 +20,42 @@ const MOST_OUTLINED: usize = 200;
 pub(super) struct Step<'a> {
     pub(super) commit: CommitId,
     pub(super) version: &'a Version,
-    pub(super) parents: &'a [(CommitId, Option<Version>)],
+    pub(super) parents: &'a [Parent],
 }
 
-pub(super) fn committed(tracer: &mut Tracer<'_, '_>, step: &Step<'_>) -> Result<Entry> {
+pub(super) struct Parent {
+    pub(super) id: CommitId,
+    /// `None` if it lacks the subject.
+    pub(super) version: Option<Version>,
+}
+
+/// An entry whose hunks may be yet to be worked out, since a long history shows none.
+pub(super) struct Draft {
+    pub(super) entry: LogEntry,
+    /// The changed files, if the subject is a whole file or a folder.
+    pending: Option<(Subject, Vec<Pair>)>,
+}
+
+pub(super) fn committed(tracer: &mut Tracer<'_, '_>, step: &Step<'_>) -> Result<Draft> {
     let Step { commit, version, parents } = *step;
-    let held = parents.iter().find(|parent| parent.1.is_some()).or(parents.first());
-    let (parent, old) = held.map_or((None, None), |(parent, old)| (Some(*parent), old.as_ref()));
-    let described = Some(tracer.repository.commit(commit)?);
+    let parent = parents.iter().find(|parent| parent.version.is_some()).or(parents.first());
+    let old = parent.and_then(|parent| parent.version.as_ref());
+    let parent = parent.map(|parent| parent.id);
+    let sides = Sides::new(Side::from_commit(parent), Side::Commit(commit, None));
+    let described = tracer.repository.commit(commit)?;
     if parents.len() > 1 && !wrote_lines(tracer, step)? {
-        let change = if parents[0].1.is_some() { Change::Body } else { Change::Added };
-        let (place, fold) = (version.place(), Some(Fold::Merge));
-        return Ok(Entry {
-            commit: described,
-            merge: None,
-            change,
-            fold,
-            place,
-            before: None,
-            changes: None,
-        });
+        return Ok(Draft::of_merge(described, sides, step));
     }
-    let sides = Sides::new(
-        parent.map_or(Side::Nothing, |id| Side::Commit(id, None)),
-        Side::Commit(commit, None),
-    );
     let reader = tracer.reader;
-    let pairs = || tracer.repository.differences(parent, commit, Some(&version.trail));
-    let entry = compare(reader, sides, old, Some(version), version, pairs)?;
-    let fold = match entry.change {
+    let pairs = || tracer.repository.changed_files(parent, commit, Some(&version.trail));
+    let mut draft = Draft::new(reader, sides, old, Some(version), version, pairs)?;
+    draft.entry.commit = Some(described);
+    draft.entry.fold = match draft.entry.change {
         Change::Doc => Some(Fold::Doc),
         Change::Layout => Some(Fold::Layout),
         _ => None,
     };
-    Ok(Entry { commit: described, fold, ..entry })
+    Ok(draft)
 }
 
 /// `listing` gives every file that differs from `HEAD`.
@@ -61,7 +65,7 @@ pub(super) fn uncommitted(
     old: Option<&Version>,
     new: Option<&Version>,
     listing: impl Fn() -> Result<Vec<Pair>>,
-) -> Result<Option<Entry>> {
+) -> Result<Option<Draft>> {
     let Some(subject) = new.or(old) else { return Ok(None) };
     if old.zip(new).is_some_and(|(old, new)| new.equals(old)) {
         return Ok(None);
@@ -73,104 +77,191 @@ pub(super) fn uncommitted(
         return Ok(None);
     }
     let new = new.or(old.filter(|old| old.file.is_none()));
-    compare(reader, sides, old, new, subject, || Ok(pairs)).map(Some)
+    Draft::new(reader, sides, old, new, subject, || Ok(pairs)).map(Some)
 }
 
-/// `pairs` lists the changed files of a folder.
-fn compare(
-    reader: &Reader<'_>,
-    sides: Sides,
-    old: Option<&Version>,
-    new: Option<&Version>,
-    subject: &Version,
-    pairs: impl FnOnce() -> Result<Vec<Pair>>,
-) -> Result<Entry> {
-    let parsed =
-        |version: Option<&Version>| version.map(|version| version.parsed(reader)).transpose();
-    let (old, new) = (parsed(old)?, parsed(new)?);
-    let place = new.as_ref().unwrap_or(subject).place();
-    let (subject, mut files) = if let Some(name) = &place.qualified {
-        let [old, new] = [&old, &new].map(|side| Some(&side.as_ref()?.symbol.as_ref()?.excerpt));
-        (Subject::Symbol(name.clone()), vec![FileChange::of_symbols(old, new)])
-    } else if subject.file.is_some() {
-        let [old, new] = [&old, &new].map(|side| side.as_ref()?.file.clone());
-        (Subject::File, changes::compare_all(reader, &[&Pair { old, new }], 1, &[])?)
-    } else {
-        let mut pairs = pairs()?;
+impl Draft {
+    /// `pairs` lists the changed files of a folder.
+    fn new(
+        reader: &Reader<'_>,
+        sides: Sides,
+        old: Option<&Version>,
+        new: Option<&Version>,
+        subject: &Version,
+        pairs: impl FnOnce() -> Result<Vec<Pair>>,
+    ) -> Result<Self> {
+        let parsed =
+            |version: Option<&Version>| version.map(|version| version.parsed(reader)).transpose();
+        let (old, new) = (parsed(old)?, parsed(new)?);
+        let after = new.as_ref().unwrap_or(subject).whereabouts();
+        let (mut changes, mut pending) = (None, None);
+        let change = if let Some(name) = &after.qualified {
+            let [old, new] =
+                [&old, &new].map(|side| Some(&side.as_ref()?.symbol.as_ref()?.excerpt));
+            let file = FileChange::of_symbols(old, new);
+            let change = file.change();
+            changes = Some(Changes::new(sides.clone(), Subject::Symbol(name.clone()), vec![file]));
+            change
+        } else if after.lines.is_some() {
+            let passage = |side: &Option<Version>| {
+                let (file, stretch) =
+                    side.as_ref().and_then(|side| side.file.as_ref().zip(side.stretch.as_ref()))?;
+                Some(load(reader, file, true).map(|document| (document, stretch.lines)))
+            };
+            let file = FileChange::of_lines(passage(&old).transpose()?, passage(&new).transpose()?);
+            let change = file.change();
+            changes = Some(Changes::new(sides.clone(), Subject::File, vec![file]));
+            change
+        } else if subject.file.is_some() {
+            let [old, new] = [&old, &new].map(|side| side.as_ref()?.file.clone());
+            let pair = Pair { old, new };
+            let change = Synopsis::of(reader, &pair)?.change;
+            pending = Some((Subject::File, vec![pair]));
+            if change == Change::Signature { Change::Body } else { change }
+        } else {
+            let pairs = pairs()?;
+            let change = change_of_folder(reader, &pairs)?;
+            pending = Some((Subject::Paths(vec![after.path.clone()]), pairs));
+            change
+        };
+        let entry = LogEntry {
+            commit: None,
+            merge: None,
+            change: if old.is_none() { Change::Added } else { change },
+            fold: None,
+            sides,
+            after,
+            before: old.map(|old| old.whereabouts()),
+            changes,
+            besides: None,
+        };
+        Ok(Self { entry, pending })
+    }
+
+    fn of_merge(commit: Commit, sides: Sides, step: &Step<'_>) -> Self {
+        let entry = LogEntry {
+            commit: Some(commit),
+            merge: None,
+            change: if step.parents[0].version.is_some() { Change::Body } else { Change::Added },
+            fold: Some(Fold::Merge),
+            sides,
+            after: step.version.whereabouts(),
+            before: None,
+            changes: None,
+            besides: None,
+        };
+        Self { entry, pending: None }
+    }
+
+    /// Works out the hunks of a whole file or a folder.
+    pub(super) fn elaborate(&mut self, reader: &Reader<'_>) -> Result<()> {
+        let Some((subject, mut pairs)) = self.pending.take() else { return Ok(()) };
         changes::join_renames(&mut pairs, |_| true);
         let pairs: Vec<_> = pairs.iter().collect();
-        (
-            Subject::Paths(vec![place.path.clone()]),
-            changes::compare_all(reader, &pairs, MOST_OUTLINED, &[])?,
-        )
-    };
-    for file in &mut files {
-        // A history is of what changed: the text of a whole file is a target away.
-        file.new = None;
-        if file.status == Status::Added && place.qualified.is_none() {
-            file.hunks.clear();
+        let mut files = changes::compare_all(reader, &pairs, MOST_OUTLINED, &[])?;
+        for file in &mut files {
+            // A history is of what changed: the text of a whole file is a target away.
+            file.new = None;
+            if file.status == Status::Added {
+                file.hunks.clear();
+            }
+        }
+        self.entry.changes = Some(Changes::new(self.entry.sides.clone(), subject, files));
+        Ok(())
+    }
+}
+
+/// `Doc` or `Layout` if that is all that changed in any file, and else `Body`.
+fn change_of_folder(reader: &Reader<'_>, pairs: &[Pair]) -> Result<Change> {
+    let came_or_went = |pair: &Pair| pair.old.is_none() || pair.new.is_none();
+    if pairs.is_empty() || pairs.len() > MOST_OUTLINED || pairs.iter().any(came_or_went) {
+        return Ok(Change::Body);
+    }
+    let mut gravest = Change::Layout;
+    for pair in pairs {
+        gravest = gravest.min(Synopsis::of(reader, pair)?.change);
+        if gravest < Change::Doc {
+            return Ok(Change::Body);
         }
     }
-    let change =
-        match (&subject, files.iter().map(FileChange::change).min().unwrap_or(Change::Body)) {
-            _ if old.is_none() => Change::Added,
-            (Subject::Paths(_), change) if change <= Change::Moved => Change::Body,
-            (Subject::File, Change::Signature) => Change::Body,
-            (_, change) => change,
-        };
-    let (before, changes) = (old.map(|old| old.place()), Some(Changes::new(sides, subject, files)));
-    Ok(Entry { commit: None, merge: None, change, fold: None, place, before, changes })
+    Ok(gravest)
 }
 
 /// Whether a merge has a line that no parent has, or lacks one that every parent has.
 fn wrote_lines(tracer: &mut Tracer<'_, '_>, step: &Step<'_>) -> Result<bool> {
-    let parents: Vec<_> = step.parents.iter().filter_map(|parent| parent.1.as_ref()).collect();
+    let parents: Vec<_> =
+        step.parents.iter().filter_map(|parent| parent.version.as_ref()).collect();
     if parents.iter().any(|parent| step.version.has_text_of(parent)) {
         return Ok(false);
     }
-    if step.version.file.is_some() {
-        let texts =
-            parents.into_iter().chain([step.version]).map(|version| match &version.symbol {
-                Some(symbol) => Ok(symbol.excerpt.texts().collect::<String>().into_bytes()),
-                None => bytes(&version.file),
-            });
-        return Ok(has_own_lines(&texts.collect::<Result<Vec<_>>>()?));
+    if step.version.is_part_of_a_file() {
+        let texts = parents.iter().map(|parent| Ok(parent.text()?.into_bytes()));
+        return Ok(has_own_lines(
+            &texts.collect::<Result<Vec<_>>>()?,
+            step.version.text()?.as_bytes(),
+        ));
     }
-    let mut sides = Vec::new();
-    for (parent, _) in step.parents {
-        sides.push(tracer.repository.differences(
-            Some(*parent),
+    if step.version.file.is_some() {
+        let olds: Vec<_> = parents.iter().map(|parent| parent.file.as_ref()).collect();
+        return file_has_own_lines(tracer, &olds, step.version.file.as_ref());
+    }
+    let mut by_parent = Vec::new();
+    for parent in step.parents {
+        by_parent.push(tracer.repository.changed_files(
+            Some(parent.id),
             step.commit,
             Some(&step.version.trail),
         )?);
     }
-    for pair in &sides[0] {
-        let olds = sides
-            .iter()
-            .map(|side| Some(&side[side.binary_search_by_key(&pair.path(), Pair::path).ok()?].old));
-        let Some(olds) = olds.collect::<Option<Vec<_>>>() else { continue };
-        if has_own_lines(
-            &olds.into_iter().chain([&pair.new]).map(bytes).collect::<Result<Vec<_>>>()?,
-        ) {
+    for pair in &by_parent[0] {
+        let olds = by_parent.iter().map(|pairs| {
+            let at = pairs.binary_search_by_key(&pair.path(), Pair::path).ok()?;
+            Some(pairs[at].old.as_ref())
+        });
+        // Unless the file differs from every parent's, it came whole from one.
+        if let Some(olds) = olds.collect::<Option<Vec<_>>>()
+            && file_has_own_lines(tracer, &olds, pair.new.as_ref())?
+        {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-fn bytes(file: &Option<crate::source::File>) -> Result<Vec<u8>> {
-    file.as_ref().map_or(Ok(Vec::new()), |file| Ok(file.read()?.bytes().to_vec()))
+/// The store keeps the verdict under the blobs.
+fn file_has_own_lines(
+    tracer: &mut Tracer<'_, '_>,
+    olds: &[Option<&File>],
+    merged: Option<&File>,
+) -> Result<bool> {
+    let blobs = olds
+        .iter()
+        .chain([&merged])
+        .map(|file| Some(file.as_ref()?.storable_blob()?.as_bytes().to_vec()));
+    let key = blobs
+        .collect::<Option<Vec<_>>>()
+        .map(|blobs| [b"own lines 1".to_vec(), blobs.concat()].concat());
+    let index = tracer.reader.index;
+    if let Some(verdict) = key.as_ref().and_then(|key| index.derived(key)) {
+        return Ok(verdict == [1]);
+    }
+    let mut bytes = |file: Option<&File>| -> Result<Vec<u8>> {
+        file.map_or(Ok(Vec::new()), |file| {
+            Ok(tracer.repository.objects.read(file)?.bytes().to_vec())
+        })
+    };
+    let parents = olds.iter().copied().map(&mut bytes).collect::<Result<Vec<_>>>()?;
+    let verdict = has_own_lines(&parents, &bytes(merged)?);
+    if let Some(key) = key {
+        index.keep_derived(&key, &[u8::from(verdict)]);
+    }
+    Ok(verdict)
 }
 
-/// The merged text comes last.
-fn has_own_lines(texts: &[Vec<u8>]) -> bool {
-    let lines: Vec<FxHashSet<_>> =
-        texts.iter().map(|text| bstr::ByteSlice::lines(&text[..]).collect()).collect();
-    let [parents @ .., merged] = &lines[..] else { return false };
+fn has_own_lines(parents: &[Vec<u8>], merged: &[u8]) -> bool {
+    let parents: Vec<FxHashSet<_>> = parents.iter().map(|text| text.lines().collect()).collect();
+    let merged: FxHashSet<_> = merged.lines().collect();
     let holders = |line| parents.iter().filter(|parent| parent.contains(line)).count();
-    merged.iter().any(|line| holders(line) == 0)
-        || parents
-            .iter()
-            .flatten()
-            .any(|line| !merged.contains(line) && holders(line) == parents.len())
+    let was_dropped = |line| !merged.contains(line) && holders(line) == parents.len();
+    merged.iter().any(|line| holders(line) == 0) || parents.iter().flatten().any(was_dropped)
 }

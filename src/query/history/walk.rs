@@ -5,47 +5,45 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bstr::BStr;
 use rustc_hash::FxHashSet;
 
-use super::entry::{self, Step};
-use super::version::{Sighting, Tracer, Version};
-use super::{End, Entry, History};
+use super::entry::{self, Draft, Parent, Step};
+use super::line_edits::LineEdits;
+use super::version::{Sighting, Stretch, Tracer, Version};
+use super::{End, Footprint, History, Request, Start, Whereabouts};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Document;
 use crate::query::changes::{self, Excerpt, Listing, Side, Sides, load};
 use crate::query::{Reader, target};
-use crate::source::history::{Age, Repository};
+use crate::source::history::{Age, Extent, Pair, Range, Repository};
 use crate::source::{CommitId, Revision, display_path};
 
 pub(super) fn history(
     reader: &Reader<'_>,
-    path: &BStr,
-    symbol: Option<&str>,
-    commits: usize,
+    subject: Whereabouts,
+    range: &Range,
+    request: &Request,
 ) -> Result<History> {
-    let tracer = Tracer { reader, repository: Repository::open(reader.workspace)? };
-    let tip = match reader.revision {
-        Revision::Commit(commit) => Some(commit),
-        Revision::WorkingTree => match Sides::parse(reader, "HEAD")?.old {
-            Side::Commit(head, _) => Some(head),
-            _ => None,
-        },
-    };
-    let history = History {
-        path: path.into(),
-        symbol: symbol.map(str::to_owned),
-        tip,
-        entries: Vec::new(),
+    let repository = Repository::open(reader.workspace)?;
+    let mut walk = Walk {
+        tracer: Tracer { reader, repository, edits: LineEdits::default() },
+        range,
+        request,
+        queue: BTreeMap::new(),
+        seen: FxHashSet::default(),
+        drafts: Vec::new(),
         ends: Vec::new(),
+        listed: 0,
+        sighted_in: None,
     };
-    let mut walk =
-        Walk { tracer, history, queue: BTreeMap::new(), seen: FxHashSet::default(), listed: 0 };
-    walk.start(path, symbol)?;
+    walk.start(&subject)?;
     while let Some(((_, commit), versions)) = walk.queue.pop_last() {
         reader.monitor.check()?;
-        if walk.listed >= commits {
-            walk.history.ends.push(End::Limit);
+        if walk.listed >= request.count {
+            walk.ends.push(End::Limit);
             break;
         }
         if !walk.seen.insert(commit) {
@@ -54,78 +52,86 @@ pub(super) fn history(
         for version in versions {
             match walk.visit(commit, version) {
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-                Err(error) => walk.history.ends.push(End::Unreadable(commit, error)),
+                Err(error) => walk.ends.push(End::Unreadable(commit, error)),
                 Ok(()) => {}
             }
         }
     }
-    walk.finish()
+    walk.finish(subject)
 }
 
 struct Walk<'a, 'r> {
     tracer: Tracer<'a, 'r>,
-    history: History,
+    range: &'a Range,
+    request: &'a Request,
     /// Lines of descent may disagree on where a commit has the subject, so it can have several.
     queue: BTreeMap<(Age, CommitId), Vec<Version>>,
     seen: FxHashSet<CommitId>,
+    drafts: Vec<Draft>,
+    ends: Vec<End>,
     /// Commits that are not folded.
     listed: usize,
+    /// The first file that the symbol was sought in, whose names are offered if it is missing.
+    sighted_in: Option<Arc<Document>>,
 }
 
 impl Walk<'_, '_> {
-    /// Finds the subject at the tip, and lists what the working tree has changed in it.
-    fn start(&mut self, path: &BStr, symbol: Option<&str>) -> Result<()> {
-        let (reader, tip) = (self.tracer.reader, self.history.tip);
-        let mut missing = None;
-        let mut sighted = |version: Option<Version>| -> Result<Option<Version>> {
-            let (Some(name), Some(file)) = (symbol, version.as_ref().and_then(|v| v.file.as_ref()))
-            else {
-                return Ok(version.filter(|_| symbol.is_none()));
-            };
-            let document = load(reader, file, true)?;
-            let found =
-                Excerpt::find(&document, name).map(one_symbol).transpose()?.and_then(Sighting::new);
-            missing.get_or_insert(document);
-            Ok(version
-                .zip(found)
-                .map(|(version, symbol)| Version { symbol: Some(symbol), ..version }))
+    /// Finds the subject at each tip, and lists what has changed in it since without a commit.
+    fn start(&mut self, subject: &Whereabouts) -> Result<()> {
+        let (reader, path) = (self.tracer.reader, subject.path.as_ref());
+        let is_found = if let Revision::Commit(_) = reader.revision {
+            let mut is_found = false;
+            for &tip in &self.range.tips {
+                let version = self.tracer.at_path(tip, path)?;
+                if let Some(version) = self.sight(version, subject)? {
+                    is_found = true;
+                    self.push(tip, version)?;
+                }
+            }
+            is_found
+        } else {
+            self.start_uncommitted(subject)?
         };
+        match (&subject.qualified, &self.sighted_in) {
+            _ if is_found => Ok(()),
+            (Some(name), Some(document)) => {
+                Err(changes::no_such_symbol(reader, Some(document), name))
+            }
+            (Some(name), None) if target::locate(reader, &display_path(path)).is_ok() => {
+                Err(Error::new("a symbol's history needs its file")
+                    .hint(format!("`#{name}` finds it")))
+            }
+            _ => Err(no_such_path(reader, path)),
+        }
+    }
+
+    /// Tells whether the reader's revision or the tip has the subject.
+    fn start_uncommitted(&mut self, subject: &Whereabouts) -> Result<bool> {
+        let (reader, path) = (self.tracer.reader, subject.path.as_ref());
+        let tip = self.range.tips.first().copied();
+        let at_tip = tip.map(|tip| self.tracer.at_path(tip, path)).transpose()?.flatten();
         let trail = Rc::new(self.tracer.repository.trail(path)?);
-        let on_disk = (reader.revision == Revision::WorkingTree).then_some(Revision::WorkingTree);
-        let file = match changes::file_at(reader, on_disk, path)? {
-            Some(file) if symbol.is_none() => Some(changes::as_listed(reader, file)?),
-            file => file,
-        };
-        let mut working = sighted(file.map(|file| Version {
-            trail,
-            entry: None,
-            file: Some(file),
-            symbol: None,
-        }))?;
-        let sides =
-            Sides::new(tip.map_or(Side::Nothing, |tip| Side::Commit(tip, None)), Side::of(reader));
+        let mut working = None;
+        if let Some(file) = changes::file_at(reader, Some(reader.revision), path)? {
+            let old = at_tip.as_ref().and_then(|version| version.file.clone());
+            let file = changes::as_git_compares(reader, Pair { old, new: Some(file) })?.0.new;
+            let version = Version { trail, held: None, file, symbol: None, stretch: None };
+            working = self.sight(Some(version), subject)?;
+        }
+        let sides = Sides::new(Side::from_commit(tip), Side::of(reader));
         let listing = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
         let committed = match (tip, &mut working) {
             (Some(tip), Some(working)) => {
                 self.tracer.in_parent(working, tip, true, |_| listing())?
             }
-            (Some(tip), None) => sighted(self.tracer.at_path(tip, path)?)?,
-            (None, _) => None,
+            _ => self.sight(at_tip, subject)?,
         };
-        if working.is_none() && committed.is_none() {
-            return Err(match (symbol, missing) {
-                (Some(name), Some(document)) => {
-                    changes::no_such_symbol(reader, Some(&document), name)
-                }
-                (Some(name), None) if target::locate(reader, &display_path(path)).is_ok() => {
-                    Error::new("a symbol's history needs its file")
-                        .hint(format!("`#{name}` finds it"))
-                }
-                _ => no_such_path(reader, path),
-            });
-        }
-        if on_disk.is_some() {
-            self.history.entries.extend(entry::uncommitted(
+        let criteria = &self.request.criteria;
+        let is_of_commits = !criteria.messages.is_empty()
+            || !criteria.authors.is_empty()
+            || criteria.until.is_some();
+        if !is_of_commits && self.is_struck(committed.as_ref(), working.as_ref())? {
+            self.drafts.extend(entry::uncommitted(
                 reader,
                 sides.clone(),
                 committed.as_ref(),
@@ -133,11 +139,46 @@ impl Walk<'_, '_> {
                 listing,
             )?);
         }
-        tip.zip(committed).map_or(Ok(()), |(tip, version)| self.push(tip, version))
+        let is_found = working.is_some() || committed.is_some();
+        if let Some((tip, version)) = tip.zip(committed) {
+            self.push(tip, version)?;
+        }
+        Ok(is_found)
+    }
+
+    /// Narrows a version of the subject's path to its symbol or lines; `None` if it lacks them.
+    fn sight(
+        &mut self,
+        version: Option<Version>,
+        subject: &Whereabouts,
+    ) -> Result<Option<Version>> {
+        if subject.qualified.is_none() && subject.lines.is_none() {
+            return Ok(version);
+        }
+        let Some((file, version)) =
+            version.and_then(|version| Some((version.file.clone()?, version)))
+        else {
+            return Ok(None);
+        };
+        let document = load(self.tracer.reader, &file, subject.qualified.is_some())?;
+        let Some(name) = &subject.qualified else {
+            let stretch = subject.lines.and_then(|lines| Stretch::new(&document.content, lines));
+            return Ok(stretch.map(|stretch| Version { stretch: Some(stretch), ..version }));
+        };
+        let excerpt = Excerpt::find(&document, name).map(one_symbol).transpose()?;
+        self.sighted_in.get_or_insert(document);
+        Ok(excerpt
+            .and_then(Sighting::new)
+            .map(|symbol| Version { symbol: Some(symbol), ..version }))
     }
 
     fn push(&mut self, commit: CommitId, version: Version) -> Result<()> {
-        let versions = self.queue.entry((self.tracer.repository.age(commit)?, commit)).or_default();
+        let repository = &mut self.tracer.repository;
+        if !self.range.holds(commit) || self.request.criteria.is_too_old(&*repository.node(commit)?)
+        {
+            return Ok(());
+        }
+        let versions = self.queue.entry((repository.age(commit)?, commit)).or_default();
         if !versions.iter().any(|known| known.equals(&version)) {
             versions.push(version);
         }
@@ -147,89 +188,119 @@ impl Walk<'_, '_> {
     fn visit(&mut self, commit: CommitId, mut version: Version) -> Result<()> {
         let node = self.tracer.repository.node(commit)?;
         if node.cut {
-            self.history.ends.push(End::Shallow(commit));
+            self.ends.push(End::Shallow(commit));
             return Ok(());
         }
-        for (index, &parent) in node.parents.iter().enumerate() {
-            if self.tracer.repository.entry(parent, &version.trail)? == version.entry {
+        for (index, &id) in node.parents.iter().enumerate() {
+            if self.tracer.repository.held(id, &version.trail)? == version.held {
                 if index > 0 {
-                    let first = self.in_parent(commit, &mut version, node.parents[0], false)?;
+                    let first = self.parent(commit, &mut version, node.parents[0], false)?;
                     self.list(
                         commit,
                         &version,
-                        &[(node.parents[0], first), (parent, Some(version.clone()))],
+                        &[first, Parent { id, version: Some(version.clone()) }],
                     )?;
                 }
-                return self.push(parent, version);
+                return self.push(id, version);
             }
         }
+        let is_merge = node.parents.len() > 1;
         let mut parents = Vec::new();
-        for &parent in &node.parents {
-            parents.push((
-                parent,
-                self.in_parent(commit, &mut version, parent, node.parents.len() == 1)?,
-            ));
+        for &id in &node.parents {
+            parents.push(self.parent(commit, &mut version, id, !is_merge)?);
         }
         // Most often a side that lacks the symbol is older than it, and is not worth searching.
-        if parents.len() > 1
-            && !parents.iter().flat_map(|parent| &parent.1).any(|found| version.has_text_of(found))
-        {
-            for (parent, found) in parents.iter_mut().filter(|parent| parent.1.is_none()) {
-                *found = self.in_parent(commit, &mut version, *parent, true)?;
+        let mut found = parents.iter().filter_map(|parent| parent.version.as_ref());
+        if is_merge && !found.any(|found| version.has_text_of(found)) {
+            for parent in parents.iter_mut().filter(|parent| parent.version.is_none()) {
+                *parent = self.parent(commit, &mut version, parent.id, true)?;
             }
         }
         self.list(commit, &version, &parents)?;
-        parents
-            .into_iter()
-            .try_for_each(|(parent, found)| found.map_or(Ok(()), |found| self.push(parent, found)))
-    }
-
-    fn in_parent(
-        &mut self,
-        commit: CommitId,
-        version: &mut Version,
-        parent: CommitId,
-        thorough: bool,
-    ) -> Result<Option<Version>> {
-        self.tracer.in_parent(version, parent, thorough, |repository| {
-            repository.differences(Some(parent), commit, None)
-        })
-    }
-
-    /// Adds the commit, unless its first parent has the subject just as it is.
-    fn list(
-        &mut self,
-        commit: CommitId,
-        version: &Version,
-        parents: &[(CommitId, Option<Version>)],
-    ) -> Result<()> {
-        let is_this =
-            |entry: &Entry| entry.commit.as_ref().is_some_and(|listed| listed.id == commit);
-        let first = parents.first().and_then(|parent| parent.1.as_ref());
-        if first.is_some_and(|first| version.equals(first))
-            || self.history.entries.last().is_some_and(is_this)
-        {
-            return Ok(());
+        for Parent { id, version } in parents {
+            if let Some(version) = version {
+                self.push(id, version)?;
+            }
         }
-        let entry = entry::committed(&mut self.tracer, &Step { commit, version, parents })?;
-        self.listed += usize::from(entry.fold.is_none());
-        self.history.entries.push(entry);
         Ok(())
     }
 
-    fn finish(mut self) -> Result<History> {
-        let entries = &mut self.history.entries;
-        let commits: Vec<_> =
-            entries.iter().filter_map(|entry| Some(entry.commit.as_ref()?.id)).collect();
-        if let Some(tip) = self.history.tip.filter(|_| !commits.is_empty()) {
-            let merges = self.tracer.repository.merges(tip, &commits)?;
-            for (entry, merge) in
-                entries.iter_mut().filter(|entry| entry.commit.is_some()).zip(merges)
+    fn parent(
+        &mut self,
+        commit: CommitId,
+        version: &mut Version,
+        id: CommitId,
+        thorough: bool,
+    ) -> Result<Parent> {
+        let changed_files =
+            |repository: &mut Repository<'_>| repository.changed_files(Some(id), commit, None);
+        Ok(Parent { id, version: self.tracer.in_parent(version, id, thorough, changed_files)? })
+    }
+
+    /// Adds the commit, unless its first parent has the subject just as it is.
+    fn list(&mut self, commit: CommitId, version: &Version, parents: &[Parent]) -> Result<()> {
+        let first = parents.first().and_then(|parent| parent.version.as_ref());
+        let last_listed = self.drafts.last().and_then(|draft| draft.entry.commit.as_ref());
+        if first.is_some_and(|first| version.equals(first))
+            || last_listed.is_some_and(|listed| listed.id == commit)
+            || !self.request.criteria.admit(&mut self.tracer.repository, commit)?
+            || !self.is_struck(first, Some(version))?
+        {
+            return Ok(());
+        }
+        let mut draft = entry::committed(&mut self.tracer, &Step { commit, version, parents })?;
+        // A commit that was searched for is wanted, however little it did.
+        if self.request.criteria.pickaxe.is_some() {
+            draft.entry.fold = None;
+        }
+        self.listed += usize::from(draft.entry.fold.is_none());
+        self.drafts.push(draft);
+        Ok(())
+    }
+
+    /// Whether the pickaxe, if there is one, finds its text in this change.
+    fn is_struck(&self, old: Option<&Version>, new: Option<&Version>) -> Result<bool> {
+        let Some(pickaxe) = &self.request.criteria.pickaxe else { return Ok(true) };
+        let text = |version: Option<&Version>| version.map_or(Ok(String::new()), Version::text);
+        Ok(pickaxe.strikes(&text(old)?, &text(new)?))
+    }
+
+    fn finish(mut self, subject: Whereabouts) -> Result<History> {
+        let Tracer { reader, repository, .. } = &mut self.tracer;
+        let shown = self.drafts.iter_mut().filter(|draft| draft.entry.fold.is_none());
+        for draft in shown.filter(|_| self.listed <= self.request.detailed) {
+            reader.monitor.check()?;
+            draft.elaborate(reader)?;
+            let entry = &mut draft.entry;
+            let is_part = entry.after.qualified.is_some() || entry.after.lines.is_some();
+            if let Some(commit) = entry.commit.as_ref().filter(|commit| is_part && !commit.is_merge)
             {
-                entry.merge = merge;
+                let old = entry.sides.old.revision().map(|old| repository.tree(old)).transpose()?;
+                let new = repository.node(commit.id)?.tree;
+                let differences =
+                    repository.objects.differences(old.flatten(), new, &Extent::everything())?;
+                entry.besides = Some(Footprint::new(reader, differences, Some(&entry.after))?);
             }
         }
-        Ok(self.history)
+        let mut entries: Vec<_> = self.drafts.into_iter().map(|draft| draft.entry).collect();
+        let commits: Vec<_> =
+            entries.iter().filter_map(|entry| Some(entry.commit.as_ref()?.id)).collect();
+        let merges = repository.merges(&self.range.tips, &commits)?;
+        for (entry, merge) in entries.iter_mut().filter(|entry| entry.commit.is_some()).zip(merges)
+        {
+            entry.merge = merge;
+        }
+        if self.listed > self.request.detailed {
+            entries.iter_mut().for_each(|entry| entry.changes = None);
+        }
+        let start = Start::of(self.request, self.range);
+        Ok(History {
+            subject,
+            start,
+            entries,
+            ends: self.ends,
+            is_brief: self.request.detailed == 0,
+        })
     }
 }
 

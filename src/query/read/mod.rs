@@ -21,7 +21,7 @@ pub(crate) use stream::TAIL_LINES;
 use super::Reader;
 use super::changes::Changes;
 use super::constants::{Constants, Shown};
-use super::history::History;
+use super::history::{Blame, History};
 use crate::error::{Error, Result};
 use crate::index::Document;
 
@@ -47,6 +47,11 @@ pub(crate) enum Item {
         target: String,
         path: String,
         history: Box<History>,
+    },
+    Blame {
+        target: String,
+        path: String,
+        blame: Box<Blame>,
     },
     /// Something about a folder or glob that is no failure.
     Note {
@@ -77,6 +82,8 @@ pub(crate) enum Mode {
     /// The commits that changed each target
     #[value(alias = "log")]
     History,
+    /// The commit behind each line
+    Blame,
 }
 
 /// `room` is the budget in tokens. It only bounds how much is read.

@@ -113,10 +113,8 @@ struct Resolver<'a, 'r> {
 impl Resolver<'_, '_> {
     fn entries(&self) -> Result<Vec<Entry>> {
         match (self.batch.mode, &self.target.since) {
-            (Mode::History, None) => self.history(),
-            (Mode::History, Some(_)) => {
-                Err(Error::new("history takes no `@`").hint("`REV:path` starts it at a commit"))
-            }
+            (Mode::History, _) => self.history(),
+            (Mode::Blame, _) => self.blame(),
             (_, None) => self.plain(),
             (_, Some(Since::Etag(etag))) => self.since_etag(*etag).map(|entry| vec![entry]),
             (_, Some(Since::Revisions(range))) => self.between(range),
@@ -133,9 +131,9 @@ impl Resolver<'_, '_> {
                 self.batch.namesakes.get_or_init(find).as_ref().map_err(Clone::clone)?;
             return self.symbols(name, namesakes.of(name));
         }
-        let (files, others) = match self.select()? {
+        let (files, others, widened) = match self.select()? {
             Selection::File(file) => return Ok(vec![Entry::Request(self.request(file))]),
-            Selection::Many { files, others } => (files, others),
+            Selection::Many { files, others, widened } => (files, others, widened),
         };
         if let Part::Name(name) = &self.target.part {
             let snapshot = self.reader.catalog()?.snapshot();
@@ -158,9 +156,9 @@ impl Resolver<'_, '_> {
             let (priority, place) = (Priority::Listed, Some(place));
             Entry::Request(Request { priority, place, ..self.request(file) })
         });
-        let note =
-            note.map(|text| Entry::Done(Item::Note { target: self.typed.to_string(), text }));
-        Ok(listed.chain(note).collect())
+        let widened = widened.map(|glob| format!("nothing at the top, so this is {glob}"));
+        let as_entry = |text| Entry::Done(Item::Note { target: self.typed.to_string(), text });
+        Ok(widened.map(as_entry).into_iter().chain(listed).chain(note.map(as_entry)).collect())
     }
 
     fn select(&self) -> Result<Selection> {
@@ -274,16 +272,29 @@ impl Resolver<'_, '_> {
     }
 
     fn history(&self) -> Result<Vec<Entry>> {
-        let walk = |subject: target::Subject| {
-            let (path, symbol) = (subject.path.as_ref(), subject.symbol.as_deref());
-            let history = history::of(self.reader, path, symbol, history::DEFAULT_COMMITS);
-            Ok(Entry::Done(Item::History {
+        let histories = history::of(self.reader, self.target, &history::Request::default());
+        let entry = |history: history::History| {
+            let path = display_path(history.subject.path.as_ref()).into_owned();
+            Entry::Done(Item::History {
                 target: self.typed.to_string(),
-                path: display_path(path).into_owned(),
-                history: Box::new(history.map_err(|error| self.with_offers(error))?),
-            }))
+                path,
+                history: Box::new(history),
+            })
         };
-        target::subjects(self.reader, self.target)?.into_iter().map(walk).collect()
+        Ok(histories.map_err(|error| self.with_offers(error))?.into_iter().map(entry).collect())
+    }
+
+    fn blame(&self) -> Result<Vec<Entry>> {
+        let blames = history::blame(self.reader, self.target, &history::Overlook::default())?;
+        let entry = |blame: history::Blame| {
+            let path = display_path(blame.subject.path.as_ref()).into_owned();
+            Entry::Done(Item::Blame {
+                target: self.typed.to_string(),
+                path,
+                blame: Box::new(blame),
+            })
+        };
+        Ok(blames.into_iter().map(entry).collect())
     }
 
     /// When a path is in no revision, the error that offers the closest says more.

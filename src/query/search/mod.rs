@@ -6,6 +6,7 @@ mod defining;
 mod hits;
 mod pattern;
 mod required;
+mod rgignore;
 mod scanner;
 mod scope;
 

@@ -6,10 +6,11 @@ use bstr::{BStr, BString, ByteSlice};
 use ignore::overrides::{Override, OverrideBuilder};
 use ignore::types::{Types, TypesBuilder};
 
-use crate::error::{Error, ErrorKind, Result};
+use super::rgignore::Rgignore;
+use crate::error::{Error, Result};
 use crate::index::Required;
 use crate::query::{Reader, target};
-use crate::source::{File, FileId, Located, PathFilter, Snapshot, lies_in};
+use crate::source::{File, FileId, PathFilter, Snapshot};
 
 /// Where to search, as typed.
 #[derive(Debug, Default)]
@@ -42,11 +43,16 @@ pub(super) struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub(super) fn new(reader: &'a Reader<'_>, scope: &Scope, required: &Required) -> Result<Self> {
-        let mut selection = Self::default();
-        let area = selection.locate(reader, scope)?;
+        let paths = PathFilter::new(reader.workspace, &[reader.revision], &scope.paths)?;
+        let mut selection = Self { named: paths.files.clone(), ..Self::default() };
         selection.named.sort_by(|a, b| a.path().cmp(b.path()));
         selection.named.dedup_by(|a, b| a.path() == b.path());
-        if area.included.is_some() || !area.folders.is_empty() {
+        for (typed, error) in &paths.failures {
+            let with_closest = target::locate(reader, typed).err();
+            selection.failures.push((typed.clone(), with_closest.unwrap_or(error.clone())));
+        }
+        let area = Area { paths, globs: globs(scope)?, types: types(scope)? };
+        if !area.paths.folders_to_list().is_empty() {
             selection.gather(reader, scope, &area, required)?;
         }
         selection.inhabited |= selection.len() > 0;
@@ -69,42 +75,6 @@ impl<'a> Selection<'a> {
         Some(snapshot.file(*ids.get(index)?))
     }
 
-    /// Sorts the typed paths into named files, failures, and the area that the rest cover.
-    fn locate(&mut self, reader: &Reader<'_>, scope: &Scope) -> Result<Area> {
-        let (mut folders, mut included, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
-        for typed in &scope.paths {
-            match reader.workspace.locate(reader.revision, typed) {
-                Ok(Located::File(file)) => self.named.push(file),
-                Ok(Located::Folder(folder)) => folders.push(folder),
-                Err(error) if error.kind != ErrorKind::NotFound => {
-                    self.failures.push((typed.clone(), error));
-                }
-                Err(_) if typed.starts_with('!') => excluded.push(typed.clone()),
-                Err(_) if typed.contains(['*', '?', '[', '{']) => included.push(typed.clone()),
-                Err(error) => {
-                    let with_closest = target::locate(reader, typed).err();
-                    self.failures.push((typed.clone(), with_closest.unwrap_or(error)));
-                }
-            }
-        }
-        // The root's files keep their relative paths when a folder above it is named.
-        let holds_root =
-            |folder: &BString| reader.workspace.root().starts_with(folder.to_path_lossy());
-        if scope.paths.len() == excluded.len() || folders.iter().any(holds_root) {
-            folders.push(BString::default());
-        }
-        let filter = |globs: Vec<String>| {
-            (!globs.is_empty()).then(|| PathFilter::new(reader.workspace, &globs)).transpose()
-        };
-        Ok(Area {
-            folders,
-            included: filter(included)?,
-            kept: filter(excluded)?,
-            globs: globs(scope)?,
-            types: types(scope)?,
-        })
-    }
-
     fn gather(
         &mut self,
         reader: &'a Reader<'_>,
@@ -114,8 +84,8 @@ impl<'a> Selection<'a> {
     ) -> Result<()> {
         let catalog = reader.catalog()?;
         let snapshot: &Snapshot = catalog.snapshot();
-        let root = area.included.is_some().then(BString::default);
-        for folder in area.folders.iter().chain(&root).map(|folder| folder.as_bstr()) {
+        let folders = area.paths.folders_to_list();
+        for folder in folders.iter().map(|folder| folder.as_bstr()) {
             let list = |ignored_too| reader.workspace.list(reader.revision, folder, ignored_too);
             if scope.ignored_too || snapshot.is_ignored(folder) {
                 self.listed.extend(list(true)?);
@@ -126,8 +96,12 @@ impl<'a> Selection<'a> {
             }
         }
         let named = &self.named;
+        let rgignore =
+            if scope.ignored_too { Rgignore::default() } else { Rgignore::read(reader, snapshot) };
         let wanted = |path: &BStr| {
-            area.admits(path) && named.binary_search_by(|file| file.path().cmp(path)).is_err()
+            area.admits(path)
+                && !rgignore.hides(path, &folders)
+                && named.binary_search_by(|file| file.path().cmp(path)).is_err()
         };
         self.listed.retain(|file| snapshot.find(file.path()).is_none() && wanted(file.path()));
         self.listed.sort_by(|a, b| a.path().cmp(b.path()));
@@ -137,7 +111,7 @@ impl<'a> Selection<'a> {
         ids.retain(|&id| wanted(snapshot.path(id)));
         self.inhabited = !ids.is_empty() || snapshot.ids().any(|id| wanted(snapshot.path(id)));
         self.indexed = Some((snapshot, ids));
-        let absent = snapshot.absent().filter(|(path, _)| area.covers(path));
+        let absent = snapshot.absent().filter(|(path, _)| area.paths.admits(path));
         self.absent.extend(absent.map(|(path, reason)| (path.to_owned(), reason.to_owned())));
         Ok(())
     }
@@ -145,24 +119,15 @@ impl<'a> Selection<'a> {
 
 /// The part of a scope that is not named file by file.
 struct Area {
-    folders: Vec<BString>,
-    included: Option<PathFilter>,
-    /// What the `!globs` leave.
-    kept: Option<PathFilter>,
+    paths: PathFilter,
     globs: Override,
     types: Option<Types>,
 }
 
 impl Area {
-    fn covers(&self, path: &BStr) -> bool {
-        let holds = |folder: &BString| lies_in(path, folder.as_ref());
-        (self.folders.iter().any(holds) || self.included.as_ref().is_some_and(|it| it.admits(path)))
-            && self.kept.as_ref().is_none_or(|kept| kept.admits(path))
-    }
-
     /// As in ripgrep, a glob can rule out a whole folder, and outranks a file type.
     fn admits(&self, path: &BStr) -> bool {
-        if !self.covers(path) {
+        if !self.paths.admits(path) {
             return false;
         }
         if self.globs.is_empty() && self.types.is_none() {

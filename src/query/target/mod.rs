@@ -17,15 +17,14 @@ pub(crate) use definitions::{around, definitions, named};
 pub(crate) use likeness::{Likeness, lookalikes};
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
-pub(crate) use paths::{Selection, file_ids, locate, select};
+pub(crate) use paths::{Selection, file_ids, is_path, locate, select};
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
-pub(crate) use subjects::{Subject, subjects};
+pub(crate) use subjects::{Subject, bare_lines, subjects};
 pub(crate) use symbol::Symbol;
 pub(crate) use syntax::{Part, Place, Since, Target};
 
 use super::Reader;
 use crate::error::Result;
-use crate::source::Revision;
 
 /// Reads a target against the files and revisions that exist.
 pub(crate) fn parse(reader: &Reader<'_>, typed: &str) -> Result<Target> {
@@ -33,23 +32,22 @@ pub(crate) fn parse(reader: &Reader<'_>, typed: &str) -> Result<Target> {
 }
 
 impl Target {
-    /// A reader at the commit that `REV:path` names; `None` for any other form.
+    /// A reader at the revision that `REV:path` names; `None` for any other form.
     pub(crate) fn reader<'a>(&self, reader: &Reader<'a>) -> Result<Option<Reader<'a>>> {
-        let Some(rev) = &self.rev else { return Ok(None) };
-        Ok(Some(reader.at(Revision::Commit(reader.workspace.commit(rev)?), Some(rev.clone()))))
+        self.rev.as_deref().map(|name| reader.at_name(name)).transpose()
     }
 }
 
 impl syntax::World for Reader<'_> {
     fn has_path(&self, rev: Option<&str>, path: &str) -> bool {
         let revision = match rev {
-            Some(name) => self.workspace.commit(name).map(Revision::Commit),
+            Some(name) => self.workspace.revision(name),
             None => Ok(self.revision),
         };
         revision.and_then(|revision| self.workspace.locate(revision, path)).is_ok()
     }
 
-    fn has_commit(&self, name: &str) -> bool {
-        self.workspace.commit(name).is_ok()
+    fn has_revision(&self, name: &str) -> bool {
+        self.workspace.revision(name).is_ok()
     }
 }

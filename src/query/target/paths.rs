@@ -1,13 +1,14 @@
 //! Turns a target's path, folder or glob into files. A named file is found without a snapshot.
 
-use bstr::{BStr, BString, ByteSlice};
-use globset::{Candidate, GlobBuilder};
+use bstr::{BStr, ByteSlice};
 
 use super::near::closest_paths;
 use super::syntax::{Part, Place, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::source::{File, FileId, Located, Other, Role, Snapshot, display_path};
+use crate::source::{
+    File, FileId, Glob, Located, Other, Revision, Role, Snapshot, UNMERGED, display_path, lies_in,
+};
 
 pub(crate) enum Selection {
     File(File),
@@ -16,6 +17,8 @@ pub(crate) enum Selection {
         files: Vec<File>,
         /// Links and absent things among them, each as a few words.
         others: Vec<String>,
+        /// The glob that was taken in place of one that matched nothing at the top.
+        widened: Option<String>,
     },
 }
 
@@ -38,13 +41,23 @@ pub(crate) fn locate(reader: &Reader<'_>, path: &str) -> Result<Located> {
     located.map_err(|error| with_closest(reader, error, path, str::to_owned))
 }
 
+/// Whether an argument that could be a revision is a path in one of these, or else a glob.
+pub(crate) fn is_path(reader: &Reader<'_>, revisions: &[Revision], typed: &str) -> bool {
+    let has_revision_syntax =
+        typed.contains("@{") || typed.contains("^{") || typed.starts_with(":/");
+    typed.starts_with('!')
+        || (Glob::is_one(typed) && !has_revision_syntax)
+        || !matches!(reader.workspace.locate_in_any(revisions, typed), Err(error) if error.kind == ErrorKind::NotFound)
+}
+
 /// The snapshot's files that any target names or lies in, ascending. Never empty.
 pub(crate) fn file_ids(reader: &Reader<'_>, typed: &str) -> Result<Vec<FileId>> {
     let target = super::parse(reader, typed)?;
     if target.place != Place::Anywhere {
         return file_ids_of(reader, &target);
     }
-    let mut ids: Vec<_> = super::definitions(reader, typed)?.iter().map(|s| s.file).collect();
+    let mut ids: Vec<_> =
+        super::definitions(reader, typed)?.iter().map(|symbol| symbol.file).collect();
     ids.sort_unstable();
     ids.dedup();
     Ok(ids)
@@ -69,15 +82,14 @@ pub(super) fn file_ids_of(reader: &Reader<'_>, target: &Target) -> Result<Vec<Fi
     }
 }
 
-/// The files below a folder whose paths from it are wanted. A folder that is ignored as a whole was
-/// named outright, so its files count.
-fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> Result<Selection> {
+/// The wanted files below a folder. A folder that is ignored as a whole was named outright, so its
+/// files count.
+fn below(
+    reader: &Reader<'_>,
+    folder: &BStr,
+    is_wanted: impl Fn(&BStr) -> bool,
+) -> Result<Selection> {
     let snapshot = reader.catalog()?.snapshot();
-    let is_wanted = |path: &BStr| match path.strip_prefix(folder.as_bytes()) {
-        Some(rest) if folder.is_empty() => wanted(rest),
-        Some(rest) => rest.strip_prefix(b"/").is_some_and(&wanted),
-        None => false,
-    };
     let is_ignored = snapshot.is_ignored(folder);
     let mut files: Vec<File> = if !is_ignored && snapshot.under(folder).next().is_some() {
         let ids = snapshot.under(folder).filter(|&id| is_wanted(snapshot.path(id)));
@@ -87,16 +99,13 @@ fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> 
         if files.is_empty() && !folder.is_empty() {
             files = reader.workspace.list(reader.revision, folder, true)?;
         }
-        // Above the root, files within the root are listed under their usual paths.
-        let is_elsewhere = |path: &BStr| !path.starts_with(folder);
-        files.retain(|file| {
-            is_wanted(file.path()) || is_elsewhere(file.path()) && wanted(file.path())
-        });
+        files.retain(|file| is_wanted(file.path()));
         files
     };
     files.sort_by_cached_key(|file| Role::of(file.path()));
-    let others =
-        snapshot.others().iter().filter(|(path, _)| path == folder || is_wanted(path.as_ref()));
+    let others = snapshot.others().iter().filter(|(path, _)| {
+        path == folder || (lies_in(path.as_ref(), folder) && is_wanted(path.as_ref()))
+    });
     let others = others.map(|(path, other)| {
         let path = display_path(path.as_ref());
         match other {
@@ -104,51 +113,37 @@ fn below(reader: &Reader<'_>, folder: &BStr, wanted: impl Fn(&[u8]) -> bool) -> 
             Other::Absent { reason } => format!("{path} ({reason})"),
         }
     });
-    Ok(Selection::Many { files, others: others.collect() })
+    Ok(Selection::Many { files, others: others.collect(), widened: None })
 }
 
-/// A glob as a shell reads it. The longest folder that exists is literal, brackets and all.
-fn matching(reader: &Reader<'_>, glob: &str, target: &Target) -> Result<Selection> {
-    let glob = glob.replace('\\', "/");
-    let mut base = (BString::default(), glob.as_str());
-    for (slash, _) in glob.rmatch_indices('/').filter(|(slash, _)| slash + 1 < glob.len()) {
-        match reader.workspace.locate(reader.revision, &glob[..=slash]) {
-            Ok(Located::Folder(folder)) => {
-                base = (folder, &glob[slash + 1..]);
-                break;
-            }
-            Err(error) if error.kind != ErrorKind::NotFound && !glob[..slash].contains('*') => {
-                return Err(error);
-            }
-            _ => {}
-        }
-    }
-    let (folder, rest) = base;
-    let pattern = if rest.ends_with('/') { format!("{rest}**") } else { rest.to_owned() };
-    let select = |pattern: &str| {
-        let matcher =
-            GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| {
-                Error::new(format!("no such file, and not a glob: {}", error.kind()))
-            })?;
-        let matcher = matcher.compile_matcher();
-        below(reader, folder.as_ref(), |path| {
-            matcher.is_match_candidate(&Candidate::from_bytes(path))
+/// A glob as a shell reads it, unless it has no folder and matches nothing at the top.
+fn matching(reader: &Reader<'_>, typed: &str, target: &Target) -> Result<Selection> {
+    let compile = |typed: &str| Glob::new(reader.workspace, &[reader.revision], typed);
+    let select = |glob: &Glob| -> Result<Option<Selection>> {
+        Ok(match below(reader, glob.folder(), |path| glob.matches(path))? {
+            Selection::Many { files, others, .. } if files.is_empty() && others.is_empty() => None,
+            selection => Some(selection),
         })
     };
-    let is_empty = |selection: &Selection| matches!(selection, Selection::Many { files, others } if files.is_empty() && others.is_empty());
-    let selection = select(&pattern)?;
-    if !is_empty(&selection) {
+    let glob = compile(typed)?;
+    if let Some(selection) = select(&glob)? {
         return Ok(selection);
     }
-    let error = Error::not_found(format!("no file matches {glob}"));
-    if !pattern.starts_with("**") && !is_empty(&select(&format!("**/{pattern}"))?) {
-        let deeper = format!("{}**/{rest}", &glob[..glob.len() - rest.len()]);
-        return Err(error.hint(format!("closest: {}", target.with_path(&deeper))));
+    let error = Error::not_found(format!("no file matches {typed}"));
+    let folder = &typed[..typed.len() - glob.rest().len()];
+    let deeper = format!("{folder}**/{}", glob.rest());
+    if !glob.rest().starts_with("**")
+        && let Some(Selection::Many { files, others, .. }) = select(&compile(&deeper)?)?
+    {
+        if typed.contains(['/', '\\']) {
+            return Err(error.hint(format!("closest: {}", target.with_path(&deeper))));
+        }
+        return Ok(Selection::Many { files, others, widened: Some(deeper) });
     }
-    if glob.contains('*') {
+    if typed.contains('*') {
         return Err(error.hint("`map --tree` lists the files"));
     }
-    Err(with_closest(reader, error, &glob, |path| target.with_path(path)))
+    Err(with_closest(reader, error, typed, |path| target.with_path(path)))
 }
 
 fn with_closest(
@@ -163,6 +158,9 @@ fn with_closest(
         path.strip_prefix(place.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
     };
     if let Some((place, reason)) = catalog.snapshot().absent().find(|(place, _)| holds(place)) {
+        if reason == UNMERGED {
+            return error;
+        }
         let is_sparse = catalog.snapshot().is_sparse(path.as_ref());
         let next =
             is_sparse.then(|| format!("; HEAD:{} reads what is committed", as_target(typed)));
@@ -172,8 +170,10 @@ fn with_closest(
             next.unwrap_or_default()
         ));
     }
-    let mut closest: Vec<String> =
-        closest_paths(catalog.snapshot(), path.as_ref()).iter().map(|p| as_target(p)).collect();
+    let mut closest: Vec<String> = closest_paths(catalog.snapshot(), path.as_ref())
+        .iter()
+        .map(|path| as_target(path))
+        .collect();
     if may_be_name(typed, catalog.snapshot())
         && super::everywhere(reader, typed).is_ok_and(|found| !found.is_empty())
     {

@@ -2,13 +2,14 @@
 
 use bstr::BString;
 
-use super::definitions::{in_file, named};
+use super::definitions::{at_line, in_file, named};
 use super::namesakes::everywhere;
 use super::near::no_such_name;
 use super::syntax::{Part, Place, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
 use crate::source::{Located, display_path};
+use crate::span::Lines;
 
 /// More definitions of one name than this are a question to narrow, not to answer.
 const MOST_SUBJECTS: usize = 8;
@@ -53,6 +54,32 @@ pub(crate) fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Subje
         None => in_file(reader, file.path(), facts, &target.part)?.first().copied(),
     };
     Ok(vec![Subject { path, symbol: id.map(|id| facts.qualified(id)).or(name) }])
+}
+
+/// The file and the lines that a target names, if it is a range or a line that no definition holds.
+pub(crate) fn bare_lines(reader: &Reader<'_>, target: &Target) -> Result<Option<(BString, Lines)>> {
+    let (Place::Path(typed), Part::Range { start, .. } | Part::Around { line: start, .. }) =
+        (&target.place, &target.part)
+    else {
+        return Ok(None);
+    };
+    let Located::File(file) = super::locate(reader, typed)? else { return Ok(None) };
+    let document = reader.index.document(&file, reader.monitor)?;
+    let (Some(text), Some(facts)) = (document.content.text(), &document.facts) else {
+        return Ok(None);
+    };
+    let last = text.line_count();
+    if *start > last {
+        let path = display_path(file.path());
+        return Err(Error::not_found(format!("{path} has no line {start}"))
+            .hint(format!("it ends at line {last}")));
+    }
+    let end = match target.part {
+        Part::Range { end, .. } => end.unwrap_or(last).min(last),
+        _ if at_line(facts, *start).is_some() => return Ok(None),
+        _ => *start,
+    };
+    Ok(Some((file.path().to_owned(), Lines::new(*start, end))))
 }
 
 fn anywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Subject>> {

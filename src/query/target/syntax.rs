@@ -4,7 +4,7 @@
 //! longest path that exists wins, and only when none does is the split guessed.
 
 use crate::error::{Error, Result};
-use crate::source::Etag;
+use crate::source::{Etag, Glob, RangeForm};
 
 /// No path is longer, and each separator in a target costs a look-up.
 const MAX_BYTES: usize = 4096;
@@ -46,13 +46,13 @@ pub(crate) enum Part {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Since {
     Etag(Etag),
-    /// `REV`, `A..B` or `A...B`, as typed.
+    /// A revision or a range, as typed.
     Revisions(String),
 }
 
 pub(super) trait World {
     fn has_path(&self, rev: Option<&str>, path: &str) -> bool;
-    fn has_commit(&self, name: &str) -> bool;
+    fn has_revision(&self, name: &str) -> bool;
 }
 
 pub(super) fn parse(typed: &str, world: &dyn World) -> Result<Target> {
@@ -69,6 +69,7 @@ pub(super) fn parse(typed: &str, world: &dyn World) -> Result<Target> {
         .flatten()
         .or_else(|| existing(None, trimmed, world))
         .or_else(|| at_commit(trimmed, world))
+        .or_else(|| in_the_index(trimmed, world))
         .or_else(|| name_after_colon(trimmed, world))
         .unwrap_or_else(|| guess(None, trimmed, world));
     match target.part {
@@ -103,13 +104,19 @@ fn at_commit(text: &str, world: &dyn World) -> Option<Target> {
         let all = text.match_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
         all.filter(|(rev, rest)| !rev.is_empty() && !rev.ends_with(':') && !rest.starts_with(':'))
     };
-    if let Some((rev, rest)) = splits().find(|(rev, _)| world.has_commit(rev)) {
+    if let Some((rev, rest)) = splits().find(|(rev, _)| world.has_revision(rev)) {
         let rest = if rest.is_empty() { "." } else { rest };
         return existing(Some(rev), rest, world).or_else(|| Some(guess(Some(rev), rest, world)));
     }
     let (rev, rest) = splits().next().filter(|(_, rest)| !rest.starts_with(['/', '\\']))?;
     let target = existing(None, rest, world).filter(|_| !rest.is_empty())?;
     (!world.has_path(None, rev)).then(|| Target { rev: Some(rev.to_owned()), ..target })
+}
+
+/// `:path`, which is git's short form of `:0:path`.
+fn in_the_index(text: &str, world: &dyn World) -> Option<Target> {
+    let is_short_form = text.strip_prefix(':').is_some_and(|path| !path.starts_with([':', '/']));
+    if is_short_form { at_commit(&format!(":0{text}"), world) } else { None }
 }
 
 /// `path:name`, as Python's entry points are written.
@@ -138,7 +145,7 @@ fn guess(rev: Option<&str>, text: &str, world: &dyn World) -> Target {
     let (path, (mut part, since)) = split.unwrap_or((text, (Part::Whole, None)));
     let place = match &mut part {
         _ if path.is_empty() => Place::Path(".".to_owned()),
-        _ if path.contains(['*', '?', '[', '{']) => Place::Glob(path.to_owned()),
+        _ if Glob::is_one(path) => Place::Glob(path.to_owned()),
         // `Type.#private`
         Part::Name(name) if path.ends_with('.') && !path.contains('/') => {
             *name = format!("{path}#{name}");
@@ -172,9 +179,7 @@ fn since(text: &str) -> Since {
 }
 
 fn is_since(text: &str, world: &dyn World) -> bool {
-    let (old, new) = text.split_once("...").or_else(|| text.split_once("..")).unwrap_or((text, ""));
-    let mut sides = [old, new].into_iter().filter(|side| !side.is_empty());
-    Etag::parse(text).is_some() || sides.any(|side| world.has_commit(side))
+    Etag::parse(text).is_some() || RangeForm::of(text).names().any(|name| world.has_revision(name))
 }
 
 fn part(text: &str) -> Option<Part> {

@@ -15,7 +15,7 @@ impl World for Paths<'_> {
         self.0.contains(&path)
     }
 
-    fn has_commit(&self, name: &str) -> bool {
+    fn has_revision(&self, name: &str) -> bool {
         COMMITS.contains(&name)
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn of_answer(changes: &Changes) -> String {
     let Sides { old, new, .. } = &changes.sides;
     let sides = match old {
         Side::Etag(etag) => format!("was @{etag}"),
-        _ => format!("{} → {}", side(old), side(new)),
+        _ => format!("{} → {}", side_name(old), side_name(new)),
     };
     let [file] = &changes.files[..] else { return of_many(changes, &sides) };
     let mut subject = display_path(file.path.as_ref()).into_owned();
@@ -95,11 +95,13 @@ fn line_counts(added: u32, removed: u32) -> Option<String> {
     }
 }
 
-fn side(side: &Side) -> String {
+pub(crate) fn side_name(side: &Side) -> String {
     match side {
         Side::Nothing => "no commit".to_owned(),
         Side::Etag(etag) => format!("@{etag}"),
         Side::WorkingTree => "working tree".to_owned(),
+        Side::Staged(staged) if staged.stage() == 0 => "index".to_owned(),
+        Side::Staged(staged) => format!("index, stage {}", staged.stage()),
         Side::Commit(id, Some(name)) if !id.to_string().starts_with(name.as_str()) => {
             format!("{} {}", harmless(name), id.short())
         }

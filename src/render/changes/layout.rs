@@ -173,6 +173,7 @@ impl<'a> Layout<'a> {
             let named: Vec<_> = named.iter().cloned().chain(more).collect();
             let _ = writeln!(out, "==> tests that reach these changes: {}", named.join(" "));
         }
+        out.push_str(&symbols::untested(&self.changes.files, plan.tests));
         for note in &self.changes.notes {
             let _ = writeln!(out, "[{}]", harmless(note));
         }
@@ -258,13 +259,11 @@ impl<'a> Block<'a> {
         if !alone && let Some(whole) = pieces::whole_file(file, changes, &pieces, tokenizer) {
             pieces = vec![whole];
         }
-        let (heading, target) = match alone {
-            true => Default::default(),
-            false => (
-                headings::of_file(file, &changes.sides),
-                format!("{}@{}", display_path(file.path.as_ref()), changes.sides.range),
-            ),
-        };
+        let (mut heading, mut target) = (String::new(), String::new());
+        if !alone {
+            heading = headings::of_file(file, &changes.sides);
+            target = format!("{}@{}", display_path(file.path.as_ref()), changes.sides.range);
+        }
         let (symbols, pieces) =
             (symbols.into_iter().enumerate().collect(), pieces.into_iter().enumerate().collect());
         Self { file, standing: standing(file.path.as_ref()), heading, target, symbols, pieces }

@@ -34,8 +34,9 @@ pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
     let piece = |hunk: &Hunk| {
         let names = hunk.labels.iter().map(Some).chain(hunk.strays.then_some(None));
         let changed = names.filter_map(|name| by_name.get(&name));
-        let weights =
-            changed.map(|c| (c.change, c.symbol.as_ref().is_none_or(|symbol| symbol.private)));
+        let weights = changed.map(|changed| {
+            (changed.change, changed.symbol.as_ref().is_none_or(|symbol| symbol.private))
+        });
         let (change, private) = weights.min().unwrap_or((Change::Body, true));
         let change = if hunk.code { change } else { Change::Doc };
         Piece { text: text(hunk), target: target(hunk, file, changes), change, private }

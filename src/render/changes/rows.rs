@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::query::changes::{Change, Changes, FileChange, Move, Status, SymbolChange};
 use crate::render::Rows;
+use crate::render::history::CommitFields;
 use crate::source::display_path;
 
 #[derive(Serialize)]
@@ -27,6 +28,17 @@ struct Row<'a> {
     callers: Vec<Caller<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tests: Vec<Cow<'a, str>>,
+    /// Present, even if empty, when no test reaches the symbol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests_by_name: Option<Vec<Cow<'a, str>>>,
+}
+
+/// The first row, when the changes are those of one commit.
+#[derive(Serialize)]
+struct CommitRow<'a> {
+    #[serde(flatten)]
+    commit: CommitFields<'a>,
+    body: &'a str,
 }
 
 #[derive(Serialize)]
@@ -50,6 +62,9 @@ pub(crate) fn change_name(change: Change) -> &'static str {
 
 pub(super) fn of(changes: &Changes) -> Rows {
     let mut rows = Rows { notes: changes.notes.clone(), ..Rows::default() };
+    if let Some(commit) = &changes.sides.commit {
+        rows.push(&CommitRow { commit: CommitFields::new(Some(commit), None), body: &commit.body });
+    }
     let paths: rustc_hash::FxHashSet<_> = changes.files.iter().map(|file| &file.path).collect();
     for file in changes.files.iter().filter(|file| !file.is_unchanged()) {
         let whole =
@@ -83,6 +98,7 @@ impl<'a> Row<'a> {
             note: None,
             callers: Vec::new(),
             tests: Vec::new(),
+            tests_by_name: None,
         }
     }
 
@@ -112,6 +128,10 @@ impl<'a> Row<'a> {
             certain: caller.certain,
         }));
         row.tests.extend(change.tests.iter().map(|(_, path)| display_path(path.as_ref())));
+        if change.is_untested {
+            row.tests_by_name =
+                Some(file.named_tests.iter().map(|path| display_path(path.as_ref())).collect());
+        }
         row
     }
 }

@@ -13,6 +13,8 @@ const SHORT_SIGNATURES: usize = 90;
 
 const MOST_CALLERS: usize = 10;
 
+const MOST_UNTESTED: usize = 6;
+
 /// One line of the list. Members that were added, removed or moved with a symbol are part of its line.
 pub(super) struct Listed {
     pub(super) change: Change,
@@ -43,7 +45,7 @@ pub(super) fn of(file: &FileChange) -> Vec<Listed> {
     let mut listed: Vec<_> =
         heads.map(|(change, members)| (change, entry(file, change, members))).collect();
     listed.sort_by_key(|(change, entry)| {
-        (entry.private, change.symbol.as_ref().map_or(u32::MAX, |s| s.lines.start))
+        (entry.private, change.symbol.as_ref().map_or(u32::MAX, |symbol| symbol.lines.start))
     });
     listed.into_iter().map(|(_, entry)| entry).collect()
 }
@@ -183,4 +185,34 @@ pub(super) fn tests(files: &[FileChange]) -> Vec<String> {
         .into_iter()
         .map(|(path, (reach, _))| format!("{}{}", display_path(path.as_ref()), doubt(reach)))
         .collect()
+}
+
+/// The line that names the changed symbols which no test reaches, and offers tests by their names.
+/// It names at most `most` of each, and is empty if every symbol is reached.
+pub(super) fn untested(files: &[FileChange], most: usize) -> String {
+    let changes = || files.iter().flat_map(|file| &file.symbols);
+    let is_any_reached = changes().any(|change| !change.tests.is_empty());
+    // A test seldom calls a type or a constant, so beside tests that were found those go unsaid.
+    let unreached =
+        changes().filter(|change| change.is_untested).filter_map(|change| change.symbol.as_ref());
+    let unreached = unreached.filter(|symbol| !is_any_reached || symbol.kind.is_callable());
+    let names: Vec<_> = unreached.map(|symbol| name(&symbol.qualified)).collect();
+    if names.is_empty() {
+        return String::new();
+    }
+    let some_of = |items: &[String], separator: &str| {
+        let (named, rest) = items.split_at(most.min(MOST_UNTESTED).min(items.len()));
+        let more = (!rest.is_empty()).then(|| format!("{} more (diff --json)", rest.len()));
+        named.iter().cloned().chain(more).collect::<Vec<_>>().join(separator)
+    };
+    let subject = if is_any_reached { some_of(&names, ", ") } else { "these changes".to_owned() };
+    let mut seen = std::collections::BTreeSet::new();
+    let offers = files.iter().flat_map(|file| &file.named_tests).filter(|path| seen.insert(*path));
+    let offers: Vec<_> = offers.map(|path| display_path(path.as_ref()).into_owned()).collect();
+    let offer = if offers.is_empty() {
+        String::new()
+    } else {
+        format!("; by name: {}", some_of(&offers, " "))
+    };
+    format!("==> no test reaches {subject} within two calls{offer}\n")
 }

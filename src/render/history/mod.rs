@@ -1,195 +1,131 @@
-//! Lays out a history: each commit with its message and hunks, and a count of the folded ones.
+//! Lays out histories, lists of commits and blames, from the pieces of text that they share.
 
+mod blame;
+mod commits;
 mod rows;
+mod subject;
 
 use std::fmt::Write;
 
-use super::changes::Layout;
 use super::text::{counted, harmless, window};
-use super::{Answer, Budget, Outcome, Rows, Tokens};
-use crate::query::history::{End, Entry, Fold, History, Place};
+use crate::query::changes::Change;
+use crate::query::history::{ChangedFile, End, Footprint, Start};
 use crate::source::display_path;
 use crate::source::history::Commit;
 
-/// How many lines of a message follow its subject, from the most to the least generous.
-const MESSAGE_LINES: [usize; 3] = [12, 3, 0];
+pub(super) use rows::CommitFields;
 
-/// Folded commits are named up to this many.
-const MOST_NAMED: usize = 8;
+/// How many files and symbols the line of a commit's changes names.
+const MOST_FILES: usize = 6;
+const MOST_SYMBOLS: usize = 5;
 
-impl Answer for History {
-    fn text(&self, budget: Budget) -> String {
-        let listed: Vec<_> = self.entries.iter().filter(|entry| entry.fold.is_none()).collect();
-        let (heading, closing) = (self.heading(&listed), self.closing(MOST_NAMED));
-        let frame = format!("{heading}{closing}");
-        for lines in MESSAGE_LINES {
-            let headings: Vec<_> = listed.iter().map(|entry| entry_heading(entry, lines)).collect();
-            let layouts = listed.iter().zip(&headings).filter_map(|(entry, heading)| {
-                Some(Layout::new(entry.changes.as_ref()?, heading.clone(), budget.tokenizer))
-            });
-            let layouts: Vec<_> = layouts.collect();
-            let whole: Vec<_> = layouts.iter().map(Layout::whole).collect();
-            let text = format!("{heading}{}{closing}", whole.concat());
-            if budget.holds(&text) {
-                return text;
-            }
-            // Messages give way before hunks do, once they take two fifths of the room.
-            if (lines == 0 || budget.share(40).holds(&headings.concat()))
-                && let Some(entries) = share(budget.less(&frame), &layouts, whole)
-            {
-                return format!("{heading}{entries}{closing}");
-            }
-        }
-        let brief = |count: usize| {
-            let lines: String =
-                listed[..count].iter().map(|entry| first_line(entry.commit.as_ref())).collect();
-            let rest = (count < listed.len())
-                .then(|| format!(" and {}", counted(listed.len() - count, "commit")));
-            format!(
-                "{heading}{lines}[hunks{} not shown: raise the budget]\n{}",
-                rest.unwrap_or_default(),
-                self.closing(0)
-            )
-        };
-        let count = || format!("{} not shown; raise the budget\n", counted(listed.len(), "commit"));
-        budget.largest(listed.len(), brief).map_or_else(count, |(_, text)| text)
-    }
-
-    fn rows(&self, _: Budget) -> Rows {
-        rows::of(self)
-    }
-
-    fn outcome(&self) -> Outcome {
-        match self.ends.first() {
-            Some(End::Unreadable(..)) if self.entries.is_empty() => Outcome::Failed,
-            _ if self.entries.is_empty() => Outcome::NothingFound,
-            _ => Outcome::Answered,
-        }
-    }
-}
-
-/// Gives each entry an equal share of the room, and what the short ones leave to the longer.
-fn share(mut room: Budget, layouts: &[Layout<'_>], mut texts: Vec<String>) -> Option<String> {
-    let mut order: Vec<_> = (0..layouts.len()).collect();
-    order.sort_by_key(|&index| texts[index].len());
-    for (done, &index) in order.iter().enumerate() {
-        let rest = order.len() - done;
-        let part =
-            Budget { tokens: Tokens(room.tokens.0 / rest), bytes: room.bytes / rest, ..room };
-        texts[index] = layouts[index].within(part)?;
-        room = room.less(&texts[index]);
-    }
-    Some(texts.concat())
-}
-
-impl History {
-    fn heading(&self, listed: &[&Entry]) -> String {
-        let subject = target(&Place { path: self.path.clone(), qualified: self.symbol.clone() });
-        let commits = listed.iter().filter(|entry| entry.commit.is_some()).count();
-        let tip = self.tip.map_or("no commit".to_owned(), |tip| tip.short());
-        format!("==> {subject} (history from {tip}): {}\n", counted(commits, "commit"))
-    }
-
-    fn closing(&self, most_named: usize) -> String {
-        let kinds = [
-            (Fold::Doc, "comment-only commit"),
-            (Fold::Layout, "layout-only commit"),
-            (Fold::Merge, "merge"),
-        ];
-        let folded = kinds.into_iter().filter_map(|(fold, noun)| {
-            let entries = self.entries.iter().filter(|entry| entry.fold == Some(fold));
-            let ids: Vec<_> =
-                entries.filter_map(|entry| Some(entry.commit.as_ref()?.id.short())).collect();
-            let named = (fold != Fold::Merge && ids.len() <= most_named)
-                .then(|| format!(" ({})", ids.join(" ")));
-            (!ids.is_empty()).then(|| counted(ids.len(), noun) + &named.unwrap_or_default())
-        });
-        let folded: Vec<_> = folded.collect();
-        let folded = (!folded.is_empty())
-            .then(|| format!("folded: {}; --json lists them", folded.join(", ")));
-        folded
-            .into_iter()
-            .chain(self.notes())
-            .map(|note| format!("[{}]\n", harmless(&note)))
-            .collect()
-    }
-
-    /// Why older commits may be missing. Each kind of reason is given once.
-    fn notes(&self) -> Vec<String> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let first_of_its_kind = |end: &&End| seen.insert(std::mem::discriminant(*end));
-        let note = |end: &End| match end {
-            End::Limit => {
-                let last = self.entries.iter().rev().find_map(older_text);
-                let resume = last.map(|target| format!(", or take {target} as the target"));
-                format!("older commits not shown: raise -n{}", resume.unwrap_or_default())
-            }
-            End::Shallow(commit) => {
-                format!(
-                    "this clone is shallow and ends at {}; `git fetch --unshallow` gets the rest",
-                    commit.short()
-                )
-            }
-            End::Unreadable(commit, error) => format!("stopped at {}: {error}", commit.short()),
-        };
-        self.ends.iter().filter(first_of_its_kind).map(note).collect()
-    }
-}
-
-fn first_line(commit: Option<&Commit>) -> String {
+/// `* 1234abcd 2024-01-02 Author: Subject`, without a line end.
+pub(super) fn first_line(commit: Option<&Commit>) -> String {
     let Some(Commit { id, date, author, subject, .. }) = commit else {
-        return "* uncommitted changes\n".to_owned();
+        return "* uncommitted changes".to_owned();
     };
-    format!("* {} {date} {}: {}\n", id.short(), window(author, 0, 60), window(subject, 0, 200))
+    format!("* {} {date} {}: {}", id.short(), window(author, 0, 60), window(subject, 0, 200))
 }
 
-fn entry_heading(entry: &Entry, message_lines: usize) -> String {
-    let mut out = first_line(entry.commit.as_ref());
-    let message = entry.commit.as_ref().map(message).unwrap_or_default();
-    for line in message.iter().take(message_lines) {
-        let _ = writeln!(out, "> {}", window(line, 0, 400));
-    }
-    if let Some(commit) = entry.commit.as_ref().filter(|_| message.len() > message_lines) {
-        let rest = counted(message.len() - message_lines, "more line");
-        let _ = writeln!(out, "> [{rest}: git show -s {}]", commit.id.short());
-    }
-    let mut facts = Vec::new();
-    if let Some(merge) = &entry.merge {
-        let request = merge.pull_request().map(|number| format!(" (#{number})"));
-        facts.push(format!("merged by {}{}", merge.id.short(), request.unwrap_or_default()));
-    }
-    let moved = entry.before.as_ref().is_some_and(|before| before.path != entry.place.path);
-    let new_side = entry.changes.as_ref().and_then(|changes| changes.sides.new.prefix());
-    match older_text(entry) {
-        Some(older) if moved && entry.place.qualified.is_none() => {
-            facts.push(format!("renamed; before: {older}"))
+/// The same with a line end, and before that the pull request, if only the merge names it.
+fn first_line_with_request(commit: &Commit, merge: Option<&Commit>) -> String {
+    match merge.and_then(Commit::pull_request) {
+        Some(number) if commit.pull_request() != Some(number) => {
+            format!("{} (#{number})\n", first_line(Some(commit)))
         }
-        Some(older) => facts.push(format!("before: {older}")),
-        None => {
-            facts.push(format!("added as {}{}", new_side.unwrap_or_default(), target(&entry.place)))
-        }
+        _ => first_line(Some(commit)) + "\n",
     }
-    out + &facts.join("; ") + "\n"
 }
 
-/// The body's lines, less blank ones and trailers such as `Signed-off-by:`.
-fn message(commit: &Commit) -> Vec<&str> {
+/// At most this many lines of the message's body, each behind `>`, and a target for the rest.
+fn message(commit: &Commit, most: usize) -> String {
     let is_trailer = |line: &str| {
-        line.split_once(": ")
-            .is_some_and(|(key, _)| key.to_ascii_lowercase().ends_with("-by") && !key.contains(' '))
+        let key = line.split_once(": ").map_or("", |(key, _)| key);
+        key.to_ascii_lowercase().ends_with("-by") && !key.contains(' ')
     };
     let says_something = |line: &&str| line.contains(char::is_alphanumeric) && !is_trailer(line);
-    commit.body.lines().map(str::trim_end).filter(says_something).collect()
-}
-
-fn older_text(entry: &Entry) -> Option<String> {
-    Some(entry.changes.as_ref()?.sides.old.prefix()? + &target(entry.before.as_ref()?))
-}
-
-fn target(place: &Place) -> String {
-    let path = if place.path.is_empty() { ".".into() } else { display_path(place.path.as_ref()) };
-    match &place.qualified {
-        Some(name) => format!("{path}#{}", harmless(name)),
-        None => path.into_owned(),
+    let lines: Vec<_> = commit.body.lines().map(str::trim_end).filter(says_something).collect();
+    // One more line costs no more than the note of it would.
+    let shown =
+        if most > 0 && lines.len() == most + 1 { lines.len() } else { most.min(lines.len()) };
+    let mut out = String::new();
+    for line in &lines[..shown] {
+        let _ = writeln!(out, "> {}", window(line, 0, 400));
     }
+    if shown < lines.len() {
+        let _ = writeln!(
+            out,
+            "> [{}: {}]",
+            counted(lines.len() - shown, "more line"),
+            whole_commit(commit)
+        );
+    }
+    out
+}
+
+/// The target that gives a commit's whole message and all its changes.
+fn whole_commit(commit: &Commit) -> String {
+    format!(".@{}^{}", commit.id.short(), if commit.is_merge { '-' } else { '!' })
+}
+
+/// `label: a.py (pay, +refund, -void), +b.py, 3 more files`; nothing if there are no files.
+fn footprint(label: &str, Footprint { files }: &Footprint) -> String {
+    let sign = |change| match change {
+        Change::Added => "+",
+        Change::Removed => "-",
+        _ => "",
+    };
+    let describe = |ChangedFile { path, change, symbols }: &ChangedFile| {
+        let named = symbols.iter().take(MOST_SYMBOLS);
+        let mut remarks: Vec<_> = named
+            .map(|(name, change)| format!("{}{}", sign(*change), window(name, 0, 80)))
+            .collect();
+        if symbols.len() > MOST_SYMBOLS {
+            remarks.push(format!("{} more", symbols.len() - MOST_SYMBOLS));
+        }
+        if *change == Change::Moved {
+            remarks.insert(0, "renamed".to_owned());
+        }
+        let path = format!("{}{}", sign(*change), display_path(path.as_ref()));
+        if remarks.is_empty() { path } else { format!("{path} ({})", remarks.join(", ")) }
+    };
+    let mut parts: Vec<_> = files.iter().take(MOST_FILES).map(describe).collect();
+    if files.len() > MOST_FILES {
+        parts.push(counted(files.len() - MOST_FILES, "more file"));
+    }
+    if parts.is_empty() { String::new() } else { format!("{label}: {}\n", parts.join(", ")) }
+}
+
+fn heading(subject: &str, start: &Start, commits: usize) -> String {
+    let start = match start {
+        Start::Commit(Some(tip)) => format!("from {}", tip.short()),
+        Start::Commit(None) => "from no commit".to_owned(),
+        Start::Range(range) => format!("of {}", window(range, 0, 200)),
+    };
+    format!("==> {} (history {start}): {}\n", window(subject, 0, 400), counted(commits, "commit"))
+}
+
+/// Why older commits may be missing. Each kind of reason is given once. `resume` says how else to
+/// get past the limit.
+fn end_notes(ends: &[End], resume: Option<String>) -> Vec<String> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let first_of_its_kind = |end: &&End| seen.insert(std::mem::discriminant(*end));
+    let note = |end: &End| match end {
+        End::Limit => {
+            let resume = resume.as_ref().map(|resume| format!(", or {resume}"));
+            format!("older commits not shown: raise -n{}", resume.unwrap_or_default())
+        }
+        End::Shallow(commit) => {
+            format!(
+                "this clone is shallow and ends at {}; `git fetch --unshallow` gets the rest",
+                commit.short()
+            )
+        }
+        End::Unreadable(commit, error) => format!("stopped at {}: {error}", commit.short()),
+    };
+    ends.iter().filter(first_of_its_kind).map(note).collect()
+}
+
+fn bracketed(notes: impl IntoIterator<Item = String>) -> String {
+    notes.into_iter().map(|note| format!("[{}]\n", harmless(&note))).collect()
 }

@@ -46,7 +46,9 @@ impl<'a> Block<'a> {
     pub(super) fn priority(&self) -> Option<Priority> {
         match self.item {
             Item::Piece(piece) => Some(piece.priority),
-            Item::Changes { .. } | Item::History { .. } => Some(Priority::Named),
+            Item::Changes { .. } | Item::History { .. } | Item::Blame { .. } => {
+                Some(Priority::Named)
+            }
             Item::Note { .. } | Item::Failure { .. } => None,
         }
     }
@@ -120,6 +122,7 @@ impl<'a> Block<'a> {
         let (body, view) = match self.item {
             Item::Changes { changes, .. } => (changes.text(budget), "changes"),
             Item::History { history, .. } => (history.text(budget), "history"),
+            Item::Blame { blame, .. } => (blame.text(budget), "blame"),
             Item::Note { target, text } => (line(target, text), ""),
             Item::Failure { target, error } => (line(target, &format!("error: {error}")), ""),
             Item::Piece(_) => (String::new(), ""),
@@ -133,6 +136,7 @@ impl<'a> Block<'a> {
             Item::Piece(piece) => Some(piece.target()),
             Item::Changes { target, .. }
             | Item::History { target, .. }
+            | Item::Blame { target, .. }
             | Item::Note { target, .. } => Some(harmless(target).into_owned()),
             Item::Failure { .. } => None,
         }

@@ -45,7 +45,7 @@ impl Answer for Reading {
     fn outcome(&self) -> Outcome {
         let outcomes = || {
             self.items.iter().map(|item| match item {
-                Item::Piece(_) => Outcome::Answered,
+                Item::Piece(_) | Item::Blame { .. } => Outcome::Answered,
                 Item::Changes { changes, .. } => changes.outcome(),
                 Item::History { history, .. } => history.outcome(),
                 Item::Note { .. } => Outcome::NothingFound,
@@ -97,7 +97,7 @@ impl<'a> Shown<'a> {
                 let text = changes.document().and_then(|document| document.content.text());
                 (path.clone(), changes.document(), text.map(|text| text.line_count()))
             }
-            Item::History { path, .. } => (path.clone(), None, None),
+            Item::History { path, .. } | Item::Blame { path, .. } => (path.clone(), None, None),
             Item::Note { target, .. } | Item::Failure { target, .. } => {
                 (target.clone(), None, None)
             }

@@ -13,31 +13,54 @@ pub(crate) struct Commit {
     pub(crate) id: CommitId,
     /// The author's date, as `2024-01-02`.
     pub(crate) date: String,
+    /// The name and the address are as `.mailmap` gives them.
     pub(crate) author: String,
+    pub(crate) email: String,
     pub(crate) subject: String,
     /// The rest of the message.
     pub(crate) body: String,
+    pub(crate) is_merge: bool,
 }
 
 impl Repository<'_> {
     pub(crate) fn commit(&mut self, id: CommitId) -> Result<Commit> {
-        let commit = CommitRef::from_bytes(self.object(id.0)?, id.0.kind())
+        if self.mailmap.is_none() {
+            self.mailmap = Some(self.read_mailmap());
+        }
+        let bytes = self.objects.object(self.replacements.object_of(id))?;
+        let commit = CommitRef::from_bytes(bytes, id.0.kind())
             .map_err(|error| Error::new(format!("cannot read commit {id}: {error}")))?;
         let encoding = commit.encoding.and_then(|label| encoding_rs::Encoding::for_label(label));
         let decode =
             |bytes: &[u8]| encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes).0.to_string();
         let author = commit.author().ok();
         let time = author.and_then(|author| author.time().ok()).unwrap_or_default();
+        let (name, email) = author
+            .map(|author| (decode(author.name.trim()), decode(author.email.trim())))
+            .unwrap_or_default();
+        let (author, email) = self.mailmap.get_or_insert_default().resolve(name, email);
         let message = decode(commit.message).replace("\r\n", "\n");
         let (subject, body) = message.trim().split_once("\n\n").unwrap_or((message.trim(), ""));
         Ok(Commit {
             id,
             date: time.format_or_unix(SHORT),
-            author: author.map(|author| decode(author.name.trim())).unwrap_or_default(),
+            author,
+            email,
             subject: subject.lines().map(str::trim).collect::<Vec<_>>().join(" "),
             body: body.to_owned(),
+            is_merge: commit.parents.len() > 1,
         })
     }
+}
+
+/// A date as git takes it, such as `2024-01-31` or `2 weeks ago`, in seconds since 1970. A day
+/// without a time means its start in UTC.
+pub(crate) fn parse_date(text: &str) -> Result<i64> {
+    let absolute = gix::date::parse(text, None);
+    let time = absolute.or_else(|_| gix::date::parse(text, Some(gix::date::ZonedDateTime::now())));
+    time.map(|time| time.seconds).map_err(|_| {
+        Error::new(format!("`{text}` is no date")).hint("write 2024-01-31, or '2 weeks ago'")
+    })
 }
 
 impl Commit {
@@ -64,8 +87,9 @@ mod tests {
     fn requests_are_told_from_issues() {
         let request = |subject: &str, body: &str| {
             let id = CommitId(gix::hash::Kind::Sha1.null());
-            let (date, author) = Default::default();
-            Commit { id, date, author, subject: subject.into(), body: body.into() }.pull_request()
+            let (date, author, email) = Default::default();
+            let (subject, body) = (subject.into(), body.into());
+            Commit { id, date, author, email, subject, body, is_merge: false }.pull_request()
         };
         assert_eq!(request("Merge pull request #12 from a/fix-3", ""), Some(12));
         assert_eq!(request("Fix (#3) again (#45)", ""), Some(45));

@@ -10,18 +10,18 @@ use crate::source::CommitId;
 const SKEW_SECONDS: i64 = 7 * 24 * 60 * 60;
 
 impl Repository<'_> {
-    /// For each of these ancestors of `tip`, the nearest merge on its way in that names a pull
-    /// request, else the nearest; `None` for a commit made on the tip's own line.
+    /// For each of these ancestors of the tips, the nearest merge on its way in that names a pull
+    /// request, else the nearest; `None` for a commit made on a tip's own line.
     pub(crate) fn merges(
         &mut self,
-        tip: CommitId,
+        tips: &[CommitId],
         commits: &[CommitId],
     ) -> Result<Vec<Option<Commit>>> {
         let mut horizon = i64::MAX;
         for &commit in commits {
             horizon = horizon.min(self.node(commit)?.time.saturating_sub(SKEW_SECONDS));
         }
-        let bringers = self.bringers(tip, horizon)?;
+        let bringers = self.bringers(tips, horizon)?;
         let bringer = |commit: &CommitId| bringers.get(commit).copied().flatten();
         let mut merges = Vec::new();
         for commit in commits {
@@ -43,11 +43,11 @@ impl Repository<'_> {
     /// parents are claimed whole, and then their merges are opened from the oldest on.
     fn bringers(
         &mut self,
-        tip: CommitId,
+        tips: &[CommitId],
         horizon: i64,
     ) -> Result<FxHashMap<CommitId, Option<CommitId>>> {
         let mut bringers = FxHashMap::default();
-        let mut lines = vec![(tip, None)];
+        let mut lines: Vec<_> = tips.iter().map(|&tip| (tip, None)).collect();
         while let Some((head, merge)) = lines.pop() {
             let mut next = Some(head);
             while let Some(commit) = next.filter(|commit| !bringers.contains_key(commit)) {

@@ -1,36 +1,43 @@
 //! The commit graph and the trees in it. Hands out only files that the workspace may read.
 
 mod commit;
+mod conventions;
+mod mailmap;
 mod merges;
+mod objects;
+mod range;
 mod refs;
 mod trees;
 
 use std::rc::Rc;
 
+use bstr::ByteSlice;
 use gix::ObjectId;
-use gix::objs::{CommitRefIter, Find, commit::ref_iter::Token};
-use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+use gix::objs::{CommitRefIter, commit::ref_iter::Token};
 use rustc_hash::FxHashMap;
 
-use super::{CommitId, Workspace};
+use super::revisions::{self, Replacements};
+use super::{CommitId, Revision, Workspace};
 use crate::error::{Error, Result};
 
-pub(crate) use commit::Commit;
-pub(crate) use trees::{Entry, Pair, Trail};
-
-/// Each version of a tree or file is mostly a delta on the one just read. Git keeps as many bytes.
-const DELTA_BASES: usize = 96 << 20;
+pub(crate) use commit::{Commit, parse_date};
+pub(crate) use objects::{Detail, Difference, Extent, Objects, Pair, TreeId};
+pub(crate) use range::Range;
+pub(crate) use trees::{Held, Trail};
 
 /// One request's view of the repository. It remembers every commit that it has loaded.
 pub(crate) struct Repository<'a> {
+    pub(crate) objects: Objects<'a>,
     workspace: &'a Workspace,
     git: gix::Repository,
     graph: Option<gix::commitgraph::Graph>,
     /// Sorted: the commits whose parents a shallow clone lacks.
     boundary: Vec<ObjectId>,
+    replacements: Replacements,
+    /// Read when the first author is wanted.
+    mailmap: Option<mailmap::Mailmap>,
     nodes: FxHashMap<CommitId, Rc<Node>>,
     ages: FxHashMap<CommitId, Age>,
-    buffer: Vec<u8>,
 }
 
 /// What a walk needs of a commit.
@@ -38,8 +45,9 @@ pub(crate) struct Node {
     pub(crate) parents: Vec<CommitId>,
     /// It has parents, but this clone is shallow and lacks them.
     pub(crate) cut: bool,
-    tree: ObjectId,
-    time: i64,
+    pub(crate) tree: TreeId,
+    /// When it was committed, in seconds since 1970.
+    pub(crate) time: i64,
 }
 
 /// Orders commits by date, yet always after a parent with the same or a later date.
@@ -51,25 +59,39 @@ pub(crate) struct Age {
 
 impl<'a> Repository<'a> {
     pub(crate) fn open(workspace: &'a Workspace) -> Result<Self> {
-        let mut git = workspace.repository()?;
-        // Facts are filed by id, which must mean the same bytes in every clone.
-        git.objects.ignore_replacements = true;
-        git.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_BASES)));
-        // A damaged commit-graph costs only speed.
-        let graph = git.commit_graph_if_enabled().ok().flatten();
+        let git = workspace.repository()?;
         let shallow = git.shallow_commits().map_err(Error::new)?;
-        let boundary = shallow.map(|ids| ids.iter().copied().collect()).unwrap_or_default();
-        let (nodes, ages) = Default::default();
-        Ok(Self { workspace, git, graph, boundary, nodes, ages, buffer: Vec::new() })
+        Ok(Self {
+            objects: Objects::open(workspace, 1)?,
+            workspace,
+            // A damaged commit-graph costs only speed.
+            graph: git.commit_graph_if_enabled().ok().flatten(),
+            boundary: shallow.map(|ids| ids.iter().copied().collect()).unwrap_or_default(),
+            replacements: Replacements::read(workspace.git()?)?,
+            mailmap: None,
+            nodes: FxHashMap::default(),
+            ages: FxHashMap::default(),
+            git,
+        })
+    }
+
+    /// `None` for the working tree.
+    pub(crate) fn tree(&mut self, revision: Revision) -> Result<Option<TreeId>> {
+        Ok(match revision {
+            Revision::WorkingTree => None,
+            Revision::Staged(staged) => Some(TreeId(staged.tree)),
+            Revision::Commit(commit) => Some(self.node(commit)?.tree),
+        })
     }
 
     pub(crate) fn node(&mut self, id: CommitId) -> Result<Rc<Node>> {
         if let Some(node) = self.nodes.get(&id) {
             return Ok(Rc::clone(node));
         }
-        let mut node = match self.node_in_graph(id) {
+        let object = self.replacements.object_of(id);
+        let mut node = match self.node_in_graph(object) {
             Some(node) => node,
-            None => self.node_in_objects(id)?,
+            None => self.node_in_objects(object)?,
         };
         if !node.parents.is_empty() && self.boundary.binary_search(&id.0).is_ok() {
             node.parents.clear();
@@ -78,19 +100,20 @@ impl<'a> Repository<'a> {
         Ok(Rc::clone(self.nodes.entry(id).or_insert(Rc::new(node))))
     }
 
-    fn node_in_graph(&self, id: CommitId) -> Option<Node> {
+    fn node_in_graph(&self, id: ObjectId) -> Option<Node> {
         let graph = self.graph.as_ref()?;
-        let commit = graph.commit_by_id(id.0)?;
-        let (tree, time) = (commit.root_tree_id().to_owned(), commit.committer_timestamp() as i64);
+        let commit = graph.commit_by_id(id)?;
+        let tree = TreeId(commit.root_tree_id().to_owned());
+        let time = commit.committer_timestamp() as i64;
         let parents = commit.iter_parents().map(|at| Some(CommitId(graph.id_at(at.ok()?).into())));
         Some(Node { parents: parents.collect::<Option<_>>()?, cut: false, tree, time })
     }
 
-    fn node_in_objects(&mut self, id: CommitId) -> Result<Node> {
-        let mut node = Node { parents: Vec::new(), cut: false, tree: id.0, time: 0 };
-        for token in CommitRefIter::from_bytes(self.object(id.0)?, id.0.kind()) {
+    fn node_in_objects(&mut self, id: ObjectId) -> Result<Node> {
+        let mut node = Node { parents: Vec::new(), cut: false, tree: TreeId(id), time: 0 };
+        for token in CommitRefIter::from_bytes(self.objects.object(id)?, id.kind()) {
             match token {
-                Ok(Token::Tree { id }) => node.tree = id,
+                Ok(Token::Tree { id }) => node.tree = TreeId(id),
                 Ok(Token::Parent { id }) => node.parents.push(CommitId(id)),
                 Ok(Token::Author { .. }) => {}
                 Ok(Token::Committer { signature }) => {
@@ -130,25 +153,23 @@ impl<'a> Repository<'a> {
 
     /// The commit that `A...B` compares `B` with.
     pub(crate) fn merge_base(&self, one: CommitId, two: CommitId) -> Result<CommitId> {
+        let git = self.workspace.git()?;
+        let base = if git.is_receiving() || !self.replacements.is_empty() {
+            let base =
+                revisions::ask_git(git, &["merge-base", &one.to_string(), &two.to_string()])?;
+            Ok(ObjectId::from_hex(base.trim()).ok())
+        } else {
+            self.git.merge_base(one.0, two.0).map(|base| base.map(gix::Id::detach))
+        };
         let cause = format!("{} and {} have no common ancestor", one.short(), two.short());
-        match self.git.merge_base(one.0, two.0) {
-            Ok(Some(base)) => Ok(CommitId(base.detach())),
+        match base {
+            Ok(Some(base)) => Ok(CommitId(base)),
             _ if !self.boundary.is_empty() => {
                 Err(Error::not_found(cause + " in this shallow clone")
                     .hint("run `git fetch --unshallow`"))
             }
             Ok(None) => Err(Error::not_found(cause).hint("compare them with two dots")),
             Err(error) => Err(Error::new(error)),
-        }
-    }
-
-    fn object(&mut self, id: ObjectId) -> Result<&[u8]> {
-        match self.git.objects.try_find(&id, &mut self.buffer) {
-            Ok(Some(object)) => Ok(object.data),
-            Ok(None) => Err(self.workspace.git()?.missing(&format!("object {id}"))),
-            Err(error) => {
-                Err(Error::new(format!("cannot read object {id}: {error}")).hint("run `git fsck`"))
-            }
         }
     }
 }

@@ -22,11 +22,11 @@ impl Workspace {
             if !seen.insert(tree) {
                 continue;
             }
-            for entry in repository.entries(tree).into_iter().flatten() {
-                if entry.mode.is_tree() {
-                    pending.push(entry.oid.into());
-                } else if entry.mode.is_blob() {
-                    each(entry.filename, BlobId(entry.oid.into()));
+            for entry in repository.objects.entries(tree).into_iter().flatten() {
+                if entry.is_folder() {
+                    pending.push(entry.id());
+                } else if entry.is_file() {
+                    each(entry.name.as_bstr(), BlobId(entry.id()));
                 }
             }
         }

@@ -97,7 +97,9 @@ impl Walk<'_> {
             let is_tracked = || match self.revision {
                 Revision::WorkingTree => record.listed.is_some(),
                 // A stash holds untracked files, and an old commit may hold one added by mistake.
-                Revision::Commit(_) => self.withholding.tracking.is_tracked(&paths::to_path(&path)),
+                Revision::Commit(_) | Revision::Staged(_) => {
+                    self.withholding.tracking.is_tracked(&paths::to_path(&path))
+                }
             };
             if let Err(reason) = judge_file(rules, &path, is_tracked) {
                 found.push((path.clone(), reason));

@@ -125,7 +125,8 @@ fn globs_read_as_in_a_shell_with_source_first() {
     assert_eq!(paths("*.py"), ["top.py"]);
     assert_eq!(paths("a/**/*.py"), ["a/z.py", "a/tests/t.py"]);
     assert_eq!(paths("a/"), ["a/n.md", "a/z.py", "a/tests/t.py"]);
-    assert!(refusal(&repo, &["*.md"]).contains("closest: **/*.md"));
+    assert_eq!(paths("*.md"), ["a/n.md"]);
+    assert!(refusal(&repo, &["a/t*.py"]).contains("closest: a/**/t*.py"));
 }
 
 #[test]

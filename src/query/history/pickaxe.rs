@@ -1,0 +1,309 @@
+//! Finds where a change added or removed some text, as git's `-S` and `-G` do, and names the symbols
+//! in which that happened.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+
+use bstr::BString;
+use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
+
+use super::Criteria;
+use super::line_edits::{self, text_of};
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::Document;
+use crate::query::Reader;
+use crate::query::changes::{self, Edit, load};
+use crate::query::target;
+use crate::source::history::{Objects, Pair};
+use crate::source::{BlobId, File, Text};
+
+/// The other side of an edit is shown beside a hit if it has no more lines than this.
+const SHORT_EDIT: usize = 2;
+
+#[derive(Clone)]
+pub(crate) struct Pickaxe {
+    /// The flag and its pattern, for a heading.
+    pub(crate) label: String,
+    regex: Regex,
+    test: Test,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Test {
+    /// `-S`: a file has more or fewer matches than before.
+    Count,
+    /// `-G`: an added or removed line matches.
+    ChangedLine,
+}
+
+/// One symbol, or the rest of a file, in which the text came or went.
+pub(crate) struct Hit {
+    /// On the side that has the text.
+    pub(crate) path: BString,
+    pub(crate) qualified: Option<String>,
+    pub(crate) direction: Direction,
+    /// None for a binary file.
+    pub(crate) lines: Vec<HitLine>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Came,
+    Went,
+    /// As many matching lines were added as were removed.
+    Changed,
+}
+
+pub(crate) struct HitLine {
+    pub(crate) is_added: bool,
+    pub(crate) number: u32,
+    pub(crate) text: String,
+    /// The byte at which the match starts. `None` for a line that replaced a match, or that one replaced.
+    pub(crate) offset: Option<usize>,
+}
+
+impl Pickaxe {
+    pub(crate) fn for_text(text: &str, ignore_case: bool) -> Result<Self> {
+        if text.is_empty() {
+            return Err(Error::new("-S has no text").hint("give the text that came or went"));
+        }
+        let regex = Criteria::regex(&regex::escape(text), ignore_case)?;
+        Ok(Self { label: format!("-S {text}"), regex, test: Test::Count })
+    }
+
+    pub(crate) fn for_regex(pattern: &str, ignore_case: bool) -> Result<Self> {
+        let regex = Criteria::regex(pattern, ignore_case)?;
+        Ok(Self { label: format!("-G {pattern}"), regex, test: Test::ChangedLine })
+    }
+
+    /// Whether the change from one text to the other is a hit.
+    pub(super) fn strikes(&self, old: &str, new: &str) -> bool {
+        if self.test == Test::Count {
+            return self.count(old.as_bytes()) != self.count(new.as_bytes());
+        }
+        let (old_lines, new_lines): (Vec<_>, Vec<_>) =
+            (old.lines().collect(), new.lines().collect());
+        let any_match = |lines: &[&str], range: std::ops::Range<u32>| {
+            let changed = lines.get(range.start as usize..range.end as usize).unwrap_or_default();
+            changed.iter().any(|line| self.regex.is_match(line.as_bytes()))
+        };
+        line_edits::edits(old, new)
+            .into_iter()
+            .any(|edit| any_match(&old_lines, edit.before) || any_match(&new_lines, edit.after))
+    }
+
+    fn count(&self, bytes: &[u8]) -> usize {
+        self.regex.find_iter(bytes).count()
+    }
+
+    /// The symbols of one struck file in which the text came or went.
+    pub(super) fn hits(&self, reader: &Reader<'_>, pair: &Pair) -> Result<Vec<Hit>> {
+        let read =
+            |file: &Option<File>| file.as_ref().map(|file| load(reader, file, true)).transpose();
+        let mut hits = match (read(&pair.old), read(&pair.new)) {
+            (Ok(old), Ok(new)) => self.hits_by_symbol(old.as_deref(), new.as_deref()),
+            _ => Vec::new(),
+        };
+        if hits.is_empty() {
+            let count = |file: &Option<File>| -> Result<usize> {
+                file.as_ref().map_or(Ok(0), |file| Ok(self.count(file.read()?.bytes())))
+            };
+            let direction = Direction::of(count(&pair.old)?, count(&pair.new)?);
+            hits.push(Hit {
+                path: pair.path().into(),
+                qualified: None,
+                direction,
+                lines: Vec::new(),
+            });
+        }
+        Ok(hits)
+    }
+
+    fn hits_by_symbol(&self, old: Option<&Document>, new: Option<&Document>) -> Vec<Hit> {
+        let [before, after] = [old, new].map(|side| side.map_or("", |side| text_of(&side.content)));
+        let edits = line_edits::edits(before, after);
+        let mut by_symbol = BTreeMap::<Option<String>, Vec<Occurrence>>::new();
+        for (document, is_added) in [(old, false), (new, true)] {
+            let Some(document) = document else { continue };
+            let (Some(text), Some(facts)) = (document.content.text(), &document.facts) else {
+                continue;
+            };
+            for occurrence in self.occurrences(text, &edits, is_added) {
+                let symbol = target::around(facts, occurrence.line).map(|id| facts.qualified(id));
+                by_symbol.entry(symbol).or_default().push(occurrence);
+            }
+        }
+        let mut hits = Vec::new();
+        for (qualified, occurrences) in by_symbol {
+            let added = occurrences.iter().filter(|occurrence| occurrence.is_added).count();
+            let direction = Direction::of(occurrences.len() - added, added);
+            let holder = if direction == Direction::Went { old } else { new };
+            if let Some(holder) = holder
+                && (direction != Direction::Changed || self.test == Test::ChangedLine)
+            {
+                let lines = shown_lines(&occurrences, &edits, old, new);
+                hits.push(Hit { path: holder.path.clone(), qualified, direction, lines });
+            }
+        }
+        hits.sort_by_key(|hit| hit.lines.first().map(|line| line.number));
+        hits
+    }
+
+    /// The matches of one side that touch a line which the edits added or removed.
+    fn occurrences(&self, text: &Text, edits: &[Edit], is_added: bool) -> Vec<Occurrence> {
+        let lines_of =
+            |edit: &Edit| if is_added { edit.after.clone() } else { edit.before.clone() };
+        let mut occurrences = Vec::new();
+        if self.test == Test::ChangedLine {
+            for (edit, lines) in edits.iter().map(lines_of).enumerate() {
+                for line in lines.start + 1..=lines.end {
+                    let found = self.regex.find(text.line(line).as_bytes());
+                    occurrences.extend(found.map(|found| Occurrence {
+                        edit,
+                        is_added,
+                        line,
+                        offset: found.start(),
+                    }));
+                }
+            }
+            return occurrences;
+        }
+        for found in self.regex.find_iter(text.as_str().as_bytes()) {
+            let (first, last) = (text.line_at(found.start()), text.line_at(found.end() - 1));
+            let edit = edits.partition_point(|edit| lines_of(edit).end < first);
+            if edits.get(edit).is_some_and(|edit| lines_of(edit).start < last) {
+                let offset = found.start() - text.line_start(first);
+                occurrences.push(Occurrence { edit, is_added, line: first, offset });
+            }
+        }
+        occurrences
+    }
+}
+
+impl Direction {
+    fn of(before: usize, after: usize) -> Self {
+        match after.cmp(&before) {
+            std::cmp::Ordering::Greater => Self::Came,
+            std::cmp::Ordering::Less => Self::Went,
+            std::cmp::Ordering::Equal => Self::Changed,
+        }
+    }
+}
+
+struct Occurrence {
+    /// Its place among the file's edits.
+    edit: usize,
+    is_added: bool,
+    line: u32,
+    offset: usize,
+}
+
+/// The lines of these occurrences, edit by edit, with what a short edit put in their place.
+fn shown_lines(
+    occurrences: &[Occurrence],
+    edits: &[Edit],
+    old: Option<&Document>,
+    new: Option<&Document>,
+) -> Vec<HitLine> {
+    let mut offsets = BTreeMap::new();
+    for &Occurrence { edit, is_added, line, offset } in occurrences {
+        offsets.entry((edit, is_added, line)).or_insert(Some(offset));
+    }
+    for &Occurrence { edit, is_added, .. } in occurrences {
+        let Edit { before, after } = &edits[edit];
+        if before.len().max(after.len()) <= SHORT_EDIT {
+            for index in if is_added { before.clone() } else { after.clone() } {
+                offsets.entry((edit, !is_added, index + 1)).or_insert(None);
+            }
+        }
+    }
+    let line = |((_, is_added, number), offset)| {
+        let text = if is_added { new } else { old }?.content.text()?.line(number).to_owned();
+        Some(HitLine { is_added, number, text, offset })
+    };
+    offsets.into_iter().filter_map(line).collect()
+}
+
+/// One search through many commits, shared by its threads. Each blob is read once.
+pub(super) struct Search<'a> {
+    pickaxe: &'a Pickaxe,
+    counts: Mutex<FxHashMap<BlobId, usize>>,
+    /// Why each file that was passed over could not be read.
+    unsearched: Mutex<BTreeMap<BString, Error>>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(pickaxe: &'a Pickaxe) -> Self {
+        Self { pickaxe, counts: Mutex::default(), unsearched: Mutex::default() }
+    }
+
+    /// Those of one commit's changed files that are hits. A file that was only renamed is none.
+    pub(super) fn struck(&self, objects: &mut Objects<'_>, mut pairs: Vec<Pair>) -> Vec<Pair> {
+        let is_lone = |pair: &Pair| pair.old.is_none() || pair.new.is_none();
+        let mut lone_hits = BTreeSet::<BString>::new();
+        pairs.retain(|pair| {
+            let is_hit = self.is_hit(objects, pair);
+            if is_hit && is_lone(pair) {
+                lone_hits.insert(pair.path().into());
+            }
+            is_hit || is_lone(pair)
+        });
+        let (mut lone, mut struck): (Vec<_>, Vec<_>) = pairs.into_iter().partition(is_lone);
+        if !lone_hits.is_empty() {
+            changes::join_renames(&mut lone, |path| lone_hits.contains(path));
+            struck.extend(lone.into_iter().filter(|pair| self.is_hit(objects, pair)));
+        }
+        struck.sort_by_cached_key(|pair| (changes::standing(pair.path()), pair.path().to_owned()));
+        struck
+    }
+
+    pub(super) fn into_unsearched(self) -> BTreeMap<BString, Error> {
+        self.unsearched.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_hit(&self, objects: &mut Objects<'_>, pair: &Pair) -> bool {
+        self.try_is_hit(objects, pair).unwrap_or_else(|error| {
+            let mut unsearched = self.unsearched.lock().unwrap_or_else(PoisonError::into_inner);
+            // Threads meet a file's versions in any order, and the answer must not depend on that.
+            let known = unsearched.entry(pair.path().into()).or_insert(error.clone());
+            if error.kind == ErrorKind::Withheld || error.to_string() < known.to_string() {
+                *known = error;
+            }
+            false
+        })
+    }
+
+    fn try_is_hit(&self, objects: &mut Objects<'_>, pair: &Pair) -> Result<bool> {
+        // The newer version goes first, as the older is mostly a delta on it.
+        let after = self.count(objects, pair.new.as_ref())?;
+        let before = self.count(objects, pair.old.as_ref())?;
+        if self.pickaxe.test == Test::Count || before == 0 && after == 0 {
+            return Ok(before != after);
+        }
+        let mut read =
+            |file: &Option<File>| file.as_ref().map(|file| objects.read(file)).transpose();
+        let sides = [read(&pair.old)?, read(&pair.new)?];
+        let [old, new] = sides.each_ref().map(|side| side.as_ref().map_or("", text_of));
+        Ok(self.pickaxe.strikes(old, new))
+    }
+
+    /// For `-G`, it only tells none from some.
+    fn count(&self, objects: &mut Objects<'_>, file: Option<&File>) -> Result<usize> {
+        let Some(file) = file else { return Ok(0) };
+        let counts = || self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let blob = file.storable_blob();
+        if let Some(count) = blob.and_then(|blob| counts().get(&blob).copied()) {
+            return Ok(count);
+        }
+        let content = objects.read(file)?;
+        let count = match self.pickaxe.test {
+            Test::Count => self.pickaxe.count(content.bytes()),
+            Test::ChangedLine => {
+                usize::from(self.pickaxe.regex.is_match(text_of(&content).as_bytes()))
+            }
+        };
+        counts().extend(blob.map(|blob| (blob, count)));
+        Ok(count)
+    }
+}

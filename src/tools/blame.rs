@@ -1,0 +1,57 @@
+//! The `blame` tool: the commit that wrote each line of one target.
+
+use super::log::only_one;
+use super::{Delivery, Reply, Tool};
+use crate::error::{Error, Result};
+use crate::query::history::{self, Overlook};
+use crate::query::{Reader, target};
+
+#[derive(Debug, Default, clap::Args)]
+pub(crate) struct Blame {
+    /// A symbol, some lines or a file: path#name, #name, path:40-80 or path. REV:path blames that
+    /// commit's lines
+    target: String,
+    /// The lines, as git takes them
+    #[arg(short = 'L', value_name = "START,END")]
+    lines: Option<String>,
+    /// Look through this commit too, as through those in .git-blame-ignore-revs; repeatable
+    #[arg(long, value_name = "REV")]
+    ignore_rev: Vec<String>,
+    /// Set .git-blame-ignore-revs aside
+    #[arg(long)]
+    no_ignore_revs: bool,
+}
+
+impl Tool for Blame {
+    fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
+        let suffix = self.lines.as_deref().map(suffix).transpose()?.unwrap_or_default();
+        let overlook = Overlook { names: self.ignore_rev.clone(), only_these: self.no_ignore_revs };
+        let blames = reader.monitor.each(&[format!("{}{suffix}", self.target)], |typed| {
+            let target = target::parse(reader, typed)?;
+            let at = target.reader(reader)?;
+            let blames = history::blame(at.as_ref().unwrap_or(reader), &target, &overlook)?;
+            only_one(typed, blames, |blame: &history::Blame| &blame.subject)
+        })?;
+        Ok(delivery.reply(&blames[0]))
+    }
+}
+
+/// What git's `-L` says, as the end of a target: `40,80`, `40,+5`, `40` or `:name`.
+fn suffix(lines: &str) -> Result<String> {
+    if let Some(name) = lines.strip_prefix(':') {
+        return Ok(format!("#{name}"));
+    }
+    let number = |text: &str| {
+        text.parse::<u32>()
+            .map_err(|_| Error::new(format!("-L cannot be `{lines}`")).hint("write 40,80 or 40,+5"))
+    };
+    let (start, end) = lines.split_once(',').unwrap_or((lines, ""));
+    let start = number(start)?;
+    Ok(match end.strip_prefix('+') {
+        Some(count) => {
+            format!(":{start}-{}", start.saturating_add(number(count)?).saturating_sub(1))
+        }
+        None if end.is_empty() => format!(":{start}-"),
+        None => format!(":{start}-{}", number(end)?),
+    })
+}
