@@ -59,6 +59,8 @@ def on_code(speedread: Speedread, folder: Path, random: Random) -> Iterator[Case
             ["map", random.choice(["--tree", "--symbols", "--ranked"])],
             ["map", *random.choice([["--query", name], ["--focus", path]])],
             ["symbols", parent],
+            ["symbols", "--kind", random.choice(["route", "class"])],
+            ["callers", name, "--depth", "2", "--output", "mermaid"],
             ["sym", word, "--fuzzy"],
             ["trace", name, "--direction", random.choice(["callers", "refs", "impls"])],
             [random.choice(["callers", "callees"]), symbol, "--depth", "2"],

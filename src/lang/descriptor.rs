@@ -6,6 +6,7 @@ use tree_sitter_language::LanguageFn;
 
 use super::frameworks::Frameworks;
 use super::modules::{Candidate, ImportSite, Project};
+use super::packaging::Packaging;
 use super::{Node, Scan, Scoping, TypeRules};
 use crate::span::Span;
 
@@ -55,6 +56,7 @@ pub(crate) struct Language {
     pub(crate) locate: fn(&ImportSite<'_>) -> Vec<Candidate>,
     /// Whether a module is known to be a library: the standard one, or a declared dependency.
     pub(crate) is_library: fn(&ImportSite<'_>) -> bool,
+    pub(crate) packaging: Packaging,
     /// The project that the importing file is compiled in, where projects bound what it sees.
     pub(crate) project: fn(&ImportSite<'_>) -> Option<Project>,
     /// The names of the files that those three consult. A `*` stands for any text.
@@ -110,6 +112,7 @@ impl Language {
         prelude: "",
         locate: |_| Vec::new(),
         is_library: |_| false,
+        packaging: Packaging::BY_MODULE,
         project: |_| None,
         manifests: &[],
         separator: None,

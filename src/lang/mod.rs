@@ -5,6 +5,7 @@ mod descriptor;
 pub(crate) mod frameworks;
 pub(crate) mod lines;
 pub(crate) mod modules;
+pub(crate) mod packaging;
 mod registry;
 mod scanning;
 pub(crate) mod scoping;

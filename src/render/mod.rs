@@ -8,7 +8,7 @@ mod fit;
 pub(crate) mod history;
 pub(crate) mod map;
 pub(crate) mod read;
-mod routes;
+pub(crate) mod routes;
 pub(crate) mod search;
 mod slice;
 pub(crate) mod stats;

@@ -1,4 +1,4 @@
-//! Lays out routes under the files that declare them.
+//! Lays out routes under the files that declare them, and beside a search for their paths.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
-use crate::query::routes::{Listed, Listing};
+use crate::query::routes::{Listed, Listing, Named};
 
 const NONE: &str =
     "no routes: no framework that speedread knows declares any here; `search` finds a path's text";
@@ -69,5 +69,36 @@ impl Listing {
             );
         }
         text
+    }
+}
+
+/// An answer, after the routes that its pattern names. No line may spell a route's whole path.
+pub(crate) struct WithRoutes<'a> {
+    pub(crate) routes: Vec<Named>,
+    pub(crate) answer: &'a dyn Answer,
+}
+
+impl Answer for WithRoutes<'_> {
+    fn text(&self, budget: Budget) -> String {
+        let lines: String = self.notes().map(|note| note + "\n").collect();
+        let lines = if budget.share(25).holds(&lines) { lines } else { String::new() };
+        lines.clone() + &self.answer.text(budget.less(&lines))
+    }
+
+    fn rows(&self, budget: Budget) -> Rows {
+        let mut rows = self.answer.rows(budget);
+        rows.notes.extend(self.notes());
+        rows
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.answer.outcome()
+    }
+}
+
+impl WithRoutes<'_> {
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let note = |named: &Named| format!("route {} → {}", named.route.name(), named.target);
+        self.routes.iter().map(move |named| harmless(&note(named)).into_owned())
     }
 }

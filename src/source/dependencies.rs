@@ -57,3 +57,31 @@ pub(super) fn cache_of(path: &Path) -> Option<PathBuf> {
             .find(|cache| path.starts_with(cache))
     })
 }
+
+/// A package manager's store of source, with a folder for each version of each package.
+#[derive(Clone, Copy)]
+pub(crate) enum Cache {
+    Cargo,
+    Go,
+}
+
+/// The folders that hold a cache's packages, as its own tool would choose them.
+pub(crate) fn caches(cache: Cache) -> Vec<PathBuf> {
+    let named =
+        |variable| env::split_paths(&env::var_os(variable)?).find(|path| path.is_absolute());
+    let in_home = |below| Some(env::home_dir()?.join(below));
+    match cache {
+        Cache::Go => {
+            let in_go_path = || Some(named("GOPATH").or_else(|| in_home("go"))?.join("pkg/mod"));
+            Vec::from_iter(named("GOMODCACHE").or_else(in_go_path))
+        }
+        Cache::Cargo => {
+            let home = named("CARGO_HOME").or_else(|| in_home(".cargo"));
+            let registries = home.and_then(|home| home.join("registry/src").read_dir().ok());
+            let mut folders: Vec<_> =
+                registries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+            folders.sort();
+            folders
+        }
+    }
+}

@@ -30,6 +30,7 @@ mod worktree;
 
 pub(crate) use content::Content;
 pub(crate) use decode::is_lfs_pointer;
+pub(crate) use dependencies::{Cache, caches};
 pub(crate) use disk::Series;
 pub(crate) use file::{File, MAX_WHOLE_FILE};
 pub(crate) use filter::PathFilter;
@@ -39,7 +40,7 @@ pub(crate) use ids::{BlobId, CommitId, Etag, FileId, Revision, Staged};
 pub(crate) use locate::Located;
 pub(crate) use paths::{display_path, file_url_path, folder, holds_home, home, lies_in};
 pub(crate) use range_form::RangeForm;
-pub(crate) use role::Role;
+pub(crate) use role::{Role, is_lockfile};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use staging::{Caveat, UNMERGED, differs};
 pub(crate) use text::{LINE_LIMIT, Text};

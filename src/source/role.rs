@@ -131,16 +131,24 @@ fn is_generated(name: &[u8], stem: &[u8], extension: &[u8]) -> bool {
     ];
     ends_with_any(stem, ENDINGS)
         || stem.starts_with(b"zz_generated")
-        || matches!(extension, b"lock" | b"lockfile")
         || extension == b"map" && ends_with_any(stem, &[".js", ".css", ".ts", ".mjs"])
-        || matches!(
-            name,
-            b"package-lock.json"
-                | b"npm-shrinkwrap.json"
-                | b"pnpm-lock.yaml"
-                | b"go.sum"
-                | b"Package.resolved"
-        )
+        || is_lockfile(name.as_bstr())
+}
+
+/// Whether a package manager writes the file, to pin the versions of dependencies.
+pub(crate) fn is_lockfile(path: &BStr) -> bool {
+    const NAMES: &[&str] = &[
+        "package-lock.json",
+        "npm-shrinkwrap.json",
+        "pnpm-lock.yaml",
+        "packages.lock.json",
+        "go.sum",
+        "go.work.sum",
+        "Package.resolved",
+    ];
+    let name = path.rsplit_str("/").next().unwrap_or(path);
+    ends_with_any(name, &[".lock", ".lockfile", ".lock.hcl"])
+        || NAMES.iter().any(|known| known.as_bytes() == name)
 }
 
 fn ends_with_any(name: &[u8], endings: &[&str]) -> bool {

@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
+use crate::query::routes::named_in;
 use crate::query::search::{Case, Pattern, Request, Scope, search};
+use crate::render::routes::WithRoutes;
 use crate::render::search::Listing;
 pub(crate) use crate::render::search::Output;
 
@@ -120,7 +122,11 @@ impl Tool for Search {
         }
         let most_per_file = self.max_count.map_or(usize::MAX, NonZeroUsize::get);
         let listing = Listing { matches, output, most_per_file };
-        let reply = reader.monitor.time("layout", || delivery.reply(&listing));
+        // Bare paths and counts are read by programs, which expect nothing else.
+        let pattern = self.pattern.as_deref().filter(|_| output != Output::Files);
+        let routes = named_in(reader, pattern.unwrap_or_default())?;
+        let answer = WithRoutes { routes, answer: &listing };
+        let reply = reader.monitor.time("layout", || delivery.reply(&answer));
         // A withdrawn request stops opening files, which would leave a wrong answer.
         reader.monitor.check()?;
         Ok(reply)

@@ -1,5 +1,8 @@
 //! The `trace` tool, and its short forms `callers` and `callees`.
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
 use super::search::Output;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
@@ -7,7 +10,7 @@ use crate::query::Reader;
 use crate::query::constants::Constants;
 pub(crate) use crate::query::trace::Direction;
 use crate::query::trace::{chains, trace};
-use crate::render::trace::{Chained, Traced};
+use crate::render::trace::{Chained, Diagram, Traced};
 
 const MAX_SYMBOLS: usize = 500;
 const MAX_DEPTH: u8 = 3;
@@ -29,12 +32,43 @@ pub(crate) struct Trace {
     /// A folder, glob or !glob that results must lie in
     #[arg(long = "in", value_name = "PATH")]
     pub(crate) within: Vec<String>,
-    /// The sites, the source around them or around a chain's calls, or counts by file
+    /// The sites, the source around them or around a chain's calls, or counts by file; or a diagram
     #[arg(long, value_enum, default_value_t)]
-    pub(crate) output: Output,
+    pub(crate) output: TraceOutput,
     /// List every use in tests, where many are otherwise summed by file
     #[arg(long)]
     pub(crate) tests: bool,
+}
+
+/// What `search` can show of places, or a diagram.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TraceOutput {
+    Places(Output),
+    Mermaid,
+}
+
+impl Default for TraceOutput {
+    fn default() -> Self {
+        Self::Places(Output::default())
+    }
+}
+
+impl ValueEnum for TraceOutput {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[
+            Self::Places(Output::Matches),
+            Self::Places(Output::Symbols),
+            Self::Places(Output::Files),
+            Self::Mermaid,
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Places(output) => output.to_possible_value(),
+            Self::Mermaid => Some(PossibleValue::new("mermaid").help("A Mermaid flowchart")),
+        }
+    }
 }
 
 impl Tool for Trace {
@@ -73,23 +107,34 @@ impl Trace {
                 .hint(format!("give 1 to {MAX_SYMBOLS}")));
         }
         let within = reader.within(&self.within)?;
+        let (output, is_drawn) = match self.output {
+            TraceOutput::Places(output) => (output, false),
+            TraceOutput::Mermaid => (Output::Matches, true),
+        };
         if let Some(to) = &self.to {
             if matches!(direction, Direction::Refs | Direction::Impls) {
                 return Err(Error::new("a chain follows calls, and takes no other direction")
                     .hint("leave out `to` or `direction`"));
             }
             let routes = chains(reader, &self.symbols, to, &within)?;
-            let wants_code = self.output == Output::Symbols && !delivery.json;
+            if is_drawn {
+                return Ok(delivery.reply(&Diagram::of_chains(&routes, &routes)));
+            }
+            let wants_code = output == Output::Symbols && !delivery.json;
             let code = wants_code.then(|| routes.code(reader)).transpose()?;
             return Ok(delivery.reply(&Chained { routes, code }));
         }
         let mut found = trace(reader, &self.symbols, direction, depth, &within)?;
-        if !delivery.json && self.output != Output::Files {
+        if !delivery.json && output != Output::Files {
             // No definition is shown with its text in under a dozen tokens.
             found.read_text(reader, delivery.budget.tokens.0 / 12)?;
         }
-        let (output, lists_tests, constants) = (self.output, self.tests, Constants::new(reader));
-        Ok(delivery.reply(&Traced { trace: &found, output, lists_tests, constants }))
+        let (lists_tests, constants) = (self.tests, Constants::new(reader));
+        let traced = Traced { trace: &found, output, lists_tests, constants };
+        if is_drawn {
+            return Ok(delivery.reply(&Diagram::of_trace(&found, &traced)));
+        }
+        Ok(delivery.reply(&traced))
     }
 }
 

@@ -73,6 +73,7 @@ impl Walk {
             "read . --mode skeleton".to_owned(),
             format!("read .@HEAD~1 HEAD:#{name}"),
             "symbols --json".to_owned(),
+            "symbols --kind function".to_owned(),
             format!("sym {name}"),
             format!("sym {} --fuzzy", &name[1..]),
             format!("search {name}"),

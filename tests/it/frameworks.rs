@@ -15,6 +15,21 @@ fn what_a_call_builds_in_an_exported_object_is_a_member() {
 }
 
 #[test]
+fn rails_defines_scopes_associations_and_delegates() {
+    let story = "class Story < ApplicationRecord\n  belongs_to :user\n  has_many :comments\n  \
+                 scope :recent, -> { order(:at) }\n  delegate :karma, to: :user\n  delegate :name, to: :user, prefix: true\nend\n";
+    let page = "def page\n  Story.recent\n  Story.new.comments\n  Story.new.karma\nend\n";
+    let repo = Repo::new(&[("story.rb", story), ("page.rb", page)]);
+    let rows = repo.rows(&["symbols", "story.rb"]);
+    let names: Vec<_> = rows.iter().map(|row| row["qualified"].as_str().unwrap()).collect();
+    assert_eq!(names, ["Story", "Story.user", "Story.comments", "Story.recent", "Story.karma"]);
+    for name in ["recent", "comments", "karma"] {
+        let callers = repo.ask(&["callers", &format!("Story.{name}")]);
+        assert!(callers.contains("page.rb"), "{callers}");
+    }
+}
+
+#[test]
 fn lombok_accessors_lead_to_their_field() {
     let vet = "class Vet {\n  void see(Pet pet, Toy toy, Bowl bowl) {\n    pet.setNick(pet.getNick());\n    \
                pet.isOld();\n    toy.getNick();\n    bowl.getSize();\n  }\n}\n";

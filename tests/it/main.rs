@@ -1,20 +1,22 @@
 //! Tests of the real binary, on small generated repositories.
 
 mod artifacts;
-mod brevity;
 mod blame;
+mod brevity;
 mod chains;
 mod changes;
 mod cli;
 mod client;
-mod constants;
 mod commits;
+mod constants;
 mod constructors;
 mod context;
 mod conversions;
 mod damage;
+mod dependencies;
 mod equivalence;
 mod formats;
+mod frames;
 mod frameworks;
 mod git;
 mod globs;
@@ -26,6 +28,7 @@ mod layers;
 mod map;
 mod mcp;
 mod members;
+mod mermaid;
 mod other_user;
 mod processes;
 mod read;

@@ -86,6 +86,14 @@ fn a_request_that_nothing_serves_is_offered_the_closest_routes() {
 }
 
 #[test]
+fn a_search_for_a_whole_path_names_its_route() {
+    let repo = fastapi();
+    let found = repo.run(&["search", "/api/v1/items/new"]).stdout;
+    assert!(found.starts_with("route GET /api/v1/items/new → app/items.py#blank\n"), "{found}");
+    assert!(!repo.run(&["search", "/usr/lib"]).stdout.contains("route"));
+}
+
+#[test]
 fn a_key_that_looks_like_a_path_is_still_a_key() {
     let repo = Repo::new(&[("api.yaml", "paths:\n  /pets:\n    get: list\n")]);
     assert!(repo.ask(&["read", "#/pets"]).contains("get: list"));
@@ -95,6 +103,14 @@ fn a_key_that_looks_like_a_path_is_still_a_key() {
 fn other_kinds_can_be_listed_too() {
     let listed = fastapi().ask(&["symbols", "--kind", "class"]);
     assert_eq!(listed, "app/config.py#Settings [1-2] class Settings\n");
+}
+
+#[test]
+fn an_untested_change_is_offered_the_tests_that_request_its_route() {
+    let repo = fastapi();
+    repo.write("app/items.py", ITEMS.replace("    return id\n", "    return id + 1\n"));
+    let diff = repo.ask(&["diff"]);
+    assert!(diff.contains("by route: tests/test_api.py\n"), "{diff}");
 }
 
 #[test]
@@ -153,6 +169,36 @@ fn django() {
             "ANY /polls/<year>/ polls/views.py#archive",
         ],
     );
+}
+
+#[test]
+fn express() {
+    let app = "const express = require('express');\nconst users = require('./users');\n\
+               const { config } = require('./config');\nconst app = express();\n\
+               app.use(`/${config.api.version}/users`, auth, users);\napp.use('/pets', require('./pets'));\n\
+               app.get('/ping', (req, res) => {\n  res.send(pong());\n});\n\
+               app.get('env');\naxios.get('/elsewhere', options);\nfunction pong() {}\n";
+    let users = "const router = require('express').Router();\nfunction show() {}\nfunction save() {}\n\
+                 router.route('/:id')\n  .get(show)\n  .put(auth, wrap(save));\nmodule.exports = router;\n";
+    let pets =
+        "module.exports = require('express').Router()\n  .post('/', add);\nfunction add() {}\n";
+    let config = "const api = {\n  version: 'v1',\n};\nconst config = {\n  api,\n};\nmodule.exports = { config };\n";
+    let repo = check(
+        &[("app.js", app), ("config.js", config), ("pets.js", pets), ("users.js", users)],
+        &[
+            "GET /ping -",
+            "POST /pets/ pets.js#add",
+            "GET /v1/users/:id users.js#show",
+            "PUT /v1/users/:id users.js#save",
+        ],
+    );
+    // A route is a definition, with its handler's reference inside it.
+    assert!(repo.ask(&["callers", "pong"]).contains("GET /ping"));
+    assert!(repo.ask(&["search", "res.send"]).contains("] GET /ping\n"));
+    assert!(repo.ask(&["read", "#GET /ping"]).contains("res.send(pong())"));
+    assert!(repo.ask(&["trace", "GET /ping", "--to", "pong"]).contains("app.js#pong"));
+    let read = repo.ask(&["read", "#PUT /v1/users/7"]);
+    assert!(read.contains("function save") && read.contains(".put(auth, wrap(save))"), "{read}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod modules;
 mod prepare;
+mod installed;
 mod routes;
 
 use super::syntax::Node;
@@ -24,6 +25,7 @@ pub(super) static GO: Language = Language {
     locate: modules::locate,
     is_library: modules::is_library,
     manifests: &["go.mod", "go.work"],
+    packaging: installed::PACKAGING,
     frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -59,7 +59,7 @@ pub(super) fn is_library(site: &ImportSite<'_>) -> bool {
 }
 
 /// The rest of an import path after this module's path.
-fn inside<'a>(module: &str, import: &'a str) -> Option<&'a str> {
+pub(super) fn inside<'a>(module: &str, import: &'a str) -> Option<&'a str> {
     // The standard library's packages go without their module's name.
     if module == "std" {
         return Some(import);

@@ -5,6 +5,7 @@ mod node;
 mod packages;
 mod paths;
 mod folder_routes;
+mod installed;
 mod routes;
 
 use super::scoping::FileModules;
@@ -70,6 +71,7 @@ pub(super) const SHARED: Language = Language {
     import_clues: paths::import_clues,
     is_library: paths::is_library,
     manifests: &["package.json"],
+    packaging: installed::PACKAGING,
     frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -62,7 +62,7 @@ impl Packages {
 }
 
 /// `@shop/cart` of `@shop/cart/totals`.
-fn package_name(specifier: &str) -> &str {
+pub(super) fn package_name(specifier: &str) -> &str {
     let slashes_in_name = usize::from(specifier.starts_with('@'));
     let end = specifier.match_indices('/').nth(slashes_in_name);
     end.map_or(specifier, |(slash, _)| &specifier[..slash])

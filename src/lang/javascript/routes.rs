@@ -31,6 +31,8 @@ fn construct(node: Node<'_>) -> Construct<'_> {
         "call_expression" if node.field("function").is_some_and(is_test) => Some(Construct::Skipped),
         "call_expression" => Some(Call::of(node, node.field("function"), arguments())),
         "new_expression" => Some(Call::of(node, node.field("constructor"), arguments())),
+        // What is required is found by its import.
+        "variable_declarator" if node.field("value").is_some_and(is_require) => None,
         "variable_declarator" => assignment(node.field("name"), node.field("value")),
         "public_field_definition" | "field_definition" => {
             let name = node.field("name").or(node.field("property"));
@@ -54,6 +56,10 @@ fn construct(node: Node<'_>) -> Construct<'_> {
 
 fn is_test(callee: Node<'_>) -> bool {
     matches!(callee.text(), "describe" | "it" | "test")
+}
+
+fn is_require(value: Node<'_>) -> bool {
+    value.field("function").is_some_and(|callee| callee.text() == "require")
 }
 
 fn assignment<'a>(target: Option<Node<'a>>, value: Option<Node<'a>>) -> Option<Construct<'a>> {

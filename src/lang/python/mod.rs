@@ -2,6 +2,7 @@
 
 mod comments;
 mod modules;
+mod installed;
 mod routes;
 
 use super::scoping::FileModules;
@@ -50,6 +51,7 @@ const SHARED: Language = Language {
     locate: modules::locate,
     is_library: modules::is_library,
     manifests: &["pyproject.toml", "requirements*.txt", "*requirements.txt", "Pipfile"],
+    packaging: installed::PACKAGING,
     frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -22,7 +22,7 @@
 (body_statement (call !receiver method: (_ = "scope") @skip arguments: (_ . (simple_symbol) @name . (lambda|call))) @def.method @static @property)
 (body_statement (call !receiver method: (_ = "belongs_to" "has_one" "has_many" "has_and_belongs_to_many" "has_one_attached" "has_many_attached") @skip
   arguments: (_ . (simple_symbol) @name)) @def.method @property)
-(body_statement (call !receiver method: (_ = "delegate") arguments: (_ !(pair key: (_ = "prefix")) (simple_symbol) @name @read @quoted @result) @object) @def.field)
+(body_statement (call !receiver method: (_ = "delegate") arguments: (_ !(pair key: (_ = "prefix")) (simple_symbol) @name @read @quoted @result) @object) @def.method @property)
 (alias name: (_) @name) @def.method
 (assignment|operator_assignment left: (constant) @name right: (_) @value) @def.constant
 (assignment|operator_assignment left: (instance_variable|class_variable) @name @object right: (_) @value) @def.field

@@ -55,6 +55,14 @@ impl Packages {
         matches!(origin, Some(Origin::Registry(_))) && self.library_root(site, name).is_none()
     }
 
+    /// The name under which a dependency is published, with `_` for `-`.
+    pub(super) fn published_name(&self, site: &ImportSite<'_>, name: &str) -> Option<&str> {
+        match self.around(site)?.dependencies.get(name)? {
+            Origin::Registry(package) => Some(package),
+            Origin::Folder(_) => None,
+        }
+    }
+
     fn parse(manifests: &Manifests) -> Self {
         let parsed: BTreeMap<_, _> = manifests
             .files

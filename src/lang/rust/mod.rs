@@ -2,6 +2,7 @@
 
 mod crates;
 mod paths;
+mod installed;
 mod routes;
 
 use super::scoping::ModuleTree;
@@ -88,6 +89,7 @@ pub(super) static RUST: Language = Language {
     locate: paths::locate,
     is_library: paths::is_library,
     manifests: &["Cargo.toml"],
+    packaging: installed::PACKAGING,
     frameworks: &routes::FRAMEWORKS,
     ..Language::PLAIN
 };

@@ -32,6 +32,8 @@ pub(crate) struct FileChange {
     pub(crate) new: Option<Arc<Document>>,
     /// The test files named after it, if it has a changed symbol that no test reaches.
     pub(crate) named_tests: Vec<BString>,
+    /// The test files that request a route which such a symbol serves.
+    pub(crate) routed_tests: Vec<BString>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +62,7 @@ impl FileChange {
             hunks: Vec::new(),
             new: None,
             named_tests: Vec::new(),
+            routed_tests: Vec::new(),
         }
     }
 

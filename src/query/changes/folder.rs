@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::facts::Extractor;
 use crate::query::{Reader, target};
 use crate::source::history::Pair;
-use crate::source::{PathFilter, Role, display_path, lies_in};
+use crate::source::{PathFilter, Role, display_path, is_lockfile, lies_in};
 
 /// The symbols of more files than this would fit no budget.
 const MOST_OUTLINED: usize = 1000;
@@ -49,6 +49,8 @@ pub(crate) fn in_paths(
     }
     let is_wanted = |pair: &&Pair| pair.files().any(|file| filter.admits(file.path()));
     let (mut wanted, bystanders): (Vec<_>, Vec<_>) = pairs.iter().partition(is_wanted);
+    let is_brief = |pair: &mut &Pair| !depth.every_file && is_unnamed_lockfile(pair.path(), paths);
+    let lockfiles: Vec<_> = wanted.extract_if(.., is_brief).collect();
     wanted.sort_by_cached_key(|pair| standing(pair.path()));
     let outlined = if depth.every_file { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
     if outlined < wanted.len() {
@@ -61,6 +63,11 @@ pub(crate) fn in_paths(
         notes.extend(
             reader.monitor.time("impact", || impact::assess(reader, &sides, &pairs, &mut files))?,
         );
+    }
+    for pair in lockfiles {
+        let file = FileChange::read(reader, pair, false)?;
+        let remark = file.remark.clone().or(Some("lockfile; name it for its changes".to_owned()));
+        files.push(FileChange { remark, symbols: Vec::new(), ..file });
     }
     files.extend(others.into_iter().filter(|other| filter.admits(other.path.as_ref())));
     files.extend(remarks::mode_changes(reader, &sides, &filter)?);
@@ -82,6 +89,12 @@ pub(crate) fn in_paths(
             files,
         )
     })
+}
+
+/// A path such as `Cargo.lock` or a glob such as `*.lock` names it, and its folder does not.
+fn is_unnamed_lockfile(path: &BStr, typed: &[String]) -> bool {
+    let names_one = |typed: &String| !typed.starts_with('!') && is_lockfile(typed.as_str().into());
+    is_lockfile(path) && !typed.iter().any(names_one)
 }
 
 /// The order of files: source before tests, and within each, code before prose and data.

@@ -6,6 +6,7 @@ use bstr::BString;
 
 use super::file::FileChange;
 use super::named_tests::NamedTests;
+use super::routed_tests::RoutedTests;
 use super::sides::Sides;
 use super::symbols::{Caller, Change, Move, Reach, SymbolChange};
 use super::touched::Touched;
@@ -53,7 +54,8 @@ pub(super) fn assess(
         return Ok(None);
     }
     let (old_reader, new_reader) = (reader.at(old, None), reader.at(new, None));
-    let catalog = if new == reader.revision { reader.catalog()? } else { new_reader.catalog()? };
+    let new_reader = if new == reader.revision { reader } else { &new_reader };
+    let catalog = new_reader.catalog()?;
     let most = (MOST_WORK / catalog.snapshot().len().max(1)).clamp(LEAST_SYMBOLS, MOST_SYMBOLS);
     let unasked = changed.split_off(most.min(changed.len())).len();
     let is_gone = |id: &ChangeId| files[id.file].symbols[id.symbol].change == Change::Removed;
@@ -79,6 +81,7 @@ pub(super) fn assess(
     }
     let unfollowed = add_tests(catalog, &resolver, files, &found, most)?;
     mark_untested(catalog, files, &found);
+    add_routed_tests(new_reader, files, &found)?;
     Ok(match (unasked, unfollowed) {
         (0, 0) => None,
         (0, _) => Some(format!(
@@ -241,4 +244,31 @@ fn mark_untested(catalog: &Catalog<'_>, files: &mut [FileChange], found: &[Calls
             file.named_tests = named_tests.of(file.path.as_ref());
         }
     }
+}
+
+/// Offers the tests that request a route which an untested symbol, or a sure caller of it, serves.
+fn add_routed_tests(reader: &Reader<'_>, files: &mut [FileChange], found: &[Calls]) -> Result<()> {
+    let is_untested = |calls: &&Calls| files[calls.of.file].symbols[calls.of.symbol].is_untested;
+    let untested: Vec<_> = found.iter().filter(is_untested).collect();
+    if untested.is_empty() {
+        return Ok(());
+    }
+    let (catalog, mut routed) = (reader.catalog()?, RoutedTests::new(reader)?);
+    for Calls { of, sites } in untested {
+        let file = &mut files[of.file];
+        let own = || {
+            let id = catalog.snapshot().find(file.path.as_ref())?;
+            let symbol = file.symbols[of.symbol].symbol.as_ref()?;
+            Some(Symbol { file: id, facts: catalog.facts(id).ok()??, id: symbol.id })
+        };
+        let callers =
+            sites.iter().filter(|site| site.certain || site.via.is_some()).filter_map(|site| {
+                Some(Symbol { file: site.file, facts: site.facts.clone(), id: site.within? })
+            });
+        let symbols: Vec<_> = own().into_iter().chain(callers).collect();
+        file.routed_tests.extend(routed.of(&symbols)?);
+        file.routed_tests.sort();
+        file.routed_tests.dedup();
+    }
+    Ok(())
 }

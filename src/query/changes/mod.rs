@@ -13,6 +13,7 @@ mod outline;
 mod pairing;
 mod remarks;
 mod renames;
+mod routed_tests;
 mod shape;
 mod sides;
 mod symbols;

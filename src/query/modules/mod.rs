@@ -16,6 +16,7 @@ use crate::facts::{Facts, Import};
 use crate::index::Catalog;
 use crate::lang::Language;
 use crate::lang::modules::{Candidate, FileTree, ImportSite, Manifest, Manifests, Project};
+use crate::lang::packaging::{Installed, Package};
 use crate::source::{FileId, Snapshot, folder};
 use tree::SnapshotTree;
 
@@ -76,6 +77,17 @@ impl<'a> Modules<'a> {
         self.ask(from, language, module, language.is_library)
     }
 
+    /// The package of a module that lies outside the snapshot.
+    pub(crate) fn package(
+        &self,
+        from: FileId,
+        language: &Language,
+        module: &str,
+        installed: &dyn Installed,
+    ) -> Option<Package> {
+        self.ask(from, language, module, |site| (language.packaging.package)(site, installed))
+    }
+
     pub(crate) fn project(&self, file: FileId, language: &Language) -> Option<Rc<Project>> {
         let mut projects = self.projects.borrow_mut();
         let find = || self.ask(file, language, "", language.project).map(Rc::new);
@@ -97,7 +109,7 @@ impl<'a> Modules<'a> {
         from: FileId,
         language: &Language,
         module: &str,
-        question: fn(&ImportSite<'_>) -> T,
+        question: impl FnOnce(&ImportSite<'_>) -> T,
     ) -> T {
         let manifests = &self.manifests(language);
         question(&ImportSite { from: &self.path(from).to_str_lossy(), module, manifests })

@@ -131,12 +131,20 @@ impl Resolver<'_, '_> {
                 self.batch.namesakes.get_or_init(find).as_ref().map_err(Clone::clone)?;
             return self.symbols(name, namesakes.of(name));
         }
+        if let Some(file) = target::framed(self.reader, self.target)? {
+            let file = self.reader.catalog()?.snapshot().file(file);
+            let note = Some(format!("the one file that ends as {} does", self.typed));
+            return Ok(vec![Entry::Request(Request { note, ..self.request(file) })]);
+        }
         let (files, others, widened) = match self.select()? {
             Selection::File(file) => return Ok(vec![Entry::Request(self.request(file))]),
             Selection::Many { files, others, widened } => (files, others, widened),
         };
         if let Part::Name(name) = &self.target.part {
             let snapshot = self.reader.catalog()?.snapshot();
+            if !files.is_empty() && files.iter().all(|file| snapshot.find(file.path()).is_none()) {
+                return self.unindexed(name, files);
+            }
             let paths: rustc_hash::FxHashSet<_> = files.iter().map(File::path).collect();
             let mut found = target::everywhere(self.reader, name)?;
             found.retain(|symbol| paths.contains(snapshot.path(symbol.file)));
@@ -159,6 +167,21 @@ impl Resolver<'_, '_> {
         let widened = widened.map(|glob| format!("nothing at the top, so this is {glob}"));
         let as_entry = |text| Entry::Done(Item::Note { target: self.typed.to_string(), text });
         Ok(widened.map(as_entry).into_iter().chain(listed).chain(note.map(as_entry)).collect())
+    }
+
+    /// A name in an ignored folder or a package cache.
+    fn unindexed(&self, name: &str, files: Vec<File>) -> Result<Vec<Entry>> {
+        let found = target::defining(self.reader, files, name)?;
+        if found.is_empty() {
+            let place = self.typed.split('#').next().unwrap_or_default();
+            return Err(Error::not_found(format!("no definition of `{name}` in {place}"))
+                .hint("it may be in a package that this one uses; `search` takes the folder"));
+        }
+        let request = |(place, file): (usize, File)| {
+            let priority = if place == 0 { Priority::Named } else { Priority::Listed };
+            Entry::Request(Request { priority, place: Some(place), ..self.request(file) })
+        };
+        Ok(found.into_iter().enumerate().map(request).collect())
     }
 
     fn select(&self) -> Result<Selection> {

@@ -3,11 +3,15 @@
 
 mod folders;
 mod mentions;
+mod named;
 mod pattern;
 mod prefixes;
 mod request;
+mod tests_by_route;
 
+pub(crate) use named::{Named, named_in};
 pub(crate) use request::{Request, handlers, no_such_route, serving};
+pub(crate) use tests_by_route::requesting;
 
 use rayon::prelude::*;
 

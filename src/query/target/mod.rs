@@ -2,6 +2,7 @@
 //! typed back. Reads no text for display and counts no tokens.
 
 mod definitions;
+mod frames;
 mod likeness;
 mod namesakes;
 mod near;
@@ -12,8 +13,10 @@ mod symbol;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod unindexed;
 
 pub(crate) use definitions::{around, definitions, named};
+pub(crate) use frames::framed;
 pub(crate) use likeness::{Likeness, lookalikes};
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
@@ -22,6 +25,7 @@ pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
 pub(crate) use subjects::{Subject, bare_lines, subjects};
 pub(crate) use symbol::Symbol;
 pub(crate) use syntax::{Part, Place, Since, Target};
+pub(crate) use unindexed::defining;
 
 use super::Reader;
 use crate::error::Result;

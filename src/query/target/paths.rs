@@ -64,6 +64,9 @@ pub(crate) fn file_ids(reader: &Reader<'_>, typed: &str) -> Result<Vec<FileId>> 
 }
 
 pub(super) fn file_ids_of(reader: &Reader<'_>, target: &Target) -> Result<Vec<FileId>> {
+    if let Some(file) = super::framed(reader, target)? {
+        return Ok(vec![file]);
+    }
     let files = match select(reader, target)? {
         Selection::File(file) => vec![file],
         Selection::Many { files, .. } => files,

@@ -191,7 +191,8 @@ fn part(text: &str) -> Option<Part> {
     let (marker, rest) = text.split_at_checked(1)?;
     match marker {
         "#" => anchor(rest).or_else(|| (!rest.is_empty()).then(|| Part::Name(rest.to_owned()))),
-        ":" => position(rest).or_else(|| anchor(rest)),
+        // .NET's frames end in `Cart.cs:line 28`.
+        ":" => position(rest.strip_prefix("line ").unwrap_or(rest)).or_else(|| anchor(rest)),
         "(" => {
             let inside = rest.strip_suffix(':').unwrap_or(rest).strip_suffix(')')?;
             match inside.split_once(',') {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Direction;
+use super::{Direction, PackageCalls};
 use crate::error::Error;
 use crate::facts::{DefId, Facts, RefId, Usage};
 use crate::index::Document;
@@ -32,6 +32,8 @@ pub(crate) struct Group {
     pub(crate) nodes: Vec<Node>,
     /// The names that the subject calls outside the snapshot, with how often.
     pub(crate) external: Vec<(String, usize)>,
+    /// Those of them whose package is known.
+    pub(crate) packages: Vec<PackageCalls>,
     /// How many results `--in` left out.
     pub(crate) filtered: usize,
 }

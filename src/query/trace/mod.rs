@@ -3,6 +3,7 @@
 mod answer;
 mod chain_code;
 mod chains;
+mod packages;
 mod trees;
 
 use std::sync::Arc;
@@ -12,9 +13,11 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use answer::*;
 pub(crate) use chains::{Chains, Hop, Routes, chains};
+pub(crate) use packages::PackageCalls;
 use trees::Grower;
 
 use super::Reader;
+use super::modules::Modules;
 use super::resolve::Resolver;
 use super::target::{Symbol, definitions};
 use crate::error::{ErrorKind, Result};
@@ -79,6 +82,10 @@ pub(crate) fn trace(
     };
     trace.groups = reader.monitor.time("resolve", || grower.grow(subjects, depth))?;
     trace.unlisted = grower.unlisted;
+    let modules = Modules::new(catalog);
+    for group in trace.groups.iter_mut().filter(|group| !group.external.is_empty()) {
+        group.packages = packages::packages(reader, &modules, &group.subject, &group.external);
+    }
     Ok(trace)
 }
 

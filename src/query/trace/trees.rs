@@ -37,6 +37,7 @@ impl Grower<'_> {
             direction: self.direction,
             nodes: Vec::new(),
             external: Vec::new(),
+            packages: Vec::new(),
             filtered: 0,
         };
         let mut groups: Vec<_> = subjects.iter().map(group).collect();

@@ -31,6 +31,8 @@ struct Row<'a> {
     /// Present, even if empty, when no test reaches the symbol.
     #[serde(skip_serializing_if = "Option::is_none")]
     tests_by_name: Option<Vec<Cow<'a, str>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests_by_route: Option<Vec<Cow<'a, str>>>,
 }
 
 /// The first row, when the changes are those of one commit.
@@ -99,6 +101,7 @@ impl<'a> Row<'a> {
             callers: Vec::new(),
             tests: Vec::new(),
             tests_by_name: None,
+            tests_by_route: None,
         }
     }
 
@@ -129,6 +132,8 @@ impl<'a> Row<'a> {
         }));
         row.tests.extend(change.tests.iter().map(|(_, path)| display_path(path.as_ref())));
         if change.is_untested {
+            row.tests_by_route =
+                Some(file.routed_tests.iter().map(|path| display_path(path.as_ref())).collect());
             row.tests_by_name =
                 Some(file.named_tests.iter().map(|path| display_path(path.as_ref())).collect());
         }

@@ -207,12 +207,15 @@ pub(super) fn untested(files: &[FileChange], most: usize) -> String {
     };
     let subject = if is_any_reached { some_of(&names, ", ") } else { "these changes".to_owned() };
     let mut seen = std::collections::BTreeSet::new();
-    let offers = files.iter().flat_map(|file| &file.named_tests).filter(|path| seen.insert(*path));
-    let offers: Vec<_> = offers.map(|path| display_path(path.as_ref()).into_owned()).collect();
-    let offer = if offers.is_empty() {
-        String::new()
-    } else {
-        format!("; by name: {}", some_of(&offers, " "))
-    };
+    let by_route: Vec<_> = files.iter().flat_map(|file| &file.routed_tests).collect();
+    let by_name: Vec<_> = files.iter().flat_map(|file| &file.named_tests).collect();
+    let mut offer = String::new();
+    for (way, paths) in [("route", by_route), ("name", by_name)] {
+        let new = paths.into_iter().filter(|path| seen.insert(*path));
+        let offers: Vec<_> = new.map(|path| display_path(path.as_ref()).into_owned()).collect();
+        if !offers.is_empty() {
+            offer += &format!("; by {way}: {}", some_of(&offers, " "));
+        }
+    }
     format!("==> no test reaches {subject} within two calls{offer}\n")
 }

@@ -22,7 +22,7 @@ use crate::source::{Snapshot, display_path};
 /// The most characters shown of a site's line, or of a signature.
 pub(super) const LINE_LIMIT: usize = 200;
 
-/// The most receivers, external names or line numbers that one line lists.
+/// The most receivers or line numbers that one line lists.
 const LIST_LIMIT: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,14 +116,7 @@ pub(super) fn push_group(
             commonest(receivers.into_iter(), LIST_LIMIT, |name, count| format!("{name} {count}"));
         let _ = writeln!(text, "? by receiver: {listed}; narrow the paths (--in) to list them");
     }
-    if !group.external.is_empty() {
-        let names = group.external.iter().map(|(name, count)| (name.as_str(), *count));
-        let _ = writeln!(
-            text,
-            "external: {}",
-            commonest(names, 2 * LIST_LIMIT, |name, _| name.to_owned())
-        );
-    }
+    text.push_str(&super::external::lines(group));
 }
 
 pub(super) fn totals(trace: &Trace, group: &Group) -> String {
@@ -212,7 +205,7 @@ fn label(hit: &Hit, group: &Group) -> String {
     format!("{}{}", via.unwrap_or_default(), if is_passed { " (as value)" } else { "" })
 }
 
-fn commonest<'a>(
+pub(super) fn commonest<'a>(
     names: impl Iterator<Item = (&'a str, usize)>,
     most: usize,
     spell: fn(&str, usize) -> String,

@@ -1,9 +1,11 @@
 //! Fits a trace to a budget: totals always, then definitions by priority, then their lines' text.
 
 mod chains;
+mod external;
 mod gaps;
 mod implementers;
 mod lines;
+mod mermaid;
 mod rows;
 mod tests_summed;
 
@@ -21,6 +23,7 @@ use crate::query::trace::{Direction, Group, Node, Trace};
 use crate::source::FileId;
 pub(crate) use chains::Chained;
 use lines::Detail;
+pub(crate) use mermaid::Diagram;
 use tests_summed::SummedTests;
 
 /// More doubtful sites than this are summed by receiver instead of listed.

@@ -77,9 +77,7 @@ pub(super) fn of(trace: &Trace) -> Rows {
                 rows.push(&Row { usage, via: hit.via.as_ref().map(qualified), ..row });
             }
         }
-        let external: Vec<_> = group.external.iter().map(|(name, _)| name.as_str()).collect();
-        rows.notes
-            .extend((!external.is_empty()).then(|| format!("external: {}", external.join(", "))));
+        rows.notes.extend(super::external::lines(group).lines().map(str::to_owned));
     }
     for (typed, error) in &trace.failures {
         rows.push(&serde_json::json!({ "target": typed, "error": error.to_string() }));
