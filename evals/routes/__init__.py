@@ -1,0 +1,1 @@
+"""Compares the routes that speedread lists with each framework's own listing."""
