@@ -173,6 +173,7 @@ impl RuleFiles {
 
     fn read_ignore_file(&self, path: &Path, anchor: &Path) -> Result<Option<RuleSet>, Reason> {
         let Some(text) = self.read(path)? else { return Ok(None) };
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         // Gemini Code Assist takes an empty file to hide the whole folder.
         let text = if path.ends_with(".aiexclude") && text.trim().is_empty() { "*" } else { &text };
         let (mut set, file) = (RuleSet::new(anchor), self.label(path));

@@ -37,7 +37,14 @@ pub(super) fn secret_by_name(name: &[u8]) -> Option<&'static str> {
 /// Whether these bytes are a file of private keys. Source code that quotes a key is not.
 pub(in crate::source) fn is_private_key(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(LONGEST_KEY_FILE)];
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+    // PowerShell saves what is piped to a file as UTF-16.
+    if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(head) {
+        return starts_as_key(encoding.decode_without_bom_handling(&head[mark..]).0.as_bytes());
+    }
+    starts_as_key(head)
+}
+
+fn starts_as_key(head: &[u8]) -> bool {
     let lines = head.lines().map(<[u8]>::trim_ascii);
     let mut lines = lines.skip_while(|line| line.is_empty() || line.starts_with(b"#")).peekable();
     let Some(&first) = lines.peek() else { return false };
@@ -88,6 +95,8 @@ mod tests {
         ] {
             assert!(is_private_key(text.as_bytes()), "{text}");
         }
+        let utf16 = format!("\u{feff}{key}");
+        assert!(is_private_key(&Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes))));
         for text in [
             certificate.clone(),
             block("PUBLIC KEY"),
