@@ -201,6 +201,11 @@ impl File {
         Ok(stream.map(|stream| Box::new(stream) as _))
     }
 
+    /// The blob that git would store for it, for telling whether a withheld file has changed.
+    pub(crate) fn stored_blob(&self) -> Option<BlobId> {
+        self.staged().or(self.blob()).or_else(|| Some(self.identify().ok()?.0))
+    }
+
     /// The id of what the file holds now, and whether the file is provably as it was listed.
     pub(super) fn identify(&self) -> Result<(BlobId, bool)> {
         match &self.origin {

@@ -49,6 +49,11 @@ impl Workspace {
         outcome
     }
 
+    /// Whether a typed path names something, be it withheld or not.
+    pub(crate) fn has_path(&self, revision: Revision, typed: &str) -> bool {
+        self.locate(revision, typed).err().is_none_or(|error| error.kind == ErrorKind::Withheld)
+    }
+
     /// A typed path in the form that snapshots use, confined, whether or not it exists.
     pub(crate) fn normalize(&self, typed: &str) -> Result<BString> {
         let readings = paths::readings(typed);

@@ -106,6 +106,14 @@ impl Snapshot {
         }
     }
 
+    /// The files that were left out, by path, each with the reason. None of them can be read.
+    pub(crate) fn withheld(&self) -> impl Iterator<Item = (File, &str)> {
+        self.withheld.iter().filter_map(|&slot| {
+            let reason = self.screening.reason_for(self.paths[slot.path()].as_bstr())?;
+            Some((self.file_in(slot), &**reason))
+        })
+    }
+
     /// One file for each withheld file or folder. It is empty, and reading it fails with the rule.
     pub(super) fn stand_ins(&self, root: &Arc<Path>) -> impl Iterator<Item = File> {
         self.screening.left_out().iter().map(|(path, _)| {

@@ -133,7 +133,7 @@ impl Log {
         for word in &self.arguments {
             let form = RangeForm::of(word);
             let is_path =
-                || self.paths.is_empty() && reader.workspace.locate(reader.revision, word).is_ok();
+                || self.paths.is_empty() && reader.workspace.has_path(reader.revision, word);
             if let Some(Ok(count)) = word.strip_prefix('-').map(str::parse) {
                 words.count = Some(count);
             } else if !self.paths.is_empty() {

@@ -97,6 +97,8 @@ fn no_command_or_target_form_shows_a_withheld_file() {
         add(&["log", "-G", ".", "--", file]);
         add(&["context", &format!("File \"{file}\", line 3, in unlock")]);
     }
+    let blob = repo.git(&["rev-parse", "HEAD:private/vault.py"]);
+    add(&["show", blob.trim()]);
     let through_etag = format!("app.py@{etag}");
     for target in
         ["#unlock", "#unlok", "link.py", "private", "**/*", ".", ".@HEAD~1", &through_etag]
@@ -129,6 +131,10 @@ fn no_command_or_target_form_shows_a_withheld_file() {
         "search . --rev staged",
         "show",
         "show HEAD~1",
+        "show HEAD:private",
+        "search . --rev HEAD:private",
+        "diff HEAD~1:private HEAD:private",
+        "diff HEAD~1:private/vault.py HEAD:private/vault.py",
         "show stash^3",
         "blame link.py",
         "log",
@@ -207,6 +213,31 @@ fn a_withheld_file_is_named_with_its_rule() {
     assert!(answer.ends_with(&notes), "{answer}");
     assert!(repo.ask(&["map"]).contains("two (withheld as a private key)"));
     assert!(repo.ask(&["read", "--unrestricted", "private/b.py"]).contains("x = 2"));
+}
+
+#[test]
+fn changes_and_history_name_a_withheld_file_and_tell_nothing_of_its_text() {
+    let files = ["private/same.py", "private/edited.py", "private/gone.py"];
+    let repo = Repo::new(&files.map(|file| (file, file)));
+    repo.write("private/edited.py", SECRET);
+    repo.write("private/new.py", "x = 1\n");
+    fs::remove_file(repo.root.join("private/gone.py")).unwrap();
+    repo.write("../home/.claude/settings.json", deny(&["Read(private/**)"]));
+    let uncommitted = repo.ask(&["diff"]);
+    repo.commit("Second");
+    for answer in [uncommitted, repo.ask(&["diff", "HEAD~1..HEAD"]), repo.ask(&["show"])] {
+        let named: Vec<_> =
+            answer.lines().filter(|line| line.contains("withheld by Read(")).collect();
+        assert!(named.len() == 3 && !answer.contains("same.py"), "{answer}");
+        assert!(named[1].contains("removed") && named[2].contains("added"), "{answer}");
+    }
+    assert!(repo.run(&["log", "private/edited.py"]).stderr.contains(" is withheld by "));
+
+    // A right guess at the text gets the answer that a wrong one gets.
+    for question in [&["log", "-S"][..], &["log", "-G"], &["search"], &["search", "--no-ignore"]] {
+        let guess = |text: &str| repo.run(&[question, &[text]].concat()).stdout.replace(text, "");
+        assert_eq!(guess(SECRET), guess("hunter3"), "{question:?}");
+    }
 }
 
 /// The expected lists are those that Claude Code 2.1.358 refuses to read under the same rules.

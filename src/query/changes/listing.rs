@@ -13,7 +13,7 @@ use crate::query::Reader;
 use crate::source::history::Pair;
 use crate::source::{
     Caveat, File, Located, Other, Revision, Snapshot, UNMERGED, differs, display_path, folder,
-    lies_in,
+    lies_in, withholding_reason,
 };
 
 /// Everything that differs under the roots, and in the folders named outside them.
@@ -58,6 +58,7 @@ impl Listing {
             listing.pairs = listing.pairs.into_par_iter().filter(is_change).collect();
         }
         listing.others.extend(others(snapshots, &listing.caveats));
+        listing.others.extend(withheld(reader, snapshots));
         Ok(listing)
     }
 
@@ -236,6 +237,9 @@ fn others([old, new]: [Option<&Snapshot>; 2], caveats: &[(BString, Caveat)]) -> 
         for (path, other) in snapshot.map_or(&[][..], Snapshot::others) {
             found.entry(path).or_default()[index] = match other {
                 Other::Symlink { target } => Some(link_to(target)),
+                Other::Absent { reason } if withholding_reason(path.as_ref(), reason).is_some() => {
+                    None
+                }
                 Other::Absent { reason } => is_stored.then(|| reason.clone()),
             };
         }
@@ -257,4 +261,30 @@ fn others([old, new]: [Option<&Snapshot>; 2], caveats: &[(BString, Caveat)]) -> 
         Some(FileChange::new(path.clone(), status, Some(remark)))
     };
     found.into_iter().filter_map(change).collect()
+}
+
+/// The withheld files that differ. Each is named with its rule, and nothing of it is shown.
+fn withheld(reader: &Reader<'_>, snapshots: [Option<&Snapshot>; 2]) -> Vec<FileChange> {
+    let mut found = BTreeMap::<BString, (&str, [Option<File>; 2])>::new();
+    for (index, snapshot) in snapshots.into_iter().enumerate() {
+        for (file, reason) in snapshot.into_iter().flat_map(Snapshot::withheld) {
+            let (_, sides) = found.entry(file.path().into()).or_insert((reason, [None, None]));
+            sides[index] = Some(file);
+        }
+    }
+    let is_foreign =
+        |path: &BStr| reader.workspace.foreign_folder(folder(path).as_bstr()).is_some();
+    let mut changes = Vec::new();
+    for (path, (reason, sides)) in found {
+        let status = match sides {
+            [Some(old), Some(new)] if old.stored_blob() == new.stored_blob() => continue,
+            [Some(_), Some(_)] => Status::Unread,
+            [None, Some(new)] if new.is_on_disk() && is_foreign(path.as_ref()) => continue,
+            [None, _] => Status::Added,
+            _ if snapshots[1].is_some_and(|new| new.is_sparse(path.as_ref())) => continue,
+            _ => Status::Removed,
+        };
+        changes.push(FileChange::new(path, status, Some(reason.to_owned())));
+    }
+    changes
 }
