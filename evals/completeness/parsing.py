@@ -30,7 +30,7 @@ PATTERNS = {
     ),
     ".php": ("PHP", rf"^[ \t]*(?:[a-z]+ )*(?:function|{TYPES}) (\w+)"),
     ".py": ("Python", r"^[ \t]*(?:async )?(?:def|class) (\w+)"),
-    ".rb": ("Ruby", r"^[ \t]*(?:def (?:self\.)?(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+))"),
+    ".rb": ("Ruby", r"^[ \t]*(?:def (?:self\.)?(?!self\b)(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+))"),
     ".ts": ("TypeScript", SCRIPT),
     ".tsx": ("TypeScript", SCRIPT),
 }

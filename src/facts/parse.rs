@@ -118,17 +118,21 @@ impl<'t> Run<'_, 't> {
     fn without_a_line(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
         let error = errors::of(&broken.tree).first_spread?;
         let (mut best, mut least) = (None, broken.damage());
-        for line in repair::suspect_lines(&broken.source, error, broken.stumbled.clone()) {
+        let suspects = repair::suspect_lines(&broken.source, error, broken.stumbled.clone());
+        let edits = suspects.iter().flat_map(|line| {
+            repair::stand_ins(&broken.source, line).iter().map(move |last| (line, *last))
+        });
+        for (line, last) in edits {
             let (mut source, mut old) = (broken.source.to_vec(), broken.tree.clone());
-            old.edit(&repair::blank_line(&mut source, line.clone()));
+            old.edit(&repair::blank_line(&mut source, line.clone(), last));
             let Some(mut attempt) = self.parse(source.into(), Some(&old)) else { break };
             attempt.mended_at = broken.mended_at.into_iter().chain([line.start]).min();
             let damage = attempt.damage();
+            if damage == 0 {
+                return Some(attempt);
+            }
             if damage + line.len() < least {
                 (best, least) = (Some(attempt), damage + line.len());
-                if damage == 0 {
-                    break;
-                }
             }
         }
         best

@@ -11,10 +11,10 @@ use crate::lang::syntax::{Class, Tree, is_word_byte};
 use crate::span::Span;
 
 /// How many lines are tried as the cause of one error.
-const MAX_SUSPECTS: usize = 6;
+const MAX_SUSPECTS: usize = 8;
 
-/// How many lines above an error are searched for a quote that is not closed.
-const MAX_LINES_TO_QUOTE: usize = 200;
+/// How many lines above an error are searched for one that looks cut off.
+const MAX_LINES_ABOVE: usize = 200;
 
 /// Blanks the marker lines of a merge conflict. Both sides stay.
 pub(super) fn blank_conflict_markers(source: &mut Cow<'_, [u8]>) {
@@ -52,29 +52,29 @@ pub(super) fn blanked_words(written: &[u8], shown: &[u8]) -> Vec<Span> {
     spans
 }
 
-/// The lines that may have caused an error, likeliest first: those where the parser stumbled, the
-/// error's first line, and the last before it that leaves a quote open.
+/// The lines that may have caused an error, likeliest first: those above it that look cut off, then
+/// those where the parser stumbled, and the error's first line.
 pub(super) fn suspect_lines(
     source: &[u8],
     error: Range<usize>,
     stumbled: Option<Range<usize>>,
 ) -> Vec<Range<usize>> {
     let stumbled = stumbled.unwrap_or(error.start..error.start);
-    let mut lines = Vec::new();
-    for line in lines_upward(source, stumbled.end).take(4 * MAX_SUSPECTS) {
-        let is_above = line.end < stumbled.start;
-        lines.push(line);
-        if is_above {
-            break;
+    let above = || lines_upward(source, stumbled.end).take(MAX_LINES_ABOVE);
+    let cut_off = above().filter(|line| looks_cut_off(&source[line.clone()]));
+    let mut likely: Vec<_> = cut_off.take(MAX_SUSPECTS / 2).collect();
+    // The line before the stretch may have lacked only its end.
+    let in_stretch = above().take_while(|line| line.end >= stumbled.start).count();
+    let mut near: Vec<_> = above().take(in_stretch + 1).collect();
+    near.reverse();
+    likely.extend(lines_upward(source, error.start).take(2).chain(near));
+    let mut suspects = Vec::new();
+    for line in likely {
+        if !suspects.contains(&line) && suspects.len() < MAX_SUSPECTS {
+            suspects.push(line);
         }
     }
-    lines.extend(lines_upward(source, error.start).take(2));
-    let mut above = lines_upward(source, stumbled.end).take(MAX_LINES_TO_QUOTE);
-    lines.extend(above.find(|line| leaves_quote_open(&source[line.clone()])));
-    lines.sort_by_key(|line| (looks_whole(&source[line.clone()]), line.start));
-    lines.dedup();
-    lines.truncate(MAX_SUSPECTS);
-    lines
+    suspects
 }
 
 /// The lines that are not blank, from the one at this offset to the first.
@@ -88,22 +88,30 @@ fn lines_upward(source: &[u8], offset: usize) -> impl Iterator<Item = Range<usiz
     lines.filter(|line| !source[line.clone()].trim_ascii().is_empty())
 }
 
-fn leaves_quote_open(line: &[u8]) -> bool {
-    b"\"`".iter().any(|quote| memchr::memchr_iter(*quote, line).count() % 2 == 1)
+/// Whether a line leaves a quote open, or stops in a word inside a bracket or a tag.
+fn looks_cut_off(line: &[u8]) -> bool {
+    let code = line.trim_ascii();
+    let count = |byte: u8| memchr::memchr_iter(byte, code).count();
+    let leaves_quote = b"\"'`".iter().any(|quote| count(*quote) % 2 == 1);
+    let leaves_bracket =
+        [b"()", b"[]", b"{}", b"<>"].iter().any(|[open, close]| count(*open) > count(*close));
+    let goes_on = code.last().is_some_and(|last| b"([{,;:)".contains(last));
+    let is_comment = [&b"//"[..], b"#", b"*", b"--"].iter().any(|mark| code.starts_with(mark));
+    !is_comment && (leaves_quote || (leaves_bracket && !goes_on))
 }
 
-fn looks_whole(line: &[u8]) -> bool {
-    let count = |byte: u8| memchr::memchr_iter(byte, line).count();
-    let ends_in_operator = line.trim_ascii_end().last().is_some_and(|last| b".=+&|".contains(last));
-    count(b'(') == count(b')')
-        && count(b'[') == count(b']')
-        && !leaves_quote_open(line)
-        && !ends_in_operator
+/// What a line that is left out may be replaced with: nothing, or the brace that it lacks if the
+/// next line is indented further.
+pub(super) fn stand_ins(source: &[u8], line: &Range<usize>) -> &'static [u8] {
+    let indent = |line: &[u8]| line.len() - line.trim_ascii_start().len();
+    let next = source[line.end..].lines().find(|next| !next.trim_ascii().is_empty());
+    if next.is_some_and(|next| indent(next) > indent(&source[line.clone()])) { b" {" } else { b" " }
 }
 
-/// Blanks a line, and describes that edit for the parser.
-pub(super) fn blank_line(source: &mut [u8], line: Range<usize>) -> InputEdit {
+/// Blanks a line but for a last byte, and describes that edit for the parser.
+pub(super) fn blank_line(source: &mut [u8], line: Range<usize>, last: u8) -> InputEdit {
     source[line.clone()].fill(b' ');
+    source[line.end - 1] = last;
     let row = memchr::memchr_iter(b'\n', &source[..line.start]).count();
     let end = Point { row, column: line.len() };
     InputEdit {

@@ -137,7 +137,10 @@ fn a_ruby_symbol_may_name_a_method() {
 end
 ",
     )]);
-    assert_eq!(sites(&repo, &["callers", "check_all"]), ["a.rb:2 Cart ?", "a.rb:5 Cart.m ?"]);
+    assert_eq!(
+        sites(&repo, &["callers", "check_all"]),
+        ["a.rb:2 Cart ?", "a.rb:5 Cart.m ?", "a.rb:6 Cart.m ?"]
+    );
     assert!(repo.ask(&["callers", "check_all"]).contains("5?\tsend(:check_all) (as value)"));
 }
 

@@ -37,6 +37,21 @@ pub fn check_calls(target: &str, files: &[(&str, &str)]) {
 }
 
 #[test]
+fn argument_types_tell_csharp_overloads_apart() {
+    let text = "class Log {
+  void Put(string text) {}
+  void Put(int count) {}
+  void Put(string text, params object[] rest) {}
+  void F(Log log) { log.Put(\"a\"); }
+  void G(int n) { Put(n); }
+  void H() { Put(string.Empty); }
+}
+";
+    let files = [("Log.cs", text)];
+    assert_eq!((lines(&files, 2), lines(&files, 3)), ("5 7?".to_owned(), "6 7?".to_owned()));
+}
+
+#[test]
 fn argument_types_tell_overloads_apart() {
     let text = "class Out {
   void put(String text) {}

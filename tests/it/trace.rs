@@ -159,7 +159,11 @@ fn any_revision_can_be_traced() {
 fn chains_are_shortest_and_say_when_there_is_none() {
     let repo = Repo::new(SHOP);
     insta::assert_snapshot!(repo.ask(&["trace", "Cart.totals", "--to", "lookup"]), @r"
-    1 shortest chain of 3 hops
+    1 shortest chain of 2 hops
+    shop/cart.py:10 Cart.totals →? rate	return map(tax_rate, [self.total()])
+    shop/tax.py:2 rate → lookup
+    ==> shop/tax.py#lookup [4-5]
+    1 certain chain of 3 hops
     shop/cart.py:10 Cart.totals → Cart.total
     shop/cart.py:7 Cart.total → rate
     shop/tax.py:2 rate → lookup

@@ -19,6 +19,8 @@ pub(super) struct Marks<'a> {
     pub(super) imports: Vec<(Node<'a>, Imported<'a>)>,
     pub(super) shapes: FxHashMap<u32, Shape<'a>>,
     pub(super) package: Option<Node<'a>>,
+    /// The offset of the first `@error`.
+    pub(super) error: Option<u32>,
 }
 
 pub(super) struct Defined<'a> {
@@ -100,6 +102,7 @@ impl<'a> Marks<'a> {
             imports: Vec::new(),
             shapes: FxHashMap::default(),
             package: None,
+            error: None,
         }
     }
 
@@ -162,6 +165,7 @@ impl<'a> Marks<'a> {
                     self.package.get_or_insert(node);
                     self.mark(node, Mark::Skip);
                 }
+                Capture::Error => _ = self.error.get_or_insert(node.span().start),
                 Capture::Doc => {
                     [Mark::Comment, Mark::Skip].into_iter().for_each(|it| self.mark(node, it))
                 }
@@ -243,6 +247,15 @@ impl<'a> Marks<'a> {
                 self.mark(member, Mark::Claimed);
             }
             self.imports.push((node, import));
+        }
+        // The name that a whole import is given stands for the module's default export.
+        if let Some(alias) = found.get(Capture::Alias)
+            && found.get(Capture::Module).is_some()
+            && found.get(Capture::Member).is_none()
+            && !self.language.default_exports.is_empty()
+            && !self.language.default_exports.contains(&alias.text())
+        {
+            self.uses.push(Use::unmatched(alias.span(), Usage::Import, Object::None));
         }
         let named = found.all(Capture::Module).chain(found.all(Capture::Alias));
         named.for_each(|part| self.mark(part, Mark::Skip));

@@ -35,7 +35,7 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
     facts.package = marks.package.map(|node| names.id(node.text()));
     uses::resolve(facts, &marks, outline, &layout, &mut names);
     routes::add(facts, tree, &layout, &mut names);
-    facts.syntax_error = tree.syntax_error.map(|offset| layout.line(offset));
+    facts.syntax_error = tree.syntax_error.or(marks.error).map(|offset| layout.line(offset));
     facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
     facts.unparsed = merged(tree.unparsed.clone(), tree.text);
     facts.comments = layout.comments;

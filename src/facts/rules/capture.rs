@@ -40,6 +40,9 @@ pub(crate) enum Capture {
     Glob,
     Package,
 
+    /// The grammar has misread the text here, without noticing.
+    Error,
+
     Mark(Mark),
 }
 
@@ -119,6 +122,7 @@ impl Capture {
             "alias" => Self::Alias,
             "glob" => Self::Glob,
             "package" => Self::Package,
+            "error" => Self::Error,
             "private" => Self::Mark(Mark::Private),
             "public" => Self::Mark(Mark::Public),
             "declaration" => Self::Mark(Mark::Declaration),

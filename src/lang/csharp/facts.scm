@@ -86,6 +86,7 @@
 (variable_declaration|parameter|property_declaration|nullable_type|array_type|cast_expression|foreach_statement|typeof_expression
   |declaration_pattern|catch_declaration|local_function_statement|indexer_declaration|operator_declaration type: (identifier) @mention)
 (method_declaration returns: (identifier) @mention)
+(argument|assignment_expression (generic_name (identifier) @read @result))
 (generic_name|type_argument_list|base_list|attribute (identifier) @mention)
 (identifier) @read
 
@@ -99,4 +100,8 @@
 (element_access_expression expression: (_) @elements)
 (conditional_expression consequence: (_) @either alternative: (_) @either)
 (binary_expression left: (_) @either operator: "??" right: (_) @either)
-(predefined_type|string_literal|interpolated_string_expression|integer_literal|typeof_expression) @builtin
+; A named argument may stand in any place, so its type tells nothing.
+(argument !name (_) @same .)
+(predefined_type != "object") @builtin
+(string_literal|verbatim_string_literal|raw_string_literal|interpolated_string_expression|integer_literal|real_literal
+  |boolean_literal|character_literal|typeof_expression) @builtin

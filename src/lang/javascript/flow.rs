@@ -13,7 +13,15 @@ pub(super) fn is_flow(text: &str) -> bool {
     head.contains("@flow") || head.contains("@noflow") || head.lines().any(is_typed)
 }
 
-pub(super) fn prepare(_: &str, source: &mut [u8]) {
+pub(super) fn prepare(text: &str, source: &mut [u8]) {
+    crate::lang::typescript::prepare::tsx(text, source);
+    // A component is declared as a function is.
+    for (at, word) in text.match_indices("component ") {
+        let starts_declaration = ["\n", "export ", "default "].iter().any(|end| text[..at].ends_with(end));
+        if starts_declaration && text[at + word.len()..].starts_with(char::is_uppercase) {
+            source[at..at + word.len()].copy_from_slice(b"function  ");
+        }
+    }
     // Each alternative captures what is to go.
     static MARKS: LazyLock<Regex> = LazyLock::new(|| {
         let marks = [
@@ -25,9 +33,16 @@ pub(super) fn prepare(_: &str, source: &mut [u8]) {
             // `{ a: 1, ... }`
             r"(\.\.\.)\s*\}",
             // `+name: string`, `-[key: K]: V`
-            r"(?m:^|[{,]) *([+-])(?:\w+\??:|\[\w+:)",
+            r"(?m:^|[{,]) *([+-])(?:[\w$]+\??:|\[\w+:|['\x22])",
             // `Box<+T>`
             r"<([+-])[A-Z]",
+            // `...Base,` among a type's members
+            r"(?m:^ *(\.\.\.[A-Z$][\w$.<>,'| ]*,?)$)",
+            // `Box<>`, and `Id => void` without its parentheses
+            r"\w(<>)",
+            r"(?:[\w?]:|type [\w<>, ]+ =) *((?:[A-Z]\w*|string|number|boolean|void|any|mixed) =>)",
+            r"\b(interface) \{",
+            r"\) (renders[?*]? [\w.]+) \{",
             r"import (typeof) ",
             r"\b(opaque) type ",
             r"(%checks)",

@@ -27,6 +27,7 @@ pub(super) static FLOW: Language = Language {
     extensions: &["flow"],
     grammar: Some(tree_sitter_typescript::LANGUAGE_TSX),
     rules: &[include_str!("../typescript/facts.scm"), JSX_RULES, RULES],
+    revision: 2,
     prepare: Some(flow::prepare),
     ..SHARED
 };

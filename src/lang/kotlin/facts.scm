@@ -18,6 +18,7 @@
   . (call_expression . (identifier) @name (annotated_lambda (_) @body))) @def.enum
 (infix_expression . (identifier) @skip . (identifier = "class" "object" "interface") @skip
   . [(identifier) @name (call_expression . (identifier) @name (annotated_lambda (_) @body))]) @def.class
+(infix_expression . (_) . (identifier = "fun") @error)
 (companion_object name: (_) @skip)
 (object_literal (delegation_specifiers . (_ {constructor_invocation} (user_type . (identifier) @name))) (class_body) @body) @def.class @extension
 (delegation_specifier {constructor_invocation|explicit_delegation} (user_type) @supertype)

@@ -8,7 +8,7 @@ use super::{Imported, Language, Node, Scoping, TypeRules};
 
 pub(super) static KOTLIN: Language = Language {
     name: "kotlin",
-    revision: 3,
+    revision: 4,
     extensions: &["kt", "kts"],
     interpreters: &["kotlin"],
     grammar: Some(tree_sitter_kotlin_ng::LANGUAGE),

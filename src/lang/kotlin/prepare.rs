@@ -16,7 +16,7 @@ pub(super) fn prepare(text: &str, source: &mut [u8]) {
     for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
         let before = &text.as_bytes()[..at];
         let is_name = match (word, &text.as_bytes()[at + word.len()..]) {
-            ([b'i', b'n', b'0'..=b'9' | b'_', ..], _) | (b"open", [b'(', ..]) => true,
+            ([b'i', b'n', b'0'..=b'9' | b'_', ..], _) | (b"open", [b'(', ..]) | (b"dynamic", _) => true,
             (_, [b'(', ..]) if before.ends_with(b"fun ") || before.ends_with(b".") => {
                 SOFT_KEYWORDS.iter().any(|keyword| keyword.as_bytes() == word)
             }
@@ -64,7 +64,10 @@ fn rewrite_newer_forms(text: &str, source: &mut [u8]) {
             let dollars = line[..quote].trim_end_matches('$').len();
             shown[dollars..].iter_mut().filter(|byte| **byte == b'$').for_each(|byte| *byte = b' ');
         }
-        // The grammar knows no empty array in an annotation.
+        // In an annotation, the grammar knows no empty array, nor a comma at an array's end.
+        if code.ends_with(',') && text[start + line.len()..].trim_ascii_start().starts_with(']') {
+            shown[line.trim_ascii_end().len() - 1] = b' ';
+        }
         for (at, _) in line.match_indices("[]") {
             if line[..at].ends_with(['(', ' ']) && !line[..at].contains('"') {
                 shown[at..at + 2].copy_from_slice(b"00");

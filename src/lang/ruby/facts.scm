@@ -55,10 +55,12 @@
   arguments: (_ (pair key: (_ = "if" "unless" "with") value: (simple_symbol) @read @quoted @result)))
 (call !receiver method: (_ ~ "before_*" "after_*" "around_*" "skip_*" "prepend_*" "validate" "helper_method")
   arguments: (_ (simple_symbol) @read @quoted @result))
-(call !receiver method: (_ = "delegate" "def_delegators" "def_delegator" "private" "protected" "public" "private_class_method"
-  "module_function" "alias_method" "respond_to?") arguments: (_ (simple_symbol) @read @quoted @result) @object)
-(call method: (_ = "receive" "have_received" "stub" "stubs" "expects" "respond_to" "respond_to?")
-  arguments: (_ . (simple_symbol) @read @quoted @result) @object)
+; Any other symbol may name a method of any object, as a route's or a stub's does.
+(argument_list|pair (simple_symbol) @read @quoted @result) @object
+(array "[" @object (simple_symbol) @read @quoted @result)
+(symbol_array "%i(" @object (bare_symbol) @read @quoted @result)
+; The grammar takes an `end` too many for a name.
+(program|body_statement (identifier = "end") @error)
 (identifier = "new") @call
 (block_argument "&" @object (simple_symbol) @call)
 (scope_resolution scope: (_)? @object name: (_) @read)

@@ -211,6 +211,13 @@ pub(super) fn kind_of_type_name(symbol: &Symbol) -> UseKind {
     if symbol.facts.language.types.dynamic { UseKind::Value } else { UseKind::Type }
 }
 
+/// Whether it stands in one type and belongs to another.
+pub(super) fn is_extension_method(symbol: &Symbol) -> bool {
+    let definition = symbol.definition();
+    let outer = definition.parent.map(|id| symbol.facts.definition(id));
+    definition.owner.is_some() && outer.is_some_and(|outer| outer.kind.is_type())
+}
+
 pub(super) fn is_alias(symbol: &Symbol) -> bool {
     symbol.definition().kind == Kind::Type && symbol.definition().value.is_some()
 }

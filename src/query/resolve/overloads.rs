@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::Resolver;
 use super::files::ParsedFile;
 use super::meaning::{Meaning, Meanings, last_part};
-use crate::facts::{RefId, ValueId};
+use super::members::is_extension_method;
+use super::use_kind::most_arguments;
+use crate::facts::{RefId, Value, ValueId};
 use crate::query::target::Symbol;
 
 /// How an argument suits a parameter.
@@ -25,6 +27,8 @@ const LOOSE: Fit = Fit::At(usize::MAX);
 struct Trial<'a> {
     symbol: &'a Symbol,
     parameters: Vec<(Meanings, Fit)>,
+    /// Whether it has more parameters than the call has arguments.
+    has_spare: bool,
 }
 
 impl Resolver<'_> {
@@ -39,11 +43,21 @@ impl Resolver<'_> {
         let arguments =
             listed(&file.facts.arguments, call).map(|value| self.value(file, within, value, None));
         let arguments: Vec<_> = arguments.collect();
-        if arguments.is_empty() || file.facts.language.types.conversions.is_empty() {
+        let is_counted = file.facts.reference(call).arguments.is_some();
+        // An extension method has its receiver as one more parameter, unless it is called directly.
+        if !is_counted
+            || file.facts.language.types.conversions.is_empty()
+            || candidates.iter().any(is_extension_method)
+        {
             return candidates.clone();
         }
         let mut trials: Vec<_> =
             candidates.iter().map(|symbol| self.trial(symbol, &arguments)).collect();
+        // A named argument comes last and has no value. It may be for a spare parameter.
+        let last = listed(&file.facts.arguments, call).last();
+        if last.is_some_and(|value| file.facts.value(value) == Value::Unknown) {
+            trials.iter_mut().for_each(|trial| trial.has_spare = false);
+        }
         trials.retain(|trial| trial.parameters.iter().all(|(_, fit)| *fit != Fit::No));
         let best = trials.iter().filter(|trial| !trials.iter().any(|other| other.beats(trial)));
         let best: Rc<[Symbol]> = best.map(|trial| trial.symbol.clone()).collect();
@@ -62,14 +76,18 @@ impl Resolver<'_> {
             (wanted, fit)
         };
         let parameters = listed(&symbol.facts.parameters, symbol.id).zip(arguments).map(parameter);
-        Trial { symbol, parameters: parameters.collect() }
+        let has_spare = listed(&symbol.facts.parameters, symbol.id).count() > arguments.len();
+        Trial { symbol, parameters: parameters.collect(), has_spare }
     }
 
     fn fit(&self, given: &Meaning, wanted: &Meaning, file: &ParsedFile) -> Fit {
-        let conversions = file.facts.language.types.conversions;
-        let closed = |name: &str| conversions.iter().find(|wider| wider[0] == name);
+        let rules = file.facts.language.types;
+        let closed = |name: &str| rules.conversions.iter().find(|wider| wider[0] == name);
         // An array, `null` and a library's field have no type that is known by name.
         let library = |meaning: &Meaning| match meaning {
+            Meaning::External { name, .. } if rules.capitalised_methods && name.contains('.') => {
+                None
+            }
             Meaning::External { name, .. } => Some(last_part(name).to_owned())
                 .filter(|last| closed(last).is_some() || is_type_name(last)),
             _ => None,
@@ -99,11 +117,15 @@ impl Trial<'_> {
         let pairs = self.parameters.iter().zip(&other.parameters);
         let mut differing =
             pairs.filter(|(ours, theirs)| !same_types(&ours.0, &theirs.0)).peekable();
-        differing.peek().is_some()
-            && differing.all(|(ours, theirs)| match (ours.1, theirs.1) {
-                (Fit::At(near), Fit::At(far)) => near < far,
-                (fit, _) => fit == EXACT,
-            })
+        if differing.peek().is_none() {
+            // With all else alike, one that needs no default and no empty rest wins.
+            let is_fixed = most_arguments(self.symbol) != Some(u8::MAX);
+            return is_fixed && !self.has_spare && other.has_spare;
+        }
+        differing.all(|(ours, theirs)| match (ours.1, theirs.1) {
+            (Fit::At(near), Fit::At(far)) => near < far,
+            (fit, _) => fit == EXACT,
+        })
     }
 }
 

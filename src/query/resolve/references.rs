@@ -42,7 +42,8 @@ impl Resolver<'_> {
         }
         if reference.usage == Usage::Import {
             let place = facts.imports.iter().position(|import| {
-                import.line == reference.line && import.member == Some(reference.name)
+                import.line == reference.line
+                    && import.member.or(import.alias) == Some(reference.name)
             });
             return place.map_or(Meanings::new(), |place| self.import(file, place, kind));
         }

@@ -4,6 +4,8 @@ mod answer;
 mod chain_code;
 mod chains;
 mod packages;
+mod search;
+mod steps;
 mod trees;
 
 use std::sync::Arc;
@@ -12,8 +14,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) use answer::*;
-pub(crate) use chains::{Chains, Hop, Routes, chains};
 pub(crate) use packages::PackageCalls;
+pub(crate) use chains::{Cause, Chains, DeadEnd, Hop, Routes, chains};
 use trees::Grower;
 
 use super::Reader;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::lines::target;
 use super::rows::Row;
 use crate::query::slice::Slice;
-use crate::query::trace::{Chains, Hop, Routes};
+use crate::query::trace::{Cause, Chains, DeadEnd, Hop, Routes};
 use crate::render::slice::Cut;
 use crate::render::text::{counted, harmless, window};
 use crate::render::{Answer, Budget, Outcome, Rows};
@@ -13,6 +13,9 @@ use crate::source::display_path;
 
 /// The most characters shown of a call's line.
 const LINE_LIMIT: usize = 120;
+
+/// The most definitions that are named where a search ended.
+const MAX_FARTHEST: usize = 4;
 
 /// Chains, and the code along the first of each start if that was asked for.
 pub(crate) struct Chained {
@@ -51,10 +54,11 @@ impl Answer for Routes {
         if self.0.len() == 1 || budget.holds(&text) {
             return text;
         }
-        let linked = self.0.iter().filter(|it| !it.chains.is_empty()).count();
+        let starts = || self.0.iter().filter(|chains| !chains.only_certain);
+        let linked = starts().filter(|start| !start.chains.is_empty()).count();
         format!(
             "chains from {linked} of {} not shown; raise the budget\n",
-            counted(self.0.len(), "start")
+            counted(starts().count(), "start")
         )
     }
 
@@ -102,37 +106,55 @@ impl Chains {
     }
 
     fn nothing(&self) -> String {
-        let ends = format!("no call chain from {} to {}", harmless(&self.from), harmless(&self.to));
-        match self.gave_up {
-            true => format!(
-                "{ends} among the {} nearest definitions; narrow the paths (--in)",
-                self.visited
-            ),
-            false if self.was_fenced => {
-                format!("{ends} within the given paths (--in), which calls leave; widen them")
+        let (from, to) = (harmless(&self.from), harmless(&self.to));
+        let head = format!("no call chain from {from} to {to}");
+        let Some(DeadEnd { cause, reached, farthest }) = &self.dead_end else { return head };
+        let reached = counted(*reached, "definition");
+        let mut last: Vec<_> = farthest
+            .iter()
+            .take(MAX_FARTHEST)
+            .map(|symbol| target(&self.snapshot, symbol))
+            .collect();
+        if farthest.len() > MAX_FARTHEST {
+            last.push(format!("and {} more", farthest.len() - MAX_FARTHEST));
+        }
+        let last = match last.join(" ") {
+            names if names.is_empty() => names,
+            names => format!(", the farthest being {names}"),
+        };
+        match cause {
+            Cause::NoMoreCallees => format!("{head}; it reaches {reached}{last}"),
+            Cause::NoMoreCallers => format!("{head}; {to} is reached only from {reached}{last}"),
+            Cause::Filter => {
+                format!("{head} within the given paths (--in), which calls leave; widen them")
             }
-            false => format!(
-                "{ends}; it reaches {}",
-                counted(self.visited.saturating_sub(1), "definition")
-            ),
+            Cause::Limit => {
+                format!("{head}; the search stopped after {reached}{last}; narrow the paths (--in)")
+            }
         }
     }
 
     fn layout(&self, shown: usize, with_text: bool) -> String {
         let hops = counted(self.chains[0].len(), "hop");
-        let mut text = format!("{} of {hops}", counted(self.total as usize, "shortest chain"));
-        text.extend((self.total > shown as u64).then(|| format!(", {shown} shown")));
-        text.push('\n');
-        for (place, chain) in self.chains[..shown].iter().enumerate() {
-            text.extend((place > 0).then_some("or\n"));
-            chain.iter().for_each(|hop| self.push_hop(&mut text, hop, with_text));
+        let sort = if self.only_certain { "certain chain" } else { "shortest chain" };
+        let mut text = format!("{} of {hops}", counted(self.total as usize, sort));
+        if self.total > shown as u64 {
+            let _ = write!(text, ", {shown} shown");
         }
-        let end = self.chains[0].last().map(|hop| &hop.to);
-        text.extend(
-            end.map(|it| {
-                format!("==> {} [{}]\n", target(&self.snapshot, it), it.definition().lines)
-            }),
-        );
+        text.push('\n');
+        let shown = &self.chains[..shown];
+        let end_of = |place: usize| Some(&shown.get(place)?.last()?.to);
+        for (place, chain) in shown.iter().enumerate() {
+            if place > 0 {
+                text += "or\n";
+            }
+            chain.iter().for_each(|hop| self.push_hop(&mut text, hop, with_text));
+            // Chains that end in one definition name it once.
+            if let Some(end) = end_of(place).filter(|end| Some(*end) != end_of(place + 1)) {
+                let (name, lines) = (target(&self.snapshot, end), end.definition().lines);
+                let _ = writeln!(text, "==> {name} [{lines}]");
+            }
+        }
         text
     }
 

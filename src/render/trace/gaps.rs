@@ -62,6 +62,7 @@ fn phrase(reason: Reason, count: usize) -> String {
         Reason::Declaration => counted(count, "declaration"),
         Reason::Import => counted(count, "import"),
         Reason::OtherUse => counted(count, "other use"),
+        Reason::ClosingTag => counted(count, "closing tag"),
         Reason::Namesake => counted(count, "namesake"),
         Reason::Local => counted(count, "local name"),
         Reason::OtherLanguage => format!("{count} in other languages"),

@@ -165,3 +165,24 @@ fn no_answer_depends_on_the_rest_of_its_batch() {
         assert_eq!(rows_of(&["B.two", "A.one"], target), alone);
     }
 }
+
+#[test]
+fn a_default_import_and_a_closing_tag_are_known_for_what_they_are() {
+    let repo = Repo::plain(&[
+        ("box.tsx", "export default function Box() {}\n"),
+        ("a.tsx", "import Box from './box';\n<Box>\n</Box>;\n"),
+    ]);
+    assert!(repo.ask(&["callers", "Box"]).contains("not listed: 1 import, 1 closing tag;"));
+}
+
+#[test]
+fn a_ruby_symbol_may_name_any_method() {
+    let repo = Repo::plain(&[
+        ("hats.rb", "class Hats\n  guard only: [:doff]\n  def doff\n  end\nend\n"),
+        ("routes.rb", "get :doff\nskip %i[doff]\n"),
+    ]);
+    assert_eq!(
+        sites(&repo, &["callers", "doff"]),
+        ["hats.rb:2 Hats ?", "routes.rb:1 - ?", "routes.rb:2 - ?"]
+    );
+}

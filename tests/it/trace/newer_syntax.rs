@@ -107,3 +107,10 @@ fn a_notebook_magic_may_run_code() {
     let rows = repo.rows(&["callers", "fit"]);
     assert_eq!(rows.iter().map(|row| row["certain"] == true).collect::<Vec<_>>(), [true, false]);
 }
+
+#[test]
+fn typescript() {
+    let text = "export type * from './a';\nconst real = load<typeof import('./a')>();\nfunction Page() {\n  \
+                return <a href=\"?a=1&b=2\">Date & Time</a>;\n}\ntype Both = Left & { right: 1 };\n";
+    check_outline("a.tsx", text, "real Page Both Both.right");
+}

@@ -57,3 +57,9 @@ fn a_parameter_of_a_test_may_call_a_fixture() {
         ],
     );
 }
+
+#[test]
+fn a_generic_method_may_be_passed() {
+    let text = "class A {\n  void Changed<T>() {}\n  void F() { Watch(Changed<int>); }\n}\n";
+    assert_eq!(sites(&Repo::plain(&[("A.cs", text)]), &["callers", "Changed"]), ["A.cs:3 A.F"]);
+}

@@ -34,6 +34,8 @@ pub(crate) enum Reason {
     Import,
     /// It uses the subject in another way that is no call, as a type does.
     OtherUse,
+    /// It ends an element, whose opening tag is the use.
+    ClosingTag,
     /// It defines or uses something else of that name.
     Namesake,
     /// A local variable, a key or a label.
@@ -157,6 +159,9 @@ impl<'a> Account<'a> {
     fn finding(&self, resolver: &Resolver<'_>, file: &ParsedFile, mention: &Mention) -> Finding {
         if let Some(reason) = self.known.get(&(file.id, mention.line)) {
             return Finding::NoUse(*reason);
+        }
+        if mention.closes_tag {
+            return Finding::NoUse(Reason::ClosingTag);
         }
         let facts = &file.facts;
         let possible_unless = |reason: Reason| {

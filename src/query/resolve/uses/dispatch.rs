@@ -1,6 +1,8 @@
 //! Finds what a call may run in place of the member that it names: overrides, constructors, and the
 //! functions in tables.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::callees::{is_table, references_in};
 use super::spellings::Spelling;
 use super::{Site, Uses};
@@ -10,7 +12,7 @@ use crate::lang::Kind;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::constructors::is_constructor;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::symbols;
+use crate::query::resolve::meaning::{Meanings, symbols};
 use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 
@@ -33,6 +35,48 @@ impl Resolver<'_> {
             _ => Vec::new(),
         };
         self.settle(|| members.iter().zip(&uses).map(instead).collect())
+    }
+
+    /// The reverse, for fields: the calls of each field that a function is put in at these sites.
+    pub(crate) fn calls_through_fields(
+        &self,
+        functions: &[Symbol],
+        sites: &[Vec<Site>],
+    ) -> Result<Vec<Vec<Site>>> {
+        let fields: Vec<_> = self.settle(|| {
+            let near = sites.iter().flatten().flat_map(|site| self.fields_near(site));
+            near.collect::<BTreeSet<_>>().into_iter().collect()
+        })?;
+        let places: BTreeMap<_, _> = functions.iter().zip(0usize..).collect();
+        let mut found = vec![Vec::new(); functions.len()];
+        for (held, sites) in self.dispatched(&fields)?.iter().zip(self.callers(&fields)?) {
+            let calls = || sites.iter().filter(|site| site.usage == Usage::Call);
+            for place in held.iter().filter_map(|function| places.get(function)) {
+                found[*place].extend(calls().map(|call| Site { certain: false, ..call.clone() }));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The fields that a function which is read here may be put in: those named before it on its
+    /// line, and those of the table around it.
+    fn fields_near(&self, site: &Site) -> Vec<Symbol> {
+        let Some(read) = site.id.filter(|_| site.usage == Usage::Value) else { return Vec::new() };
+        let file = ParsedFile { id: site.file, facts: site.facts.clone() };
+        let earlier = (0..read.0).rev().map(RefId);
+        let on_line = earlier.take_while(|id| file.facts.reference(*id).line == site.line);
+        let named: Meanings = on_line.flat_map(|id| self.reference(&file, id)).collect();
+        let is_field = |symbol: &Symbol| symbol.definition().kind == Kind::Field;
+        let mut fields: Vec<_> = symbols(&named).filter(|one| is_field(one)).cloned().collect();
+        let table = site.within.map(|id| file.symbol(id)).filter(is_table);
+        if let Some(table) = table.filter(|_| fields.is_empty()) {
+            for holder in symbols(&self.held(&table, None)) {
+                let is_member = |symbol: &Symbol| symbol.definition().parent == Some(holder.id);
+                fields.extend(ParsedFile::of(holder).symbols().filter(is_member));
+            }
+        }
+        fields.retain(is_field);
+        fields
     }
 
     /// The functions that are read after a field on its line, up to the next field.

@@ -30,6 +30,8 @@ pub(super) struct Mention {
     pub(super) line: u32,
     /// The word before it in a path, as `cart` is in `cart.total`, `cart#total` or `cart::total`.
     pub(super) qualifier: Option<String>,
+    /// Whether it follows `</`.
+    pub(super) closes_tag: bool,
 }
 
 /// The mentions of each name. Each file is read once.
@@ -110,7 +112,8 @@ impl<'a> Finder<'a> {
                 let Some(offset) = word.start().checked_sub(*start) else { continue };
                 if bytes[offset..].starts_with(self.names[*place].as_bytes()) {
                     let (line, qualifier) = (text.line_at(offset), qualifier(&bytes[..offset]));
-                    let mention = Mention { offset: offset as u32, line, qualifier };
+                    let closes_tag = bytes[..offset].ends_with(b"</");
+                    let mention = Mention { offset: offset as u32, line, qualifier, closes_tag };
                     found.entry(*place).or_default().push(mention);
                 }
             }

@@ -12,6 +12,7 @@ use crate::query::resolve::accessors::{is_seen_as, other_names};
 use crate::query::resolve::constructors::{is_constructing, is_constructor};
 use crate::query::resolve::files::ParsedFile;
 use crate::query::resolve::meaning::{Defined, Meaning, Meanings, last_part, symbols};
+use crate::query::resolve::members::is_extension_method;
 use crate::query::resolve::scoping::{is_top_level, strategy};
 use crate::query::resolve::twins::fits_selector;
 use crate::query::resolve::use_kind::{UseKind, takes};
@@ -163,6 +164,13 @@ impl<'a, 'r> Judge<'a, 'r> {
                 Some(Verdict::Possible)
             }
             Meaning::Unresolved(_) | Meaning::Unknown if !rules.dynamic => Some(Verdict::Possible),
+            // Code that runs may mix a module into a library's class.
+            Meaning::Defined(mixin)
+                if rules.dynamic && rules.implicit_this && !receiver.is_empty() =>
+            {
+                let is_module = mixin.candidates[0].definition().kind == Kind::Module;
+                (is_module && !member.definition().is_static).then_some(Verdict::Possible)
+            }
             // The owner of an extension method for an array is the element's type.
             Meaning::Defined(_) if receiver.is_empty() && is_extension_method(member) => {
                 Some(Verdict::Possible)
@@ -241,11 +249,4 @@ fn is_result(facts: &Facts, value: Value) -> bool {
         Value::Reference(id) => facts.reference(id).usage == Usage::Call,
         _ => false,
     }
-}
-
-/// Whether it stands in one type and belongs to another.
-fn is_extension_method(symbol: &Symbol) -> bool {
-    let definition = symbol.definition();
-    let outer = definition.parent.map(|id| symbol.facts.definition(id));
-    definition.owner.is_some() && outer.is_some_and(|outer| outer.kind.is_type())
 }
