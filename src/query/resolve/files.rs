@@ -9,7 +9,7 @@ use bstr::BStr;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::memo::Cache;
+use super::cache::Cache;
 use crate::error::{ErrorKind, Result};
 use crate::facts::{DefId, Facts, Form, NameId};
 use crate::index::Catalog;

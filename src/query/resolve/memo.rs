@@ -1,10 +1,11 @@
 //! Remembers look-ups, in such a way that no result depends on what was asked before it.
 //!
-//! Look-ups wait on one another, and may do so in a circle or in a very long chain. The innermost
-//! one is then cut short and finds nothing. Which one that is depends on where the question
-//! started, so whatever rests on a cut is kept only for that question.
+//! Look-ups wait on one another, and may do so in a circle. The one that closes the circle finds
+//! nothing, so the results depend on where the circle was entered. Only the result at that entry is
+//! kept, and it is not used while a look-up of the same circle is running. Circles are found as
+//! Tarjan finds a graph's strongly connected components.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
@@ -37,92 +38,97 @@ pub(super) struct Memos {
     pub(super) imports: Memo<(FileId, usize)>,
     pub(super) holders: Memo<Symbol>,
     pub(super) supertypes: Memo<Symbol>,
-
-    /// How many look-ups are waiting.
-    depth: Cell<u32>,
-    /// The greatest depth that the current look-up has reached.
-    deepest: Cell<u32>,
-    /// Whether the current look-up rests on one that was cut short.
-    was_cut: Cell<bool>,
-    /// Numbers the questions: the look-ups that no other waits on.
-    question: Cell<u64>,
+    progress: RefCell<Progress>,
 }
 
-pub(super) struct Memo<K>(RefCell<FxHashMap<K, Remembered>>);
+pub(super) struct Memo<K>(RefCell<FxHashMap<K, Rc<RefCell<LookUp>>>>);
+
+/// Numbers the circles.
+type Circle = usize;
+
+/// What is known of one look-up.
+#[derive(Default)]
+struct LookUp {
+    kept: Option<(Meanings, Trail)>,
+    /// Its result so far and its place in `Progress::open`, while it is there.
+    open: Option<(Meanings, usize)>,
+    /// The circles that it has been part of.
+    circles: Vec<Circle>,
+}
+
+/// What a result rests on.
+#[derive(Clone, Default)]
+struct Trail {
+    /// How many look-ups had to wait on one another.
+    depth: u32,
+    /// Whether that was too many, so that the last was cut short.
+    was_cut: bool,
+    /// The first place in `Progress::open` whose result it used.
+    first_open: Option<usize>,
+    circles: Vec<Circle>,
+}
 
 #[derive(Default)]
-struct Remembered {
-    /// A result that rests on no cut, with the depth that it took.
-    whole: Option<(Meanings, u32)>,
-    /// One that does, or nothing while the look-up runs, with the question that it holds for.
-    provisional: Option<(Meanings, u64)>,
-    /// One that does, from when this look-up was itself the question.
-    as_question: Option<Meanings>,
+struct Progress {
+    /// How many look-ups are running.
+    depth: u32,
+    /// Of the innermost.
+    trail: Trail,
+    /// The look-ups that are running, and those whose circle is not closed yet.
+    open: Vec<Rc<RefCell<LookUp>>>,
+    /// The circles that the running look-ups have been part of.
+    entered: Vec<Circle>,
+    circle_count: usize,
 }
 
 impl Memos {
     /// What `work` gives, which runs only if the result is not known.
-    pub(super) fn get<K: Hash + Eq + Clone>(
+    pub(super) fn get<K: Hash + Eq>(
         &self,
         memo: &Memo<K>,
         key: K,
         work: impl FnOnce() -> Meanings,
     ) -> Meanings {
-        if let Some(known) = memo.0.borrow().get(&key).and_then(|known| self.usable(known)) {
+        let look_up = memo.0.borrow_mut().entry(key).or_default().clone();
+        if let Some(known) = self.progress.borrow_mut().recall(&look_up.borrow()) {
             return known;
         }
-        let (depth, question) = (self.depth.get(), self.question.get());
-        memo.0.borrow_mut().entry(key.clone()).or_default().provisional =
-            Some((Meanings::new(), question));
-        let (outer_cut, outer_deepest) = (self.was_cut.replace(false), self.deepest.replace(depth));
+        let entered = self.progress.borrow().entered.len();
+        let place = self.progress.borrow_mut().begin(&look_up);
+        let (result, trail) = self.with_trail(work);
 
-        let result = self.deeper(work);
-
-        let mut table = memo.0.borrow_mut();
-        let known = table.entry(key).or_default();
-        known.provisional = None;
-        match self.was_cut.get() {
-            false => known.whole = Some((result.clone(), self.deepest.get() - depth)),
-            true if depth == 0 => known.as_question = Some(result.clone()),
-            true => known.provisional = Some((result.clone(), question)),
-        }
-        self.was_cut.set(self.was_cut.get() || outer_cut);
-        self.deepest.set(self.deepest.get().max(outer_deepest));
+        let mut progress = self.progress.borrow_mut();
+        progress.entered.truncate(entered);
+        progress.finish(place, &result, trail);
         result
-    }
-
-    fn usable(&self, known: &Remembered) -> Option<Meanings> {
-        let depth = self.depth.get();
-        if let Some((result, question)) = &known.provisional
-            && *question == self.question.get()
-        {
-            self.was_cut.set(true);
-            return Some(result.clone());
-        }
-        if let Some((result, needed)) = &known.whole
-            && depth + needed <= MAX_DEPTH
-        {
-            self.deepest.set(self.deepest.get().max(depth + needed));
-            return Some(result.clone());
-        }
-        known.as_question.as_ref().filter(|_| depth == 0).cloned()
     }
 
     /// Runs one step of a recursion, unless too many are waiting.
     pub(super) fn deeper<T: Default>(&self, work: impl FnOnce() -> T) -> T {
-        let depth = self.depth.get();
-        if depth == MAX_DEPTH {
-            self.was_cut.set(true);
-            return T::default();
-        }
-        self.depth.set(depth + 1);
-        self.deepest.set(self.deepest.get().max(depth + 1));
-        let result = work();
-        self.depth.set(depth);
-        if depth == 0 {
-            self.question.set(self.question.get() + 1);
+        let (result, trail) = self.with_trail(work);
+        let mut progress = self.progress.borrow_mut();
+        if progress.depth == 0 {
+            progress.close_from(0, None);
+        } else {
+            progress.trail.add(&trail);
         }
         result
+    }
+
+    fn with_trail<T: Default>(&self, work: impl FnOnce() -> T) -> (T, Trail) {
+        let outer = {
+            let mut progress = self.progress.borrow_mut();
+            if progress.depth == MAX_DEPTH {
+                return (T::default(), Trail { was_cut: true, ..Trail::default() });
+            }
+            progress.depth += 1;
+            std::mem::take(&mut progress.trail)
+        };
+        let result = work();
+        let mut progress = self.progress.borrow_mut();
+        progress.depth -= 1;
+        let inner = std::mem::replace(&mut progress.trail, outer);
+        (result, Trail { depth: inner.depth + 1, ..inner })
     }
 
     pub(super) fn clear(&self) {
@@ -138,36 +144,114 @@ impl Memos {
     }
 }
 
+impl Progress {
+    /// The result that a look-up would give if it ran now, if that is known.
+    fn recall(&mut self, look_up: &LookUp) -> Option<Meanings> {
+        if let Some((result, place)) = &look_up.open {
+            self.trail.add(&Trail { first_open: Some(*place), ..Trail::default() });
+            return Some(result.clone());
+        }
+        let (result, trail) = look_up.kept.as_ref()?;
+        let has_room = self.depth == 0 || (!trail.was_cut && self.depth + trail.depth <= MAX_DEPTH);
+        if !has_room || trail.circles.iter().any(|circle| self.entered.contains(circle)) {
+            return None;
+        }
+        if self.depth > 0 {
+            self.trail.add(trail);
+        }
+        Some(result.clone())
+    }
+
+    /// Gives the look-up's place in `open`.
+    fn begin(&mut self, look_up: &Rc<RefCell<LookUp>>) -> usize {
+        let place = self.open.len();
+        look_up.borrow_mut().open = Some((Meanings::new(), place));
+        self.entered.extend(&look_up.borrow().circles);
+        self.open.push(look_up.clone());
+        place
+    }
+
+    fn finish(&mut self, place: usize, result: &Meanings, mut trail: Trail) {
+        let look_up = self.open[place].clone();
+        // A result that was cut short holds only for the question that it was part of.
+        let stays_open = trail.first_open.is_some_and(|first| first < place)
+            || (trail.was_cut && self.depth > 0);
+        if stays_open {
+            look_up.borrow_mut().open = Some((result.clone(), place));
+        } else {
+            let circle = trail.first_open.take().map(|_| self.circle_count);
+            self.circle_count += usize::from(circle.is_some());
+            trail.circles.extend(circle);
+            self.close_from(place, circle);
+            look_up.borrow_mut().kept = Some((result.clone(), trail.clone()));
+        }
+        if self.depth > 0 {
+            self.trail.add(&trail);
+        }
+    }
+
+    fn close_from(&mut self, place: usize, circle: Option<Circle>) {
+        for look_up in self.open.drain(place..) {
+            let mut look_up = look_up.borrow_mut();
+            look_up.open = None;
+            look_up.circles.extend(circle);
+        }
+    }
+}
+
+impl Trail {
+    fn add(&mut self, inner: &Self) {
+        self.depth = self.depth.max(inner.depth);
+        self.was_cut |= inner.was_cut;
+        self.first_open = self.first_open.into_iter().chain(inner.first_open).min();
+        for circle in &inner.circles {
+            if !self.circles.contains(circle) {
+                self.circles.push(*circle);
+            }
+        }
+    }
+}
+
 impl<K> Default for Memo<K> {
     fn default() -> Self {
         Self(RefCell::default())
     }
 }
 
-/// Remembers results that wait on no look-up, and so need none of the care above.
-pub(super) struct Cache<K, V>(RefCell<FxHashMap<K, V>>);
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
 
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
-    pub(super) fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.borrow().get(&key) {
-            return known.clone();
+    use super::*;
+    use crate::query::resolve::meaning::Meaning;
+
+    /// A look-up in a graph, whose result spells out all that it saw.
+    fn walk(memos: &Memos, memo: &Memo<usize>, edges: &[Vec<usize>], node: usize) -> Meanings {
+        memos.get(memo, node, || {
+            let mut seen = node.to_string();
+            for inner in edges[node].iter().flat_map(|next| walk(memos, memo, edges, *next)) {
+                if let Meaning::Unresolved(text) = inner {
+                    seen += &format!("({text})");
+                }
+            }
+            vec![Meaning::Unresolved(seen.into())]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn earlier_questions_change_no_result(
+            edges in prop::collection::vec(prop::collection::vec(0..7usize, 0..3), 7),
+            questions in prop::collection::vec(0..7usize, 8),
+        ) {
+            let (memos, memo) = Default::default();
+            for node in questions {
+                let fresh = walk(&Memos::default(), &Memo::default(), &edges, node);
+                prop_assert!(walk(&memos, &memo, &edges, node) == fresh);
+            }
         }
-        let value = work();
-        self.0.borrow_mut().insert(key, value.clone());
-        value
-    }
-
-    pub(super) fn has(&self, key: &K) -> bool {
-        self.0.borrow().contains_key(key)
-    }
-
-    pub(super) fn retain(&self, is_kept: impl Fn(&V) -> bool) {
-        self.0.borrow_mut().retain(|_, value| is_kept(value));
-    }
-}
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(RefCell::default())
     }
 }

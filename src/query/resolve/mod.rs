@@ -11,6 +11,7 @@
 //! - [`uses`] answers the questions: who uses a definition, and what does it call?
 
 mod accessors;
+mod cache;
 mod constructors;
 mod exports;
 mod files;
