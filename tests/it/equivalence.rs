@@ -7,7 +7,7 @@ use crate::repo::Repo;
 
 const NAMES: [&str; 8] = ["pay", "refund", "total", "ship", "audit", "Cart", "Order", "parse_rate"];
 const FOLDERS: [&str; 4] = ["", "src/", "src/core/", "tests/"];
-const EXTENSIONS: [&str; 7] = ["py", "py", "rs", "go", "ts", "md", "json"];
+const EXTENSIONS: [&str; 9] = ["py", "py", "rs", "go", "ts", "ts", "md", "json", "erb"];
 const STEPS: usize = 12;
 
 #[test]
@@ -18,6 +18,7 @@ fn a_warm_store_and_no_store_agree() {
     for seed in 0..seeds {
         let mut walk = Walk { repo: Repo::new(&[]), seed, draws: 0 };
         (0..8).for_each(|_| walk.create());
+        (0..4).for_each(|_| walk.manifest());
         walk.commit();
         walk.commit();
         walk.repo.ask(&["index"]);
@@ -82,6 +83,8 @@ impl Walk {
             format!("trace {name} --depth 2"),
             format!("trace {name} --direction refs --json"),
             format!("callees {other}"),
+            format!("trace {name} --to {other}"),
+            format!("trace {name} {other} --direction impls"),
             "map".to_owned(),
             format!("map --query {name} --json"),
             "map --symbols --rev HEAD".to_owned(),
@@ -108,10 +111,16 @@ impl Walk {
         let extension = file.rsplit('.').next().unwrap();
         let edit = self.pick(&[
             "create", "prepend", "swap", "swap", "rename", "retype", "copy", "replace", "crlf",
-            "commit", "commit", "checkout", "checkout", "stage", "index", "gc",
+            "commit", "commit", "checkout", "checkout", "manifest", "manifest", "import", "import",
+            "stage", "index", "gc",
         ]);
         match edit {
             "create" => self.create(),
+            "manifest" => self.manifest(),
+            "import" => {
+                let import = self.import(extension);
+                self.repo.write(&file, import + &text);
+            }
             "prepend" => {
                 let definition = self.definition(extension);
                 self.repo.write(&file, definition + &text);
@@ -171,14 +180,47 @@ impl Walk {
         let extension = self.pick(&EXTENSIONS);
         let text: String = (0..1 + self.below(4)).map(|_| self.definition(extension)).collect();
         let path = self.path(extension);
-        self.repo.write(path, text);
+        let import = self.import(extension);
+        self.repo.write(path, import + &text);
+    }
+
+    /// Writes a manifest that gives one of the folders the name `shop`, or declares that a library.
+    fn manifest(&mut self) {
+        let folder = self.pick(&FOLDERS);
+        let (name, text) = [
+            ("package.json", r#"{"name": "shop", "exports": {"./*": "./*.ts"}}"#),
+            ("package.json", r#"{"dependencies": {"shop": "1"}}"#),
+            ("tsconfig.json", r#"{"compilerOptions": {"paths": {"shop/*": ["./*", "./core/*"]}}}"#),
+            ("go.mod", "module example.org/shop\n"),
+            ("Cargo.toml", "[package]\nname = \"shop\"\n[lib]\npath = \"lib.rs\"\n"),
+            ("requirements.txt", "shop\n"),
+        ][self.below(6)];
+        self.repo.write(format!("{folder}{name}"), text);
+    }
+
+    /// An import of some name, as a rule from a file of this language.
+    fn import(&mut self, extension: &str) -> String {
+        let listed = self.repo.git(&["ls-files", "-co", &format!("*.{extension}")]);
+        let mut stems: Vec<_> =
+            listed.lines().filter_map(|path| path.rsplit(['/', '.']).nth(1)).collect();
+        stems.sort_unstable();
+        stems.push("shop");
+        let stem = stems[self.below(stems.len())];
+        let (name, alias) = (self.pick(&NAMES), self.pick(&NAMES));
+        match extension {
+            "py" => format!("from {stem} import {name} as {alias}\nfrom {stem} import *\n"),
+            "ts" => format!("import {{ {name} }} from 'shop/{stem}';\nexport * from './{stem}';\n"),
+            "rs" => format!("use shop::{stem}::{name};\nuse super::{stem}::*;\n"),
+            "go" => "package shop\nimport . \"example.org/shop/core\"\n".to_owned(),
+            _ => String::new(),
+        }
     }
 
     fn definition(&mut self, extension: &str) -> String {
         let (a, b, c) = (self.pick(&NAMES), self.pick(&NAMES), self.pick(&NAMES));
         match extension {
             "py" if self.below(2) == 0 => {
-                format!("class {a}:\n    def {b}(self):\n        return self.{c}()\n\n")
+                format!("class {a}({c}):\n    def {b}(self):\n        return self.{c}()\n\n")
             }
             "py" => format!(
                 "def {a}(x):\n    \"\"\"Does the {b}.\"\"\"\n    {b}(x)\n    return x.{c}()\n\n"
@@ -186,6 +228,7 @@ impl Walk {
             "rs" => format!("/// The {c}.\npub fn {a}() {{\n    {b}();\n    {c}();\n}}\n\n"),
             "go" => format!("func {a}() {{\n\t{b}()\n\t{c}()\n}}\n\n"),
             "ts" => format!("export function {a}() {{\n  {b}();\n  return {c}();\n}}\n\n"),
+            "erb" => format!("<%= {a}({b}) %>\n"),
             "md" => format!("# {a}\n\nSee {b} and {c}.\n\n"),
             _ => format!("{{\"{a}\": {{\"{b}\": \"{c}\"}}}}\n"),
         }

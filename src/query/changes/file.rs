@@ -208,6 +208,7 @@ impl FileChange {
             .into_iter()
             .any(|side| side.and_then(|side| side.facts.as_ref()?.limit).is_some());
         let remark = limited.then(|| "too large or complex to outline".to_owned());
+        let remark = remark.or_else(|| new?.facts.as_ref()?.syntax_note());
         Self { old_path, ..Self::new(path, status, remark) }
     }
 

@@ -1,5 +1,7 @@
 //! Says how each definition changed, once the two sides are paired.
 
+use std::ops::Range;
+
 use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -158,12 +160,33 @@ pub(super) fn compare(
     }
     if let Some(new) = new {
         let added = (0..partners.len()).filter(|&item| partners[item].is_none());
+        let added = added.filter(|&item| is_believed(new, item, old, edits, |edit| &edit.after));
         one_sided(new, old, added, Change::Added, &mut changes);
     }
     if let Some(old) = old {
-        one_sided(old, new, unpaired(old, partners).into_iter(), Change::Removed, &mut changes);
+        let gone = unpaired(old, partners).into_iter();
+        let gone = gone.filter(|&item| is_believed(old, item, new, edits, |edit| &edit.before));
+        one_sided(old, new, gone, Change::Removed, &mut changes);
     }
     changes
+}
+
+/// A syntax error can hide or displace a definition that is still there. So beside one, a
+/// definition has come or gone only if its own line has.
+fn is_believed(
+    outline: &Outline<'_>,
+    item: usize,
+    other: Option<&Outline<'_>>,
+    edits: &[Edit],
+    side: fn(&Edit) -> &Range<u32>,
+) -> bool {
+    let has_error = |outline: &Outline<'_>| outline.facts.syntax_error.is_some();
+    if edits.is_empty() || !(has_error(outline) || other.is_some_and(has_error)) {
+        return true;
+    }
+    let line = outline.definition(item).line - 1;
+    let place = edits.partition_point(|edit| side(edit).end <= line);
+    edits.get(place).is_some_and(|edit| side(edit).contains(&line))
 }
 
 fn edited(

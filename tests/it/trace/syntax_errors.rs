@@ -67,3 +67,14 @@ fn a_half_typed_line_costs_no_later_definition_and_its_call_is_kept() {
         assert!(found.len() == 1 && found[0].starts_with(&format!("{path}:3 ")), "{found:?}");
     }
 }
+
+#[test]
+fn diff_names_the_error_and_calls_no_later_method_removed() {
+    let sound = "class Cart\n  def add\n    if ready\n      go\n    end\n  end\n\n  def total\n    1\n  end\nend\n";
+    let repo = Repo::new(&[("cart.rb", sound), ("cart.py", SOUND)]);
+    repo.write("cart.rb", sound.replace("if ready", "ready"));
+    repo.write("cart.py", SOUND.replace("self.check(\"a\")", "\"\"\"Adds one"));
+    let answer = repo.ask(&["diff"]);
+    assert_eq!(answer.matches("syntax error at line").count(), 2, "{answer}");
+    assert!(!answer.contains("removed") && !answer.contains("added"), "{answer}");
+}
