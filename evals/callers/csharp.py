@@ -20,7 +20,7 @@ def calls(folder: Path, paths: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         oracle = Path(scratch, "Calls.dll")
         references = [f"-r:{library}" for library in [*roslyn, *framework.glob("*.dll")]]
-        build = [compiler / "csc.dll", "-nologo", f"-out:{oracle}", *references, SOURCE]
+        build = [str(compiler / "csc.dll"), "-nologo", f"-out:{oracle}", *references, str(SOURCE)]
         subprocess.run([dotnet, *build], check=True)
         for library in roslyn:
             shutil.copy(library, scratch)

@@ -13,9 +13,7 @@ SEED = 1
 TRIALS_PER_LANGUAGE = 20
 
 TYPES = r"(?:class|interface|enum|record|struct|trait|object)"
-METHOD = (
-    r"^[ \t]*(?:public|private|protected|internal) [\w<>\[\],.? ]*?[ >](\w+)(?:<[\w, ]+>)?\("
-)
+METHOD = r"^[ \t]*(?:public|private|protected|internal) [\w<>\[\],.? ]*?[ >](\w+)(?:<[\w, ]+>)?\("
 SCRIPT = r"^(?:export )?(?:default )?(?:async |abstract )?(?:function\*?|class|interface) (\w+)"
 
 # By extension: the language, and the lines that define the name in the one group that matches.
@@ -26,11 +24,15 @@ PATTERNS = {
     ".js": ("JavaScript", SCRIPT),
     ".kt": (
         "Kotlin",
-        rf"^[ \t]*(?!companion)(?:[a-z]+ )*{TYPES} ([A-Z]\w*)|^[ \t]*(?:[a-z]+ )*fun [^(\n`]*?(\w+)\(",
+        rf"^[ \t]*(?!companion)(?:[a-z]+ )*{TYPES} ([A-Z]\w*)"
+        r"|^[ \t]*(?:[a-z]+ )*fun [^(\n`]*?(\w+)\(",
     ),
     ".php": ("PHP", rf"^[ \t]*(?:[a-z]+ )*(?:function|{TYPES}) (\w+)"),
     ".py": ("Python", r"^[ \t]*(?:async )?(?:def|class) (\w+)"),
-    ".rb": ("Ruby", r"^[ \t]*(?:def (?:self\.)?(?!self\b)(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+))"),
+    ".rb": (
+        "Ruby",
+        r"^[ \t]*(?:def (?:self\.)?(?!self\b)(\w+[?!]?)|(?:class|module) (?:\w+::)*(\w+))",
+    ),
     ".ts": ("TypeScript", SCRIPT),
     ".tsx": ("TypeScript", SCRIPT),
 }
