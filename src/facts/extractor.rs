@@ -10,7 +10,7 @@ use crate::lang::Language;
 use crate::source::{MAX_WHOLE_FILE, is_lfs_pointer};
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
-const ENGINE: u32 = 7;
+const ENGINE: u32 = 8;
 
 /// How files of one name are read. Every path has one; plain text yields facts with no definitions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

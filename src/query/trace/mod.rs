@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) use answer::*;
-pub(crate) use packages::PackageCalls;
 pub(crate) use chains::{Cause, Chains, DeadEnd, Hop, Routes, chains};
+pub(crate) use packages::PackageCalls;
 use trees::Grower;
 
 use super::Reader;
