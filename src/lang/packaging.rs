@@ -3,6 +3,7 @@
 use super::modules::{ImportSite, join};
 pub(crate) use crate::source::Cache;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Packaging {
     /// Asked only of an import that leads to no file of the snapshot.
     pub(crate) package: fn(&ImportSite<'_>, &dyn Installed) -> Option<Package>,
