@@ -6,11 +6,13 @@ use clap::builder::PossibleValue;
 use super::search::Output;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
+use crate::facts::Extractor;
 use crate::query::Reader;
 use crate::query::constants::Constants;
 pub(crate) use crate::query::trace::Direction;
 use crate::query::trace::{chains, trace};
 use crate::render::trace::{Chained, Diagram, Traced};
+use crate::source::{PathFilter, display_path};
 
 const MAX_SYMBOLS: usize = 500;
 const MAX_DEPTH: u8 = 3;
@@ -107,6 +109,7 @@ impl Trace {
                 .hint(format!("give 1 to {MAX_SYMBOLS}")));
         }
         let within = reader.within(&self.within)?;
+        note_withheld_code(reader, &within)?;
         let (output, is_drawn) = match self.output {
             TraceOutput::Places(output) => (output, false),
             TraceOutput::Mermaid => (Output::Matches, true),
@@ -162,4 +165,15 @@ impl Tool for Callees {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         self.trace.only(Direction::Callees, reader, delivery)
     }
+}
+
+/// Withheld code may hold uses too, so an answer must not read as complete.
+fn note_withheld_code(reader: &Reader<'_>, within: &PathFilter) -> Result<()> {
+    for (file, reason) in reader.catalog()?.snapshot().withheld() {
+        let path = file.path();
+        if Extractor::for_path(path).language().is_code() && within.admits(path) {
+            reader.monitor.passed_over(&Error::new(format!("{} is {reason}", display_path(path))));
+        }
+    }
+    Ok(())
 }

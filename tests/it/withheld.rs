@@ -190,7 +190,7 @@ fn no_command_or_target_form_shows_a_withheld_file() {
 
 #[test]
 fn a_withheld_file_is_named_with_its_rule() {
-    let repo = Repo::new(&[("a.py", "x = 1\n"), ("private/b.py", "x = 2\n")]);
+    let repo = Repo::new(&[("a.py", "x = 1\ndef f(): pass\n"), ("private/b.py", "x = 2\n")]);
     repo.write(".claude/settings.json", deny(&["Read(./private/**)"]));
     repo.write(".env", "x=3\n");
     let rule = "withheld by Read(./private/**) in .claude/settings.json";
@@ -201,6 +201,7 @@ fn a_withheld_file_is_named_with_its_rule() {
         let answer = repo.run(question).stdout;
         assert!(answer.contains("withheld"), "{answer}");
     }
+    assert!(repo.run(&["callers", "f"]).stdout.contains(&format!("private/b.py is {rule}")));
     repo.write(".gitignore", ".env\n");
     for name in ["one", "two", "three"] {
         repo.write(name, key(name));
