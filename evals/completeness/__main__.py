@@ -10,7 +10,7 @@ from evals.completeness import lines, parsing
 PROJECTS = repositories(Path(__file__).with_name("projects.tsv"))
 
 # Nothing was mended on these.
-HELD_OUT = ("healthchecks", "miniflux", "BookStack")
+HELD_OUT = ("healthchecks", "miniflux", "koel")
 
 
 def main() -> None:

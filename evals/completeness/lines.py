@@ -68,7 +68,7 @@ def check(binary: Speedread, folder: Path, definitions: list[Row]) -> Tally:
 
 
 def sample(definitions: list[Row]) -> list[Row]:
-    """Functions and methods outside tests whose name no other definition in code has."""
+    """Functions and methods outside tests and minified files whose name no other definition in code has."""
     code = [row for row in definitions if row.get("kind") not in (None, "key", "section")]
     named = Counter(row["name"] for row in code)
     unique = [
@@ -79,6 +79,7 @@ def sample(definitions: list[Row]) -> list[Row]:
         and re.fullmatch(r"\w+[?!]?", row["name"])
         and row["name"] not in ("default", "exports")
         and not IN_TESTS.search(row["path"])
+        and ".min." not in row["path"]
     ]
     unique.sort(key=lambda row: row["name"])
     return random.Random(SEED).sample(unique, min(FUNCTIONS, len(unique)))
@@ -86,7 +87,7 @@ def sample(definitions: list[Row]) -> list[Row]:
 
 def traced(binary: Speedread, folder: Path, functions: list[Row]) -> dict[str, dict[Line, str]]:
     """For each name, its lines: `unmarked`, `?`, or the reason under which one is counted."""
-    targets = (f"{row['path']}:{row['line']}" for row in functions)
+    targets = (f"{row['path']}#{row['qualified']}" for row in functions)
     run = binary.run(folder, "--json", "--verbose", "trace", "--direction", "refs", *targets)
     outcomes: dict[str, dict[Line, str]] = defaultdict(dict)
     for name, reason, path, number in COUNTED.findall(run.stderr):

@@ -14,7 +14,7 @@ TRIALS_PER_LANGUAGE = 20
 
 TYPES = r"(?:class|interface|enum|record|struct|trait|object)"
 METHOD = r"^[ \t]*(?:public|private|protected|internal) [\w<>\[\],.? ]*?[ >](\w+)(?:<[\w, ]+>)?\("
-SCRIPT = r"^(?:export )?(?:default )?(?:async |abstract )?(?:function\*?|class|interface) (\w+)"
+SCRIPT = r"^(?:export )?(?:default )?(?:async |abstract )?(?:function\*?|class|interface) ([\w$]+)"
 
 # By extension: the language, and the lines that define the name in the one group that matches.
 PATTERNS = {
@@ -27,7 +27,7 @@ PATTERNS = {
         rf"^[ \t]*(?!companion)(?:[a-z]+ )*{TYPES} ([A-Z]\w*)"
         r"|^[ \t]*(?:[a-z]+ )*fun [^(\n`]*?(\w+)\(",
     ),
-    ".php": ("PHP", rf"^[ \t]*(?:[a-z]+ )*(?:function|{TYPES}) (\w+)"),
+    ".php": ("PHP", rf"^[ \t]*(?:[a-z]+ )*(?:function|{TYPES}) (?!extends\b)(\w+)"),
     ".py": ("Python", r"^[ \t]*(?:async )?(?:def|class) (\w+)"),
     ".rb": (
         "Ruby",

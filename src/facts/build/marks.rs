@@ -21,6 +21,7 @@ pub(super) struct Marks<'a> {
     pub(super) package: Option<Node<'a>>,
     /// The offset of the first `@error`.
     pub(super) error: Option<u32>,
+    pub(super) unparsed: Vec<Span>,
 }
 
 pub(super) struct Defined<'a> {
@@ -103,6 +104,7 @@ impl<'a> Marks<'a> {
             shapes: FxHashMap::default(),
             package: None,
             error: None,
+            unparsed: Vec::new(),
         }
     }
 
@@ -165,6 +167,7 @@ impl<'a> Marks<'a> {
                     self.package.get_or_insert(node);
                     self.mark(node, Mark::Skip);
                 }
+                Capture::Unparsed => self.unparsed.push(node.span()),
                 Capture::Error => _ = self.error.get_or_insert(node.span().start),
                 Capture::Doc => {
                     [Mark::Comment, Mark::Skip].into_iter().for_each(|it| self.mark(node, it))

@@ -37,7 +37,7 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
     routes::add(facts, tree, &layout, &mut names);
     facts.syntax_error = tree.syntax_error.or(marks.error).map(|offset| layout.line(offset));
     facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
-    facts.unparsed = merged(tree.unparsed.clone(), tree.text);
+    facts.unparsed = merged([&tree.unparsed[..], &marks.unparsed].concat(), tree.text);
     facts.comments = layout.comments;
     names.finish(facts);
     Some(())

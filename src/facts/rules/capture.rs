@@ -42,6 +42,8 @@ pub(crate) enum Capture {
 
     /// The grammar has misread the text here, without noticing.
     Error,
+    /// Text that may hold code of another kind, as a template does.
+    Unparsed,
 
     Mark(Mark),
 }
@@ -122,6 +124,7 @@ impl Capture {
             "alias" => Self::Alias,
             "glob" => Self::Glob,
             "package" => Self::Package,
+            "unparsed" => Self::Unparsed,
             "error" => Self::Error,
             "private" => Self::Mark(Mark::Private),
             "public" => Self::Mark(Mark::Public),

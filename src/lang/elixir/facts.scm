@@ -63,4 +63,5 @@
 (identifier) @read
 
 ; Values
+(sigil ~ "~H*" "~L*" "~E*") @unparsed
 (atom|string|sigil|integer) @builtin

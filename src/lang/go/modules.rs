@@ -73,13 +73,14 @@ fn parse(manifests: &Manifests) -> Vec<Module> {
 
 fn module(file: &Manifest) -> Option<Module> {
     let is_workspace = file.path.ends_with("go.work");
+    // The parser allows no line of blanks alone, and wants the last line ended.
+    let text: String = file.text.lines().flat_map(|line| [line.trim(), "\n"]).collect();
     let parsed: GoMod = if is_workspace {
-        as_go_mod(&file.text).parse().ok()?
+        as_go_mod(&text).parse().ok()?
     } else {
         // A file with a faulty or a newer directive still tells its module's path.
-        let declaration = file.text.lines().find(|line| line.starts_with("module"));
-        let whole = format!("{}\n", file.text).parse();
-        whole.or_else(|_| format!("{}\n", declaration.unwrap_or_default()).parse()).ok()?
+        let declaration = text.lines().find(|line| line.starts_with("module"));
+        text.parse().or_else(|_| format!("{}\n", declaration.unwrap_or_default()).parse()).ok()?
     };
     let folder = file.folder();
     let replaced = parsed.replace.into_iter().filter_map(|rule| match rule.replacement {

@@ -42,6 +42,10 @@
 (variable_name (name) @skip)
 
 ; Uses
+; The markup around the code may be a template's, as Blade's is.
+(text) @unparsed
+(array_creation_expression . (array_element_initializer . (variable_name = "$this") @object)
+  . (array_element_initializer . (string . (string_content) @read @quoted @result .)) .)
 (relative_scope = "parent") @super
 (relative_scope|name = "self" "static") @this
 (function_call_expression function: [(name) @invoke (qualified_name (namespace_name)? @object (name) @invoke)] arguments: (_) @arguments)

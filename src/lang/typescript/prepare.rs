@@ -36,10 +36,9 @@ fn replace_bare_ampersands(text: &str, source: &mut [u8]) {
                 [b'"', _] => is_quoted = !is_quoted,
                 [b'>', next] => follows_tag = *next != b' ',
                 [b'<' | b'{', _] => follows_tag = false,
-                [b'&', next] if *next != b'&' && !line[..at].ends_with('&') => {
-                    if is_quoted || follows_tag || is_words {
-                        source[start + at] = b'|';
-                    }
+                [b'&', b'&'] => {}
+                [b'&', _] if (is_quoted || follows_tag || is_words) && !line[..at].ends_with('&') => {
+                    source[start + at] = b'|';
                 }
                 _ => {}
             }

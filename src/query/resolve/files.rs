@@ -18,9 +18,9 @@ use crate::source::FileId;
 
 pub(super) struct Files<'a> {
     pub(super) catalog: &'a Catalog<'a>,
-    lists: RefCell<FxHashMap<(Listing, String), Rc<[FileId]>>>,
+    lists: RefCell<FxHashMap<ListKey, Rc<[FileId]>>>,
     /// The lists that were asked for since the last round, and are not in `lists`.
-    missing: RefCell<BTreeSet<(Listing, String)>>,
+    missing: RefCell<BTreeSet<ListKey>>,
     /// By name and family.
     namesakes: Cache<(String, &'static str), Rc<[Symbol]>>,
     /// Each file's definitions, sorted by name.
@@ -38,6 +38,9 @@ enum Listing {
     Defining,
     Naming,
 }
+
+/// Which list of which name.
+type ListKey = (Listing, String);
 
 /// A file with its facts.
 #[derive(Clone)]

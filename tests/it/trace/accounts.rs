@@ -186,3 +186,23 @@ fn a_ruby_symbol_may_name_any_method() {
         ["hats.rb:2 Hats ?", "routes.rb:1 - ?", "routes.rb:2 - ?"]
     );
 }
+
+#[test]
+fn a_template_inside_a_parsed_file_is_a_possible_site() {
+    let locale = "<?php\nnamespace App;\nclass Locale {\n  function code() {}\n  function all() { return each([$this, 'code']); }\n}\n";
+    let repo = Repo::plain(&[
+        ("Locale.php", locale),
+        ("page.blade.php", "<html lang=\"{{ $locale->code() }}\">\n"),
+        ("web.php", "<?php\nRoute::get('/code', [\\App\\Locale::class, 'code']);\n"),
+        (
+            "page.ex",
+            "defmodule Page do\n  def title, do: 1\n  def show(assigns), do: ~H\"<h1>{title()}</h1>\"\nend\n",
+        ),
+    ]);
+    let found = sites(&repo, &["callers", "Locale.code"]);
+    assert_eq!(
+        found,
+        ["Locale.php:5 Locale.all ?", "page.blade.php:1 - ?", "web.php:2 GET /code ?"]
+    );
+    assert_eq!(sites(&repo, &["callers", "Page.title"]), ["page.ex:3 Page.show ?"]);
+}

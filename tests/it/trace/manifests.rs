@@ -147,7 +147,7 @@ fn go_modules_are_replaced_and_required() {
             ),
             (
                 "app/go.mod",
-                "module example.org/app\n\nrequire example.org/lib/money v1.0.0\n\nreplace example.org/up/money => ../patched\n",
+                "module example.org/app\n  \nrequire example.org/lib/money v1.0.0\n\nreplace example.org/up/money => ../patched\n",
             ),
             ("app/a.go", &caller("example.org/up/money", "HIT")),
             ("app/b.go", &caller("example.org/w/money", "HIT")),

@@ -28,13 +28,17 @@ impl Strategy for Packages {
     }
 
     /// A value before a dot may be inherited from a library's type, or generated, and be of any type.
-    fn unbound(&self, _: &Resolver<'_>, used: NameUse<'_>) -> Meaning {
+    fn unbound(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meaning {
         let facts = &used.file.facts;
         let starts_package = |path: &str| path.split(['.', '\\']).next() == Some(used.name);
         let imported = facts.imports.iter().map(|import| import.module);
         let is_known = facts.language.is_in_prelude(used.name)
             || imported.chain(facts.package).any(|path| starts_package(facts.name(path)));
-        if used.kind == UseKind::Value && !is_known {
+        // Where classes are loaded by name as the code runs, one need not be in scope.
+        let may_be_loaded = facts.language.types.dynamic
+            && used.kind == UseKind::Type
+            && !resolver.top_level_namesakes(used.name, used.file).is_empty();
+        if may_be_loaded || (used.kind == UseKind::Value && !is_known) {
             return Meaning::Unresolved(used.name.into());
         }
         Meaning::external(used.name)

@@ -186,12 +186,12 @@ impl<'a> Account<'a> {
         };
         match text_at(file, mention) {
             TextKind::Comment => Finding::NoUse(Reason::Comment),
+            TextKind::Unparsed if !defines_it() => possible_unless(Reason::Namesake),
             _ if !self.subjects.iter().any(is_kin) => Finding::NoUse(Reason::OtherLanguage),
             _ if defines_it() => Finding::NoUse(Reason::Namesake),
-            TextKind::Unparsed => possible_unless(Reason::Namesake),
             _ if has_reference(file, self.name, mention.line) => Finding::NoUse(Reason::Namesake),
             TextKind::String => possible_unless(Reason::String),
-            TextKind::Code => Finding::NoUse(Reason::Local),
+            TextKind::Code | TextKind::Unparsed => Finding::NoUse(Reason::Local),
         }
     }
 

@@ -53,7 +53,8 @@ impl Resolver<'_> {
         if rules.call_operator == Some(first.name()) {
             let holders: Meanings =
                 subject.iter().flat_map(|symbol| self.holders(symbol)).collect();
-            let spellings = symbols(&holders).flat_map(|holder| self.spellings(&[holder.clone()]));
+            let spellings =
+                symbols(&holders).flat_map(|holder| self.spellings(std::slice::from_ref(holder)));
             all.extend(spellings.map(with_instances));
         }
         let bridged: BTreeSet<_> = subject.iter().flat_map(other_names).collect();
