@@ -7,13 +7,20 @@ use super::flags;
 use crate::error::{Error, Result};
 use crate::tools::Tool;
 use crate::tools::context::Context;
+use crate::tools::log::Log;
 use crate::tools::map::Map;
-use crate::tools::read::Read;
+use crate::tools::read::{Mode, Read};
 use crate::tools::related::Related;
 use crate::tools::search::Search;
 use crate::tools::trace::Trace;
 
 const PATHS: &[&str] = &["paths", "path"];
+
+const COMMITS: &[&str] = &["n", "limit"];
+
+/// The arguments that make a history one for `log` to answer.
+const LOG_FLAGS: &[&str] =
+    &["grep", "author", "since", "until", "no_merges", "oneline", "n", "-n", "limit", "max_count"];
 
 pub(super) struct Request {
     pub(super) tool: Box<dyn Tool + Send>,
@@ -43,6 +50,10 @@ fn read(arguments: &Arguments) -> Result<Request> {
     const TARGETS: &[&str] = &["targets", "target", "paths", "path", "file_path"];
     require(arguments, TARGETS, r#"["src/app.py", "src/db.py:10-40", "src/db.py#open"]"#)?;
     let mut read: Read = flags::parse(arguments, &[("targets", TARGETS)])?;
+    if read.mode == Mode::History && arguments.has(LOG_FLAGS) {
+        let log: Log = flags::parse(arguments, &[("paths", TARGETS), ("commits", COMMITS)])?;
+        return Ok(Request::of(log));
+    }
     // Clients' own readers take a range of one file in this way.
     if let [path] = &mut read.targets[..] {
         let (offset, limit) = (arguments.count(&["offset"])?, arguments.count(&["limit"])?);
@@ -57,7 +68,10 @@ fn read(arguments: &Arguments) -> Result<Request> {
 }
 
 fn search(arguments: &Arguments) -> Result<Request> {
-    require(arguments, &["pattern", "query", "regexp", "-e"], r#""retry|backoff""#)?;
+    if arguments.text(&["output"])?.is_some_and(|output| output.eq_ignore_ascii_case("history")) {
+        return search_history(arguments);
+    }
+    require(arguments, &["pattern", "query", "regexp", "-e", "files"], r#""retry|backoff""#)?;
     let synonyms: &flags::Synonyms = &[
         ("pattern", &["pattern", "query"]),
         ("paths", PATHS),
@@ -67,6 +81,19 @@ fn search(arguments: &Arguments) -> Result<Request> {
     let mut search: Search = flags::parse(arguments, synonyms)?;
     search.ignore_case |= arguments.boolean(&["case_sensitive"])? == Some(false);
     Ok(Request::of(search))
+}
+
+/// Plain text is sought as `log -S` seeks it, and a regex as `log -G` does.
+fn search_history(arguments: &Arguments) -> Result<Request> {
+    let mut log: Log = flags::parse(arguments, &[("paths", PATHS), ("commits", COMMITS)])?;
+    let is_literal = arguments.flag(&["literal", "fixed_strings"])?;
+    match arguments.text(&["pattern", "query"])? {
+        Some(text) if is_literal || !text.contains(|c| r"\.+*?()|[]{}^$".contains(c)) => {
+            log.text = Some(text)
+        }
+        regex => log.regex = regex,
+    }
+    Ok(Request::of(log))
 }
 
 fn trace(arguments: &Arguments) -> Result<Request> {

@@ -6,7 +6,7 @@ use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
 use crate::query::routes::named_in;
-use crate::query::search::{Case, Pattern, Request, Scope, search};
+use crate::query::search::{Case, Pattern, Request, Scope, Wanted, search};
 use crate::render::routes::WithRoutes;
 use crate::render::search::Listing;
 pub(crate) use crate::render::search::Output;
@@ -15,7 +15,7 @@ pub(crate) use crate::render::search::Output;
 #[command(args_override_self = true)]
 pub(crate) struct Search {
     /// A regex in ripgrep's syntax
-    #[arg(required_unless_present = "regexp")]
+    #[arg(required_unless_present_any = ["regexp", "files"])]
     pub(crate) pattern: Option<String>,
     /// Files, folders, globs or !globs [default: the root]
     #[arg(value_name = "PATH")]
@@ -86,6 +86,15 @@ pub(crate) struct Search {
     /// The same as --output files
     #[arg(short = 'l', long, short_alias = 'c', alias = "count")]
     pub(crate) files_with_matches: bool,
+    /// List the text files that have no matching line
+    #[arg(long, conflicts_with = "files_with_matches")]
+    pub(crate) files_without_match: bool,
+    /// List the files that would be searched. Every argument is then a path
+    #[arg(long, conflicts_with_all = ["files_without_match", "regexp"])]
+    pub(crate) files: bool,
+    /// Show only the matched text: each distinct one once, with its count and places
+    #[arg(short, long)]
+    pub(crate) only_matching: bool,
     #[command(flatten)]
     pub(crate) habits: Habits,
 }
@@ -114,14 +123,18 @@ pub(crate) struct Habits {
 
 impl Tool for Search {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        let output = if self.files_with_matches { Output::Files } else { self.output };
-        let request = self.request(output == Output::Matches && !delivery.json)?;
+        let lists_files = self.files_with_matches || self.files_without_match || self.files;
+        let output = if lists_files { Output::Files } else { self.output };
+        // A line that does not match has no matched text.
+        let only_matching = self.only_matching && !self.invert_match && output == Output::Matches;
+        let request =
+            self.request(output == Output::Matches && !delivery.json && !only_matching)?;
         let mut matches = search(reader, request)?;
         if !delivery.json {
             matches.sort_by_likely_use();
         }
         let most_per_file = self.max_count.map_or(usize::MAX, NonZeroUsize::get);
-        let listing = Listing { matches, output, most_per_file };
+        let listing = Listing { matches, output, most_per_file, only_matching };
         // Bare paths and counts are read by programs, which expect nothing else.
         let pattern = self.pattern.as_deref().filter(|_| output != Output::Files);
         let routes = named_in(reader, pattern.unwrap_or_default())?;
@@ -137,9 +150,11 @@ impl Search {
     fn request(&self, with_context: bool) -> Result<Request> {
         let (mut alternatives, mut paths) = (self.regexp.clone(), self.paths.clone());
         match &self.pattern {
-            Some(pattern) if alternatives.is_empty() => alternatives.push(pattern.clone()),
+            Some(pattern) if alternatives.is_empty() && !self.files => {
+                alternatives.push(pattern.clone())
+            }
             Some(path) => paths.insert(0, path.clone()),
-            None if alternatives.is_empty() => {
+            None if alternatives.is_empty() && !self.files => {
                 return Err(Error::new("no pattern").hint("give the text or regex to search for"));
             }
             None => {}
@@ -147,10 +162,12 @@ impl Search {
         let pattern = Pattern {
             alternatives,
             literal: self.fixed_strings,
-            case: match (self.ignore_case, self.smart_case) {
-                (true, _) => Case::Ignored,
-                (_, true) => Case::Smart,
-                _ => Case::Sensitive,
+            case: if self.ignore_case {
+                Case::Ignored
+            } else if self.smart_case {
+                Case::Smart
+            } else {
+                Case::Sensitive
             },
             whole_words: self.word_regexp,
             whole_lines: self.line_regexp,
@@ -169,6 +186,13 @@ impl Search {
         };
         let lines = |side: Option<u32>| side.or(self.context).filter(|_| with_context).unwrap_or(0);
         let (before, after) = (lines(self.before_context), lines(self.after_context));
-        Ok(Request { pattern, scope, before, after, binary_as_text: self.text })
+        let wanted = if self.files {
+            Wanted::All
+        } else if self.files_without_match {
+            Wanted::Unmatching
+        } else {
+            Wanted::Matching
+        };
+        Ok(Request { pattern, scope, before, after, binary_as_text: self.text, wanted })
     }
 }

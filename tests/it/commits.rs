@@ -1,6 +1,9 @@
 //! `log` without one symbol to follow: every commit, criteria, the pickaxe and lines.
 
+use serde_json::json;
+
 use crate::changes::function;
+use crate::client::Client;
 use crate::repo::{Repo, Run};
 use crate::revisions::{commits, commits_by_git};
 
@@ -169,4 +172,40 @@ fn a_change_that_no_test_reaches_says_so_and_offers_tests_by_name() {
     repo.write("shop/cart.py", module("1", "2"));
     assert!(!repo.ask(&["diff"]).contains("no test"));
     assert!(!repo.ask(&["diff", "--no-impact"]).contains("test"));
+}
+
+#[test]
+fn the_five_tools_reach_all_of_it() {
+    let repo = shop();
+    repo.write("cart.py", function("pay", "5"));
+    repo.git(&["add", "-A"]);
+    let mut client = Client::start(&repo);
+    for (tool, arguments, command) in [
+        ("search", json!({"pattern": "old_flag", "output": "history"}), "log -S old_flag"),
+        (
+            "search",
+            json!({"pattern": "old_f.ag", "output": "history", "paths": ["docs"]}),
+            "log -G old_f.ag docs",
+        ),
+        ("search", json!({"pattern": "pay", "rev": "staged"}), "search pay --rev staged"),
+        (
+            "read",
+            json!({"targets": ["."], "mode": "history", "author": "Bob", "since": "2024-03-03"}),
+            "log . --author Bob --since 2024-03-03",
+        ),
+        (
+            "read",
+            json!({"targets": ["cart.py#pay@HEAD~2.."], "mode": "history"}),
+            "log HEAD~2.. cart.py#pay",
+        ),
+        ("read", json!({"targets": ["cart.py#pay"], "mode": "blame"}), "blame cart.py#pay"),
+        ("read", json!({"targets": [".@HEAD..staged"]}), "diff --staged"),
+        ("read", json!({"targets": [".@HEAD^!"]}), "show"),
+    ] {
+        assert_eq!(
+            client.ask(tool, arguments),
+            repo.ask(&command.split(' ').collect::<Vec<_>>()),
+            "{command}"
+        );
+    }
 }

@@ -90,3 +90,40 @@ fn search_alone_heeds_rgignore() {
     repo.write("a.lock", "other\n");
     assert!(repo.ask(&["diff"]).contains("a.lock"));
 }
+
+#[test]
+fn search_lists_files_and_matched_texts() {
+    let repo = Repo::new(&[
+        ("a.py", "def f():\n    return MAX_A + MAX_B\nMAX_B = 1\n"),
+        ("src/b.py", "MAX_B\n"),
+        ("src/c.py", "none\n"),
+        ("logo.png", "\0\0"),
+    ]);
+    for _without_and_with_an_index in 0..2 {
+        assert_eq!(
+            repo.ask(&["search", "--files-without-match", "MAX_"]),
+            "1 file without a match\nsrc/c.py\n"
+        );
+        assert_eq!(
+            repo.ask(&["search", "--files"]),
+            "4 files\na.py\nsrc/b.py\nsrc/c.py\nlogo.png\n"
+        );
+        repo.ask(&["index"]);
+    }
+    assert_eq!(repo.ask(&["search", "--files", "src", "-g", "!c.*"]), "1 file\nsrc/b.py\n");
+    assert_eq!(repo.run(&["search", "--files-without-match", ".", "src"]).code, 1);
+    let tally = "3 matches in 2 files\n3\tMAX_B\ta.py:2,3 src/b.py:1\n1\tMAX_A\ta.py:2\n";
+    assert_eq!(repo.ask(&["search", "-o", "MAX_."]), tally);
+    let rows = repo.rows(&["search", "-ow", "MAX_.", "a.py"]);
+    assert_eq!(
+        rows[1],
+        serde_json::json!({"path": "a.py", "line": 2, "column": 20, "text": "MAX_B", "symbol": "f"})
+    );
+    assert_eq!(repo.rows(&["search", "-oU", r"B\nMAX"])[0]["text"], "B\nMAX");
+
+    (0..200).for_each(|number| {
+        repo.write(format!("many/file_{number}.txt"), format!("word_{number}\n"))
+    });
+    assert!(repo.ask(&["search", "--files", "--budget", "100"]).contains(" files)\n"));
+    assert!(repo.ask(&["search", "-o", r"word_\d+", "--budget", "100"]).contains("other texts;"));
+}

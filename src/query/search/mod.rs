@@ -4,6 +4,7 @@
 mod branches;
 mod defining;
 mod hits;
+mod parts;
 mod pattern;
 mod required;
 mod rgignore;
@@ -20,9 +21,11 @@ use super::Reader;
 use super::constants::Constants;
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
+use crate::index::Required;
 use crate::source::{File, MAX_WHOLE_FILE, Role, Series};
 use defining::{Likeness, likeness};
 pub(crate) use hits::{Hits, Line};
+pub(crate) use parts::{Part, Parts};
 pub(crate) use pattern::{Case, Pattern};
 use scanner::{Haystack, Scanner, Seen};
 pub(crate) use scope::Scope;
@@ -33,7 +36,11 @@ const HITS_JUDGED: usize = 200;
 
 pub(crate) fn search<'a, 'r>(reader: &'a Reader<'r>, request: Request) -> Result<Matches<'a, 'r>> {
     let matcher = request.pattern.matcher()?;
-    let selection = Selection::new(reader, &request.scope, &request.pattern.required())?;
+    let required = match request.wanted {
+        Wanted::Matching => request.pattern.required(),
+        Wanted::Unmatching | Wanted::All => Required::Nothing,
+    };
+    let selection = Selection::new(reader, &request.scope, &required)?;
     reader.monitor.detail(|| format!("files to scan: {}", selection.len()));
     let findings =
         reader.monitor.time("scan", || scan_all(reader, &request, &matcher, &selection))?;
@@ -60,7 +67,9 @@ pub(crate) fn search<'a, 'r>(reader: &'a Reader<'r>, request: Request) -> Result
     });
     matches.binaries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     matches.unsearched.sort_unstable();
-    matches.unmatched = branches::unmatched(&matches)?;
+    if matches.request.wanted == Wanted::Matching {
+        matches.unmatched = branches::unmatched(&matches)?;
+    }
     Ok(matches)
 }
 
@@ -72,6 +81,18 @@ pub(crate) struct Request {
     pub(crate) before: u32,
     pub(crate) after: u32,
     pub(crate) binary_as_text: bool,
+    pub(crate) wanted: Wanted,
+}
+
+/// Which files of the scope a search is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    #[default]
+    Matching,
+    /// The text files with no matching line.
+    Unmatching,
+    /// None of them is opened.
+    All,
 }
 
 pub(crate) struct Matches<'a, 'r> {
@@ -187,11 +208,15 @@ fn scan_file(
     request: &Request,
     file: &File,
 ) -> Result<Option<Finding>> {
+    if request.wanted == Wanted::All {
+        return Ok(Some(Finding::Text(Matched::new(file, 0, Likeness::Mention))));
+    }
     let size = file.size()?;
     let content = (size <= MAX_WHOLE_FILE).then(|| file.read_in(series)).transpose()?;
     let haystack = match content.as_ref().map(|content| (content.text(), content.bytes())) {
         Some((Some(text), _)) => Haystack::Whole(text.as_str().as_bytes()),
         Some((None, bytes)) if request.binary_as_text => Haystack::Whole(bytes),
+        Some((None, _)) if request.wanted == Wanted::Unmatching => return Ok(None),
         Some((None, bytes)) => {
             let matches = scanner.scan(Haystack::Whole(bytes), |_| false).map_err(Error::new)? > 0;
             return Ok(Some(Finding::Binary(Binary { path: file.path().into(), size, matches })));
@@ -205,7 +230,13 @@ fn scan_file(
         best != Likeness::DefinesIt && judged < HITS_JUDGED
     };
     let count = scanner.scan(haystack, judge).map_err(Error::new)?;
-    Ok((count > 0).then(|| {
+    let is_wanted = (count > 0) == (request.wanted == Wanted::Matching);
+    Ok(is_wanted.then(|| Finding::Text(Matched::new(file, count, best))))
+}
+
+impl Matched {
+    /// `best` is how much the likest of its matching lines looks like a definition.
+    fn new(file: &File, count: usize, best: Likeness) -> Self {
         let is_code = Extractor::for_path(file.path()).language().is_code();
         let likeness = if is_code { best } else { Likeness::Mention };
         let order = Order {
@@ -214,6 +245,6 @@ fn scan_file(
             prose: !is_code,
             likeness,
         };
-        Finding::Text(Matched { file: file.clone(), count, order })
-    }))
+        Self { file: file.clone(), count, order }
+    }
 }

@@ -18,7 +18,7 @@ const SMALLEST_BLOCK: Tokens = Tokens(8);
 
 const HINT: &str = "; narrow to a path or raise the budget";
 
-/// A file, and how many hits it has.
+/// A file, and how many hits it has. In a list of files alone, each has none.
 pub(crate) type Count<'a> = (&'a BStr, usize);
 
 /// Shows files in order while `block(index, room)` gives one that fits, and accounts for the rest.
@@ -76,7 +76,8 @@ pub(crate) fn counts(files: &[Count<'_>], budget: Budget) -> String {
     let list = |budget| {
         let mut page = Page::new(budget);
         let fits = |&&(path, count): &&Count<'_>| {
-            page.push(&format!("{} ({count})\n", display_path(path)))
+            let count = if count > 0 { format!(" ({count})") } else { String::new() };
+            page.push(&format!("{}{count}\n", display_path(path)))
         };
         let listed = files.iter().take_while(fits).count();
         (page.into_text(), listed)
@@ -130,7 +131,9 @@ fn folders<'a>(files: &[Count<'a>], depth: usize) -> Vec<Folder<'a>> {
         folder.files += 1;
     }
     let mut folders: Vec<_> = sums.into_values().collect();
-    folders.sort_by_cached_key(|folder| (Role::of(folder.path), Reverse(folder.hits), folder.path));
+    folders.sort_by_cached_key(|folder| {
+        (Role::of(folder.path), Reverse(folder.hits.max(folder.files)), folder.path)
+    });
     folders
 }
 
@@ -140,7 +143,10 @@ fn folder_lines(folders: &[Folder<'_>], budget: Budget) -> String {
 }
 
 fn layout(folders: &[Folder<'_>], shown: usize) -> String {
-    let line = |name: &str, hits, files| format!("{name} ({hits} in {})\n", counted(files, "file"));
+    let line = |name: &str, hits, files| match hits {
+        0 => format!("{name} ({})\n", counted(files, "file")),
+        _ => format!("{name} ({hits} in {})\n", counted(files, "file")),
+    };
     let (named, rest) = folders.split_at(shown);
     let mut text: String = named
         .iter()

@@ -3,13 +3,14 @@
 mod block;
 mod counts;
 mod notes;
+mod parts;
 
 use serde::Serialize;
 use serde_json::json;
 
 use super::text::{counted, harmless, window};
 use super::{Answer, Budget, Outcome, Rows};
-use crate::query::search::{Hits, Matches};
+use crate::query::search::{Hits, Matches, Wanted};
 use crate::source::display_path;
 pub(crate) use block::definitions_source;
 use block::matching_lines;
@@ -30,6 +31,8 @@ pub(crate) struct Listing<'a, 'r> {
     pub(crate) output: Output,
     /// The most hits shown of one file.
     pub(crate) most_per_file: usize,
+    /// The matched text alone is shown, in place of its line.
+    pub(crate) only_matching: bool,
 }
 
 /// What is shown of the places found.
@@ -58,16 +61,24 @@ struct Style {
 impl Answer for Listing<'_, '_> {
     fn text(&self, budget: Budget) -> String {
         let files = &self.matches.files;
-        let files: Vec<Count<'_>> = files.iter().map(|it| (it.file.path(), it.count)).collect();
+        let files: Vec<Count<'_>> =
+            files.iter().map(|matched| (matched.file.path(), matched.count)).collect();
         if files.is_empty() {
             let opening = self.nothing_found();
             let notes = notes::notes(&self.matches, budget.less(&opening));
             return opening + &notes;
         }
-        let opening = total(&files, "match") + &self.unmatched(budget.share(NOTES_PERCENT)) + "\n";
+        let opening = match self.matches.request.wanted {
+            Wanted::Matching => {
+                total(&files, "match") + &self.unmatched(budget.share(NOTES_PERCENT)) + "\n"
+            }
+            Wanted::Unmatching => format!("{} without a match\n", counted(files.len(), "file")),
+            Wanted::All => counted(files.len(), "file") + "\n",
+        };
         let notes = notes::notes(&self.matches, budget.share(NOTES_PERCENT));
         let room = budget.less(&opening).less(&notes);
         let body = match self.output {
+            Output::Matches if self.only_matching => self.tallied_parts(room),
             Output::Matches => self.lines(&files, room),
             Output::Symbols => self.definitions(&files, room),
             Output::Files => counts(&files, room),
@@ -88,6 +99,10 @@ impl Answer for Listing<'_, '_> {
                     &json!({ "path": display_path(matched.file.path()), "count": matched.count }),
                 );
             }
+            return rows;
+        }
+        if self.only_matching {
+            self.push_part_rows(&mut rows);
             return rows;
         }
         for batch in self.matches.files.chunks(ROWS_BATCH) {
@@ -120,6 +135,9 @@ impl Listing<'_, '_> {
             _ if !matches.inhabited && !matches.failures.is_empty() => String::new(),
             _ if !matches.inhabited => {
                 "no files to search; check the paths and globs, or pass --no-ignore\n".to_owned()
+            }
+            _ if matches.request.wanted == Wanted::Unmatching => {
+                "every text file has a match\n".to_owned()
             }
             _ if matches.binaries.iter().any(|binary| binary.matches) => {
                 "no matches in text; -a searches binary files as text\n".to_owned()
