@@ -103,6 +103,11 @@ fn random_edits_merges_and_renames_are_blamed_as_git_blames_them() {
             assert_eq!(blamed(&repo, &[&next]), expected, "round {round}");
         }
     }
+    for deltas_by_offset in ["true", "false"] {
+        let setting = format!("repack.useDeltaBaseOffset={deltas_by_offset}");
+        repo.git(&["-c", &setting, "repack", "-adfq"]);
+        assert_eq!(blamed(&repo, &["4.txt", "--no-store"]), blamed_by_git(&repo, &["4.txt"]));
+    }
     repo.git(&["mv", "4.txt", "5.txt"]);
     assert_eq!(blamed(&repo, &["5.txt"]), blamed_by_git(&repo, &["HEAD", "--", "4.txt"]));
     assert!(repo.ask(&["blame", "5.txt"]).contains("Start [in 0.txt]"));

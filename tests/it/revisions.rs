@@ -147,6 +147,19 @@ f [1-2]: body changed
 }
 
 #[test]
+fn a_commit_outside_the_roots_is_neither_shown_nor_listed() {
+    let repo = Repo::new(&[("open/a.py", &version(1))]);
+    repo.write("shut/b.py", version(2));
+    repo.commit("Hush");
+    let confined = |args: &[&str]| repo.run(&[&["--root", "open"], args].concat());
+    assert!(confined(&["show"]).stderr.contains("changed nothing inside the roots"));
+    for args in [&["log"][..], &["log", "-S", "return"], &["log", "--grep", "."]] {
+        let answer = confined(args).ok();
+        assert!(answer.contains("Start") && !answer.contains("Hush"), "{answer}");
+    }
+}
+
+#[test]
 fn the_index_is_a_revision() {
     let repo = Repo::new(&[("a.py", &version(1)), ("src/gone.py", "x = 1\n")]);
     repo.write("a.py", version(2));

@@ -40,7 +40,7 @@ pub(crate) use hunks::Hunk;
 pub(super) use listing::{Listing, as_git_compares, file_at, lines_as_git_sees};
 pub(super) use origin::Sought;
 pub(super) use outline::bytes;
-pub(super) use renames::join as join_renames;
+pub(super) use renames::{join as join_renames, join_as_git as join_renames_as_git};
 pub(crate) use sides::{Side, Sides};
 pub(crate) use symbols::{Caller, Change, Move, Reach, SymbolChange};
 pub(super) use synopsis::Synopsis;

@@ -10,8 +10,11 @@ use super::shape::Fingerprint;
 use crate::source::history::Pair;
 use crate::source::{BlobId, File, MAX_WHOLE_FILE};
 
-/// The share of their lines, in percent, that makes two files one. Git asks the same.
+/// The share of their lines, in percent, that makes two files one.
 const LEAST_LIKENESS: u64 = 50;
+
+/// The same bytes outrank any likeness.
+const IDENTICAL: u64 = 101;
 
 /// With more combinations than this, only files of one name are compared by their lines.
 const MOST_COMBINATIONS: usize = 250_000;
@@ -19,6 +22,23 @@ const MOST_COMBINATIONS: usize = 250_000;
 /// Joins each renamed file's two pairs, where `wanted` admits either path. Returns whether every
 /// combination was tried.
 pub(crate) fn join(pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) -> bool {
+    join_by(Measure::Lines, pairs, wanted)
+}
+
+/// The same by git's stricter measure, for the answers that must be git's.
+pub(crate) fn join_as_git(pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) {
+    join_by(Measure::Git, pairs, wanted);
+}
+
+#[derive(Clone, Copy)]
+enum Measure {
+    /// The lines that two files share, whatever their indentation, against their mean size.
+    Lines,
+    /// The bytes that they share, against the size of the larger.
+    Git,
+}
+
+fn join_by(measure: Measure, pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) -> bool {
     let lone = |side: fn(&Pair) -> (&Option<File>, &Option<File>)| -> Vec<(usize, File)> {
         let file = |(index, pair)| match side(pair) {
             (Some(file), None) => Some((index, file.clone())),
@@ -36,7 +56,10 @@ pub(crate) fn join(pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) -> boo
         return true;
     }
     let [removed, added] = [&removed, &added].map(|files| -> Vec<Candidate<'_>> {
-        files.par_iter().filter_map(|(index, file)| Candidate::read(*index, file)).collect()
+        files
+            .par_iter()
+            .filter_map(|(index, file)| Candidate::read(*index, file, measure))
+            .collect()
     });
     let thorough = removed.len() * added.len() <= MOST_COMBINATIONS;
     let (mut by_blob, mut by_name) =
@@ -52,7 +75,7 @@ pub(crate) fn join(pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bool) -> boo
             let alike = if thorough { Some(&everyone) } else { by_name.get(name(new.path)) };
             let rivals = by_blob.get(&new.blob).into_iter().chain(alike).flatten();
             let mut best: Vec<_> = rivals
-                .filter_map(|old| Some((Reverse(old.score(new)?), old.index, new.index)))
+                .filter_map(|old| Some((Reverse(old.score(new, measure)?), old.index, new.index)))
                 .collect();
             best.sort_unstable();
             best.into_iter().take(8)
@@ -77,20 +100,28 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn read(index: usize, file: &'a File) -> Option<Self> {
+    fn read(index: usize, file: &'a File, measure: Measure) -> Option<Self> {
         let content =
             file.size().is_ok_and(|size| size <= MAX_WHOLE_FILE).then(|| file.read().ok())??;
-        let fingerprint = content.text().map(|text| Fingerprint::of_lines(text.as_str()));
+        let fingerprint = match measure {
+            Measure::Lines => content.text().map(|text| Fingerprint::of_lines(text.as_str())),
+            Measure::Git => {
+                let text = content.text().map(|text| text.as_str().as_bytes());
+                Some(Fingerprint::of_pieces(text.unwrap_or(content.bytes())))
+            }
+        };
         let (path, blob, empty) = (file.path(), content.blob(), content.bytes().is_empty());
         Some(Self { index, path, blob, empty, fingerprint: fingerprint.unwrap_or_default() })
     }
 
     /// Likeness, and then how much of the two paths' ends agree.
-    fn score(&self, new: &Self) -> Option<(u64, usize)> {
-        let likeness = match self.blob == new.blob {
-            true if self.empty && name(self.path) != name(new.path) => return None,
-            true => 101,
-            false => self.fingerprint.likeness(&new.fingerprint, LEAST_LIKENESS)?,
+    fn score(&self, new: &Self, measure: Measure) -> Option<(u64, usize)> {
+        let likeness = match measure {
+            // Empty files are all alike, so only their names can pair them.
+            _ if self.empty && name(self.path) != name(new.path) => return None,
+            _ if self.blob == new.blob => IDENTICAL,
+            Measure::Lines => self.fingerprint.likeness(&new.fingerprint, LEAST_LIKENESS)?,
+            Measure::Git => self.fingerprint.overlap(&new.fingerprint, LEAST_LIKENESS)?,
         };
         let ends = self.path.iter().rev().zip(new.path.iter().rev());
         Some((likeness, ends.take_while(|(one, two)| one == two).count()))

@@ -154,13 +154,28 @@ impl Fingerprint {
         Self::new(lines.map(|line| (xxh3_64(line.as_bytes()), line.len() as u32)))
     }
 
+    /// For whole files as git weighs them: in pieces that end with a line, or after 64 bytes.
+    pub(crate) fn of_pieces(bytes: &[u8]) -> Self {
+        let pieces = bytes.split_inclusive(|&byte| byte == b'\n').flat_map(|line| line.chunks(64));
+        Self::new(pieces.map(|piece| (xxh3_64(piece), piece.len() as u32)))
+    }
+
     pub(crate) fn weight(&self) -> u64 {
         self.weight
     }
 
     /// How much the two share, in percent, if that is at least `least`.
     pub(crate) fn likeness(&self, other: &Self, least: u64) -> Option<u64> {
-        let percent = |shared: u64| (200 * shared).checked_div(self.weight + other.weight);
+        self.share_of(self.weight + other.weight, other, least)
+    }
+
+    /// The same, of the larger of the two alone.
+    pub(crate) fn overlap(&self, other: &Self, least: u64) -> Option<u64> {
+        self.share_of(2 * self.weight.max(other.weight), other, least)
+    }
+
+    fn share_of(&self, both: u64, other: &Self, least: u64) -> Option<u64> {
+        let percent = |shared: u64| (200 * shared).checked_div(both);
         percent(self.weight.min(other.weight)).filter(|&most| most >= least)?;
         let (mut theirs, mut shared) = (other.pieces.iter().peekable(), 0);
         for piece in &self.pieces {

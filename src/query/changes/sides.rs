@@ -2,7 +2,7 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::source::history::{Commit, Repository};
+use crate::source::history::{Commit, Extent, Repository};
 use crate::source::{CommitId, Etag, RangeForm, Revision, Staged};
 
 #[derive(Debug, Clone)]
@@ -146,6 +146,17 @@ impl Sides {
         let is_first_commit = parent == 1 && node.parents.is_empty() && !node.cut;
         let old = if is_first_commit { None } else { Some(repository.parent(id, parent)?) };
         let sides = Self::new(Side::from_commit(old), Side::Commit(id, Some(name.to_owned())));
+        let old_tree = old.map(|old| repository.node(old)).transpose()?.map(|parent| parent.tree);
+        // Its message would tell of files that may not be read.
+        if old_tree.is_some_and(|old_tree| old_tree != node.tree)
+            && repository
+                .objects
+                .differences(old_tree, node.tree, &Extent::everything())?
+                .is_empty()
+        {
+            return Err(Error::new(format!("{} changed nothing inside the roots", id.short()))
+                .hint("`log` lists the commits that did"));
+        }
         Ok(Self { commit: Some(repository.commit(id)?), ..sides })
     }
 

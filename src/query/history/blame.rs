@@ -289,7 +289,7 @@ impl Walk<'_, '_> {
         mut pairs: Vec<Pair>,
         path: &BStr,
     ) -> Result<Option<Suspect>> {
-        changes::join_renames(&mut pairs, |changed| changed == path);
+        changes::join_renames_as_git(&mut pairs, |changed| changed == path);
         let renamed = pairs.iter().find(|pair| pair.path() == path);
         let Some(old) = renamed.and_then(|pair| pair.old.as_ref()) else { return Ok(None) };
         self.suspect_at(parent, Rc::new(self.repository.trail(old.path())?))

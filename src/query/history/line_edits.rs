@@ -4,8 +4,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, InternedInput, Token};
 
+use super::myers;
 use crate::error::Result;
 use crate::facts::Extractor;
 use crate::query::Reader;
@@ -15,10 +16,10 @@ use crate::source::{BlobId, Content, File, Text};
 use crate::span::Lines;
 
 /// Part of every key. Raise it when the same two texts come to give other edits.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
-/// How much of the two texts' shared start and end is compared, so that a hunk has room to slide.
-const MARGIN_BYTES: usize = 4096;
+/// Git passes over the texts' shared end in blocks of this size, which bears on what is common.
+const BLOCK_BYTES: usize = 1024;
 
 /// Enough for the versions that a few branches have reached.
 const RECENT_VERSIONS: usize = 6;
@@ -72,28 +73,27 @@ pub(super) fn text_of(content: &Content) -> &str {
 /// use another, whose hunks read better.
 pub(super) fn edits(old: &str, new: &str) -> Vec<Edit> {
     let (old, new) = (old.as_bytes(), new.as_bytes());
-    let start =
-        shared_length(old.chunks_exact(64).zip(new.chunks_exact(64))).saturating_sub(MARGIN_BYTES);
-    let start = memchr::memrchr(b'\n', &old[..start]).map_or(0, |line_end| line_end + 1);
-    let skipped = memchr::memchr_iter(b'\n', &old[..start]).count() as u32;
-    let (old, new) = (&old[start..], &new[start..]);
-    let tail = shared_length(old.rchunks_exact(64).zip(new.rchunks_exact(64)))
-        .saturating_sub(2 * MARGIN_BYTES);
-    let tail =
-        memchr::memchr(b'\n', &old[old.len() - tail..]).map_or(0, |line_end| tail - line_end - 1);
-
+    let blocks = old.rchunks_exact(BLOCK_BYTES).zip(new.rchunks_exact(BLOCK_BYTES));
+    let shared = blocks.take_while(|(old, new)| old == new).count() * BLOCK_BYTES;
+    let tail = memchr::memchr(b'\n', &old[old.len() - shared..])
+        .map_or(0, |line_end| shared - line_end - 1);
     let input = InternedInput::new(&old[..old.len() - tail], &new[..new.len() - tail]);
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_lines(&input);
-    let shifted = |edit: Edit| Edit {
-        before: edit.before.start + skipped..edit.before.end + skipped,
-        after: edit.after.start + skipped..edit.after.end + skipped,
-    };
-    diff.hunks().map(shifted).collect()
-}
+    let numbers = |lines: &[Token]| -> Vec<u32> { lines.iter().map(|line| line.0).collect() };
+    let distinct = input.interner.num_tokens() as usize;
+    let kept = myers::kept_lines(&numbers(&input.before), &numbers(&input.after), distinct);
 
-fn shared_length<'a>(chunks: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
-    chunks.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
+    // The library slides each edit to where git would put it, but only in a diff of its own making.
+    // So it compares two stand-ins, in which just the kept lines have an equal.
+    let (old_count, new_count) = (input.before.len() as u32, input.after.len() as u32);
+    let before: Vec<_> = (0..old_count).map(Token).collect();
+    let mut after: Vec<_> = (old_count..old_count + new_count).map(Token).collect();
+    for (old_line, new_line) in kept {
+        after[new_line] = before[old_line];
+    }
+    let mut diff = Diff::default();
+    diff.compute_with(Algorithm::Myers, &before, &after, old_count + new_count);
+    diff.postprocess_lines(&input);
+    diff.hunks().collect()
 }
 
 /// Where a line of the new side comes from. Lines are counted from 0.
@@ -157,7 +157,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn passing_over_the_shared_ends_moves_no_edit() {
+    fn passing_over_the_shared_end_moves_no_edit() {
         let line = |number: usize| format!("line number {number}\n");
         let old: String = (0..3000).map(line).collect();
         for at in [0, 1, 300, 1500, 2700, 2999] {

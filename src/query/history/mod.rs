@@ -8,6 +8,7 @@ mod entry;
 mod footprint;
 mod line_edits;
 mod lookalike;
+mod myers;
 mod pickaxe;
 mod version;
 mod walk;

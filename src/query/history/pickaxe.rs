@@ -1,7 +1,7 @@
 //! Finds where a change added or removed some text, as git's `-S` and `-G` do, and names the symbols
 //! in which that happened.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use bstr::BString;
@@ -241,17 +241,15 @@ impl<'a> Search<'a> {
     /// Those of one commit's changed files that are hits. A file that was only renamed is none.
     pub(super) fn struck(&self, objects: &mut Objects<'_>, mut pairs: Vec<Pair>) -> Vec<Pair> {
         let is_lone = |pair: &Pair| pair.old.is_none() || pair.new.is_none();
-        let mut lone_hits = BTreeSet::<BString>::new();
+        let mut has_lone_hit = false;
         pairs.retain(|pair| {
             let is_hit = self.is_hit(objects, pair);
-            if is_hit && is_lone(pair) {
-                lone_hits.insert(pair.path().into());
-            }
+            has_lone_hit |= is_hit && is_lone(pair);
             is_hit || is_lone(pair)
         });
         let (mut lone, mut struck): (Vec<_>, Vec<_>) = pairs.into_iter().partition(is_lone);
-        if !lone_hits.is_empty() {
-            changes::join_renames(&mut lone, |path| lone_hits.contains(path));
+        if has_lone_hit {
+            changes::join_renames_as_git(&mut lone, |_| true);
             struck.extend(lone.into_iter().filter(|pair| self.is_hit(objects, pair)));
         }
         struck.sort_by_cached_key(|pair| (changes::standing(pair.path()), pair.path().to_owned()));

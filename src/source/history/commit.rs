@@ -28,7 +28,7 @@ impl Repository<'_> {
             self.mailmap = Some(self.read_mailmap());
         }
         let bytes = self.objects.object(self.replacements.object_of(id))?;
-        let commit = CommitRef::from_bytes(bytes, id.0.kind())
+        let commit = CommitRef::from_bytes(&bytes, id.0.kind())
             .map_err(|error| Error::new(format!("cannot read commit {id}: {error}")))?;
         let encoding = commit.encoding.and_then(|label| encoding_rs::Encoding::for_label(label));
         let decode =

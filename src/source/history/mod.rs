@@ -5,8 +5,10 @@ mod conventions;
 mod mailmap;
 mod merges;
 mod objects;
+mod packs;
 mod range;
 mod refs;
+mod tree_entries;
 mod trees;
 
 use std::rc::Rc;
@@ -111,7 +113,7 @@ impl<'a> Repository<'a> {
 
     fn node_in_objects(&mut self, id: ObjectId) -> Result<Node> {
         let mut node = Node { parents: Vec::new(), cut: false, tree: TreeId(id), time: 0 };
-        for token in CommitRefIter::from_bytes(self.objects.object(id)?, id.kind()) {
+        for token in CommitRefIter::from_bytes(&self.objects.object(id)?, id.kind()) {
             match token {
                 Ok(Token::Tree { id }) => node.tree = TreeId(id),
                 Ok(Token::Parent { id }) => node.parents.push(CommitId(id)),

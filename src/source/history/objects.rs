@@ -1,13 +1,13 @@
 //! Reads one version of a tree or file after another, and compares trees. One thread's own.
 
-use std::cmp::Ordering;
+use std::sync::Arc;
 
-use bstr::{BStr, BString, ByteSlice};
+use bstr::{BStr, BString};
 use gix::ObjectId;
-use gix::objs::Find;
-use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
-use crate::error::{Error, Result};
+use super::packs::Packs;
+use super::tree_entries::{TreeEntry, unequal_entries};
+use crate::error::Result;
 use crate::source::content::Naming;
 use crate::source::{BlobId, Content, File, Workspace, lies_in};
 
@@ -19,8 +19,7 @@ const LEAST_DELTA_BASES: usize = 24 << 20;
 
 pub(crate) struct Objects<'a> {
     workspace: &'a Workspace,
-    handle: gix::OdbHandle,
-    buffer: Vec<u8>,
+    packs: Packs,
 }
 
 /// The top tree of a commit, or of git's index.
@@ -103,18 +102,20 @@ impl Extent {
 impl<'a> Objects<'a> {
     /// One of this many readers, which share the memory for delta bases.
     pub(crate) fn open(workspace: &'a Workspace, readers: usize) -> Result<Self> {
-        let mut handle = workspace.repository()?.objects;
-        // Facts are filed by id, which must mean the same bytes in every clone.
-        handle.ignore_replacements = true;
-        let bytes = (DELTA_BASES / readers).max(LEAST_DELTA_BASES);
-        handle.set_pack_cache(move || Box::new(MemoryCappedHashmap::new(bytes)));
-        Ok(Self { workspace, handle, buffer: Vec::new() })
+        let git = workspace.repository()?;
+        let store = git.objects.store_ref();
+        let mut folders = store.alternate_db_paths().unwrap_or_default();
+        folders.push(store.path().to_owned());
+        let cache_bytes = (DELTA_BASES / readers).max(LEAST_DELTA_BASES);
+        Ok(Self { workspace, packs: Packs::open(&folders, git.object_hash(), cache_bytes) })
     }
 
     /// As `File::read`, but quicker for one version after another.
     pub(crate) fn read(&mut self, file: &File) -> Result<Content> {
         match file.blob().map(|blob| (blob, self.object(blob.0))) {
-            Some((blob, Ok(bytes))) => file.content(bytes.to_vec(), Naming::Known(blob)),
+            Some((blob, Ok(bytes))) => {
+                file.content(Arc::unwrap_or_clone(bytes), Naming::Known(blob))
+            }
             _ => file.read(),
         }
     }
@@ -129,10 +130,10 @@ impl<'a> Objects<'a> {
         let mut differences = Vec::new();
         let mut pending = vec![(BString::default(), old.map(|tree| tree.0), Some(new.0))];
         while let Some((folder, old_tree, new_tree)) = pending.pop() {
-            let old_bytes = old_tree.map_or(Ok(&[][..]), |id| self.object(id))?.to_vec();
-            let workspace = self.workspace;
-            let new_bytes = new_tree.map_or(Ok(&[][..]), |id| self.object(id))?;
-            for (old, new) in unequal_entries(&old_bytes, new_bytes, new.0.kind()) {
+            let mut read =
+                |tree: Option<ObjectId>| tree.map_or(Ok(Arc::default()), |id| self.object(id));
+            let (new_bytes, old_bytes) = (read(new_tree)?, read(old_tree)?);
+            for (old, new) in unequal_entries(&old_bytes, &new_bytes, new.0.kind()) {
                 let Some(entry) = new.or(old) else { continue };
                 let separator: &[u8] = if folder.is_empty() { b"" } else { b"/" };
                 let path = BString::from([&folder, separator, entry.name].concat());
@@ -141,7 +142,7 @@ impl<'a> Objects<'a> {
                         pending.push((path, old.map(TreeEntry::id), new.map(TreeEntry::id)));
                     }
                 } else if extent.holds(path.as_ref()) {
-                    differences.extend(difference(workspace, path.as_ref(), old, new));
+                    differences.extend(difference(self.workspace, path.as_ref(), old, new));
                 }
             }
         }
@@ -149,27 +150,18 @@ impl<'a> Objects<'a> {
         Ok(differences)
     }
 
-    pub(super) fn entries(&mut self, tree: ObjectId) -> Result<TreeEntries<'_>> {
-        Ok(TreeEntries { rest: self.object(tree)?, id_length: tree.kind().len_in_bytes() })
-    }
-
-    pub(super) fn object(&mut self, id: ObjectId) -> Result<&[u8]> {
+    pub(super) fn object(&mut self, id: ObjectId) -> Result<Arc<Vec<u8>>> {
         if id.is_empty_tree() {
-            return Ok(&[]);
+            return Ok(Arc::default());
         }
-        let found = self.handle.try_find(&id, &mut self.buffer).map_err(|error| {
-            Error::new(format!("cannot read object {id}: {error}")).hint("run `git fsck`")
-        })?;
-        let Some(found) = found.map(|object| object.data.as_ptr_range()) else {
-            // It may be a tree of the index, or part of a push that is being received.
-            self.buffer =
-                self.workspace.git()?.bytes(id, format!("object {id}").as_str().into())?;
-            return Ok(&self.buffer);
-        };
-        // The object lies somewhere in the buffer, which serves as scratch space too.
-        let start = self.buffer.as_ptr().addr();
-        let range = found.start.addr().wrapping_sub(start)..found.end.addr().wrapping_sub(start);
-        Ok(self.buffer.get(range).unwrap_or_default())
+        match self.packs.read(id) {
+            Some(bytes) => Ok(bytes),
+            None => self
+                .workspace
+                .git()?
+                .bytes(id, format!("object {id}").as_str().into())
+                .map(Arc::new),
+        }
     }
 }
 
@@ -185,7 +177,7 @@ fn difference(
     let detail = match (old.filter(TreeEntry::is_file), new.filter(TreeEntry::is_file)) {
         _ if is_unmerged => Detail::Unmerged,
         (None, None) => Detail::Other,
-        (Some(old), Some(new)) if old.id == new.id => {
+        (Some(old), Some(new)) if old.id() == new.id() => {
             if old.is_executable() == new.is_executable() {
                 return None;
             }
@@ -194,92 +186,4 @@ fn difference(
         (old, new) => Detail::Content(Pair { old: old.and_then(file), new: new.and_then(file) }),
     };
     Some(Difference { path, detail })
-}
-
-/// The entries of two trees that differ, paired by name. A file and a folder never pair.
-fn unequal_entries<'a>(
-    old: &'a [u8],
-    new: &'a [u8],
-    hash: gix::hash::Kind,
-) -> Vec<(Option<TreeEntry<'a>>, Option<TreeEntry<'a>>)> {
-    let [mut old, mut new] =
-        [old, new].map(|rest| TreeEntries { rest, id_length: hash.len_in_bytes() });
-    let mut unequal = Vec::new();
-    loop {
-        old.skip_shared(&mut new);
-        let order = match (old.clone().next(), new.clone().next()) {
-            (None, None) => return unequal,
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-            (Some(old), Some(new)) => old.sort_key().cmp(new.sort_key()),
-        };
-        unequal.push(match order {
-            Ordering::Less => (old.next(), None),
-            Ordering::Greater => (None, new.next()),
-            Ordering::Equal => (old.next(), new.next()),
-        });
-    }
-}
-
-/// The entries of a tree object, each of them `MODE NAME\0ID`. A walk looks at millions and needs
-/// few, so they are only cut apart here.
-#[derive(Clone)]
-pub(super) struct TreeEntries<'a> {
-    rest: &'a [u8],
-    id_length: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct TreeEntry<'a> {
-    /// In octal digits.
-    mode: &'a [u8],
-    pub(super) name: &'a [u8],
-    id: &'a [u8],
-}
-
-impl TreeEntries<'_> {
-    /// Passes over the leading entries that both have.
-    fn skip_shared(&mut self, other: &mut Self) {
-        while let Some(name_end) = memchr::memchr(0, self.rest)
-            && let Some((entry, rest)) = self.rest.split_at_checked(name_end + 1 + self.id_length)
-            && let Some(other_rest) = other.rest.strip_prefix(entry)
-        {
-            (self.rest, other.rest) = (rest, other_rest);
-        }
-    }
-}
-
-impl<'a> Iterator for TreeEntries<'a> {
-    type Item = TreeEntry<'a>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let (head, tail) = self.rest.split_at(memchr::memchr(0, self.rest)?);
-        let (mode, name) = head.split_at(head.iter().position(|&byte| byte == b' ')?);
-        let (id, rest) = tail[1..].split_at_checked(self.id_length)?;
-        self.rest = rest;
-        Some(TreeEntry { mode, name: &name[1..], id })
-    }
-}
-
-impl TreeEntry<'_> {
-    pub(super) fn id(self) -> ObjectId {
-        ObjectId::from_bytes_or_panic(self.id)
-    }
-
-    pub(super) fn is_folder(&self) -> bool {
-        matches!(self.mode, b"40000" | b"040000")
-    }
-
-    pub(super) fn is_file(&self) -> bool {
-        self.mode.starts_with(b"100")
-    }
-
-    fn is_executable(&self) -> bool {
-        self.mode.starts_with(b"1007")
-    }
-
-    /// Git sorts a folder as its name with a `/`.
-    fn sort_key(&self) -> impl Iterator<Item = u8> {
-        self.name.as_bytes().iter().copied().chain(self.is_folder().then_some(b'/'))
-    }
 }

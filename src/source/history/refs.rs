@@ -5,6 +5,7 @@ use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
 use super::Repository;
+use super::tree_entries::TreeEntries;
 use crate::error::{Error, Result};
 use crate::source::{BlobId, Workspace};
 
@@ -22,7 +23,8 @@ impl Workspace {
             if !seen.insert(tree) {
                 continue;
             }
-            for entry in repository.objects.entries(tree).into_iter().flatten() {
+            let bytes = repository.objects.object(tree).unwrap_or_default();
+            for entry in TreeEntries::new(&bytes, tree.kind()) {
                 if entry.is_folder() {
                     pending.push(entry.id());
                 } else if entry.is_file() {

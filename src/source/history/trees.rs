@@ -6,7 +6,7 @@ use bstr::{BStr, BString, ByteSlice};
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
 
-use super::objects::TreeEntry;
+use super::tree_entries::{TreeEntries, TreeEntry};
 use super::{Difference, Extent, Pair, Repository};
 use crate::error::{Error, Result};
 use crate::source::{BlobId, CommitId, File, display_path};
@@ -58,7 +58,10 @@ impl Repository<'_> {
                 break;
             }
             passed.push((depth, id));
-            found = self.objects.entries(id)?.find(|entry| entry.name == name).and_then(Held::of);
+            let tree = self.objects.object(id)?;
+            found = TreeEntries::new(&tree, id.kind())
+                .find(|entry| entry.name == name)
+                .and_then(Held::of);
         }
         known.extend(passed.into_iter().map(|key| (key, found)));
         Ok(found)
