@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from bench import chart, growth, indexing, kills, peers, queries
+from bench import chart, growth, history, indexing, kills, peers, queries
 from bench.rig import Result, Rig
 from evals.common import CACHE, TOP, Speedread, arguments, table
 
@@ -20,7 +20,7 @@ SECTIONS: dict[str, Callable[[Rig], Iterator[Result]]] = {
     "ranked": queries.ranked,
     "peers": peers.on_sympy,
     "history": growth.many_commits,
-    "log": growth.log,
+    "git": history.beside_git,
     "kills": kills.survive,
 }
 RESULTS = TOP / "bench" / "results.json"

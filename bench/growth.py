@@ -1,9 +1,9 @@
-"""What history costs: a store that holds many commits, and a symbol's log."""
+"""What history costs: a store that holds many commits."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bench.rig import Result, Rig, median, repeated, run
+from bench.rig import Result, Rig, median, repeated
 from evals.common import Speedread, git
 
 COMMITS = 500
@@ -29,12 +29,3 @@ def many_commits(rig: Rig) -> Iterator[Result]:
     ours, theirs, worst = max(pairs, key=lambda pair: pair[0] / pair[1])
     work = f"sympy: {COMMITS} commits in the store, the worst of four queries (`{worst}`)"
     yield Result(work, "within", 1.5, ours, "one commit", theirs)
-
-
-def log(rig: Rig) -> Iterator[Result]:
-    flask, path = rig.checkout("flask"), "src/flask/app.py"
-    [row] = rig.speedread.rows(flask, "sym", "Flask.wsgi_app")
-    ours = median(repeated(lambda: rig.ask(flask, "log", f"{path}#Flask.wsgi_app")))
-    lines = f"{row['start']},{row['end']}:{path}"
-    theirs = median(repeated(lambda: run(["git", "log", "-n", "5", "-L", lines], flask)))
-    yield Result("flask: warm `log` of a method", "faster", 1, ours, "git log -n 5 -L", theirs)

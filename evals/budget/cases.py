@@ -54,7 +54,13 @@ def on_code(speedread: Speedread, folder: Path, random: Random) -> Iterator[Case
             ["read", path, "--mode", random.choice(["full", "skeleton", "outline"])],
             ["read", f".@{old}"],
             ["search", "-F", name],
-            ["search", word, *random.choice([["-C2"], ["-l"], ["--output", "symbols"]])],
+            [
+                "search",
+                word,
+                *random.choice(
+                    [["-C2"], ["-l"], ["-o"], ["--files-without-match"], ["--output", "symbols"]]
+                ),
+            ],
             ["map"],
             ["map", random.choice(["--tree", "--symbols", "--ranked"])],
             ["map", *random.choice([["--query", name], ["--focus", path]])],
@@ -67,7 +73,10 @@ def on_code(speedread: Speedread, folder: Path, random: Random) -> Iterator[Case
             ["context", f"why does {name} give the wrong {word} after {other['name']}"],
             ["related", path],
             ["diff", old],
+            random.choice([["show", old], ["diff", "--staged", old]]),
             ["log", random.choice([path, symbol])],
+            random.choice([["log"], ["log", f"{old}..", "-G", word]]),
+            ["blame", random.choice([path, symbol])],
             random.choice([["stats"], ["index"], ["verify"]]),
         ]
         yield from (Case(args[0], folder, tuple(args)) for args in questions)
