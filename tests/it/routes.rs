@@ -174,7 +174,7 @@ fn django() {
 #[test]
 fn express() {
     let app = "const express = require('express');\nconst users = require('./users');\n\
-               const { config } = require('./config');\nconst app = express();\n\
+               const { config } = require('./config');\nconst app = module.exports = express();\n\
                app.use(`/${config.api.version}/users`, auth, users);\napp.use('/pets', require('./pets'));\n\
                app.get('/ping', (req, res) => {\n  res.send(pong());\n});\n\
                app.get('env');\naxios.get('/elsewhere', options);\nfunction pong() {}\n";

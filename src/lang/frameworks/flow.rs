@@ -160,6 +160,8 @@ impl<'a> Flow<'a> {
             Construct::Field { name, value } => self.store(name, value),
             Construct::Function { .. } => drop(self.scopes.pop()),
             Construct::Result(value) => {
+                // `app = module.exports = express()` passes the router on.
+                self.routers.extend(self.router(value).map(|router| (node.id, router)));
                 let name = self.scopes.last().and_then(|scope| scope.name);
                 if let Some((name, router)) = name.zip(self.router_within(value)) {
                     self.routing.values.push((name.to_owned(), router));

@@ -38,6 +38,7 @@ fn construct(node: Node<'_>) -> Construct<'_> {
         }
         "function_declaration" | "method_declaration" | "func_literal" => Some(function(node)),
         "return_statement" => node.named_children().next().map(Construct::Result),
+        "selector_expression" if node.text().ends_with(".RouterGroup") => node.field("operand").map(Construct::Wrapper),
         "unary_expression" => node.field("operand").map(Construct::Wrapper),
         _ => None,
     };

@@ -14,6 +14,9 @@ use crate::source::{FileId, folder};
 /// The most files that are read for one kind of mark. Those nearest the root are chosen.
 const MOST_FILES: usize = 400;
 
+/// A build script has a `main` too, as has an example among a package's own source.
+const ASIDE: [&str; 2] = ["/build.rs", "/examples/"];
+
 const MODEL_FOLDERS: [&str; 4] = ["model", "models", "entity", "entities"];
 
 pub(crate) struct Marked {
@@ -38,6 +41,7 @@ pub(super) fn entries(catalog: &Catalog<'_>, files: &[FileId]) -> Result<Vec<Fil
         };
         Some((Evidence::Mark, place?))
     })?;
+    found.retain(|entry| !ASIDE.iter().any(|part| [b"/", entry.path.as_bytes()].concat().contains_str(part)));
     found.sort_by_key(|entry| (entry.evidence, entry.path.len()));
     Ok(found.into_iter().map(|entry| entry.file).collect())
 }

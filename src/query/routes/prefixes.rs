@@ -21,6 +21,8 @@ const MAX_PREFIXES: usize = 16;
 /// How many mounts lie above a router at most, and how many names lead to one.
 const MAX_MOUNTS: u8 = 32;
 const MAX_NAMES: u8 = 4;
+/// How many names in paths are looked up. Any others stay unknown.
+const MAX_CONSTANTS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
@@ -77,13 +79,18 @@ impl<'a> Prefixes<'a> {
             })
         };
         // Without postings each look-up reads the tree, so the names are found together.
-        let names = all().filter_map(|(_, _, mount)| match &mount.child {
+        let children = all().filter_map(|(_, _, mount)| match &mount.child {
             RouterRef::Value(mention) | RouterRef::Parameter(mention, _) => {
                 Some(mention.name.as_str())
             }
             _ => None,
         });
-        catalog.files_defining(&names.collect::<Vec<_>>())?;
+        let routings = || files.values().filter_map(|facts| facts.routing.as_deref());
+        let paths = routings().flat_map(|routing| &routing.routes).map(|route| &route.path);
+        let paths = paths.chain(all().map(|(_, _, mount)| &mount.prefix));
+        let expressions = paths.flat_map(|path| path.split(&UNKNOWN[..2]).skip(1).filter_map(|part| part.split('}').next()));
+        let constants = expressions.flat_map(|expression| expression.split(['.', ':'])).filter(|name| !name.is_empty());
+        catalog.files_defining(&children.chain(constants).collect::<Vec<_>>())?;
 
         let role = |file| Role::of(catalog.snapshot().path(file));
         for (file, facts, mount) in all() {
@@ -173,14 +180,13 @@ impl<'a> Prefixes<'a> {
         for part in parts {
             let (expression, rest) = part.split_once('}').unwrap_or(("", part));
             let key = (file, expression.to_owned());
-            if !self.constants.borrow().contains_key(&key) {
+            if !self.constants.borrow().contains_key(&key) && self.constants.borrow().len() < MAX_CONSTANTS {
                 let user = (file, &self.files[&file]);
                 let value =
                     mentions::constant(self.catalog, &self.resolver, user, expression, line)?;
                 self.constants.borrow_mut().insert(key.clone(), value);
             }
-            filled += &self.constants.borrow()[&key]
-                .clone()
+            filled += &self.constants.borrow().get(&key).cloned().flatten()
                 .unwrap_or_else(|| format!("{{?{expression}}}"));
             filled += rest;
         }

@@ -70,16 +70,15 @@ fn is_named(facts: &Facts, import: &Import, start: &Reference) -> bool {
 /// package, so only constructors are followed.
 fn start_of<'a>(facts: &'a Facts, call: &'a Reference) -> Option<&'a Reference> {
     let Some(mut value) = call.receiver else { return Some(call) };
-    for _ in 0..MAX_STEPS {
+    for step in 0..MAX_STEPS {
         value = match facts.value(value) {
             Value::Local(_, held) | Value::Of(held, _) => held,
             Value::Reference(id) => {
                 let reference = facts.reference(id);
                 let name = facts.name(reference.name);
-                if reference.usage == Usage::Call
-                    && !name.starts_with(char::is_uppercase)
-                    && name != "new"
-                {
+                // In `Regex::new(…).ok()`, the method is that of a result.
+                let constructs = name.starts_with(char::is_uppercase) || name == "new" && step > 0;
+                if reference.usage == Usage::Call && !constructs {
                     return None;
                 }
                 let Some(receiver) = reference.receiver else { return Some(reference) };

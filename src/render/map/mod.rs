@@ -49,7 +49,8 @@ impl Rooms {
         let rest = if landmarks.best.is_empty() {
             left.less(&lines(&notes(&landmarks.caveats)))
         } else {
-            left.less(&landmarks.text(left.share(100 - TREE_PERCENT))).less("\n")
+            let shared = if projects.is_application { left } else { budget };
+            left.less(&landmarks.text(shared.share(100 - TREE_PERCENT))).less("\n")
         };
         Self { projects: text, tree: if rest.tokens > share.tokens { rest } else { share } }
     }
