@@ -1,6 +1,7 @@
 """Compares `speedread symbols` with an independent tool, on one project or more per language."""
 
 from evals.common import arguments, git, speedread, table
+from evals.definitions.formats import FORMATS
 from evals.definitions.oracles import Sources
 from evals.definitions.score import Score, Symbol, score
 from evals.definitions.subjects import SUBJECTS, projects
@@ -34,13 +35,14 @@ def main() -> None:
     )
     args = parser.parse_args()
     only = {name.lower() for name in args.only}
-    known = {name for it in SUBJECTS for name in (it.language.lower(), it.project)}
+    subjects = SUBJECTS + FORMATS
+    known = {name.lower() for each in subjects for name in (each.language, each.project)}
     if only - known:
         parser.error(f"unknown: {sorted(only - known)}; choose among {sorted(known)}")
     rows = []
     with speedread(args.binary) as binary:
-        for subject in SUBJECTS:
-            if only and not only & {subject.language.lower(), subject.project}:
+        for subject in subjects:
+            if only and not only & {subject.language.lower(), subject.project.lower()}:
                 continue
             folder = projects()[subject.project].checkout(args.corpus)
             listed = git(folder, "ls-files", "-z", *subject.files).split("\0")

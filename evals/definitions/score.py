@@ -7,16 +7,6 @@ from dataclasses import dataclass, field
 from evals.definitions.oracles import Sources, Tag
 from evals.definitions.subjects import Subject
 
-SCORED_KINDS = {
-    "function",
-    "method",
-    "class",
-    "struct",
-    "enum",
-    "interface",
-    "trait",
-    "type",
-}
 MACRO = r"([A-Z_][A-Z0-9_]+)"
 
 
@@ -92,7 +82,7 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
         if end not in (None, symbol.end):
             result.other_ends.append(f"{symbol.end} for {end} in {place}")
     for symbol in ours:
-        if symbol.kind not in SCORED_KINDS:
+        if symbol.kind not in subject.kinds or _is_component(symbol):
             continue
         result.ours += 1
         if symbol in confirmed:
@@ -106,6 +96,13 @@ def score(subject: Subject, sources: Sources, ours: list[Symbol]) -> Score:
                 f"{symbol.path}:{symbol.start} {symbol.kind} {symbol.name} | {text}"
             )
     return result
+
+
+def _is_component(symbol: Symbol) -> bool:
+    """A component is its file, and no line of that defines it."""
+    suffixes = (".vue", ".svelte", ".astro", ".razor", ".cshtml")
+    is_whole = symbol.kind == "class" and symbol.start == 1
+    return is_whole and symbol.path.endswith(suffixes)
 
 
 def _mentions(line: str, symbol: Symbol) -> bool:

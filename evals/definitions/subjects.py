@@ -6,6 +6,10 @@ from pathlib import Path
 from evals.common import Repository, repositories
 from evals.definitions.oracles import Ctags, Pattern
 
+CALLABLES_AND_TYPES = frozenset(
+    {"function", "method", "class", "struct", "enum", "interface", "trait", "type"}
+)
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -24,6 +28,8 @@ class Subject:
     has_ends: bool = True
     # Whether the other tool takes the examples in doc strings for code.
     reads_prose: bool = False
+    # The kinds of our definitions that the other tool should confirm.
+    kinds: frozenset[str] = CALLABLES_AND_TYPES
 
 
 def projects() -> dict[str, Repository]:

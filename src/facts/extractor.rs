@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bstr::BStr;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Facts, Limit, build, grammar_version, parse};
+use super::{Facts, Limit, build, grammar_version, parse, template};
 use crate::lang::Language;
 use crate::source::{MAX_WHOLE_FILE, is_lfs_pointer};
 
@@ -56,14 +56,17 @@ impl Extractor {
     pub(crate) fn extract(self, text: &str) -> Facts {
         let mut facts = self.unparsed(text);
         let language = facts.language;
-        let has_outline = language.grammar.is_some() || language.scanner.is_some();
-        if !has_outline || is_lfs_pointer(text.as_bytes()) {
+        if !language.has_outline() || is_lfs_pointer(text.as_bytes()) {
             return facts;
         }
         if text.len() as u64 > MAX_WHOLE_FILE {
             facts.limit = Some(Limit::Size);
         } else if let Some(scan) = language.scanner {
             build::from_scan(&mut facts, text, scan(text));
+        } else if let Some(write) = language.template {
+            if template::extract(&mut facts, text, write).is_none() {
+                facts.limit = Some(Limit::Work);
+            }
         } else if parse::parse(language, text)
             .and_then(|tree| build::from_tree(&mut facts, &tree))
             .is_none()

@@ -6,7 +6,11 @@ pub(super) const LOCK_FILE: &str = include_str!("../../Cargo.lock");
 
 /// The locked versions of tree-sitter and of every grammar.
 pub(super) fn locked_versions(lock_file: &str) -> String {
-    let starts = memchr::memmem::find_iter(lock_file.as_bytes(), "\nname = \"tree-sitter");
+    let is_grammar = |start: &usize| {
+        let name = lock_file[start + 1..].lines().next().unwrap_or_default();
+        name.contains("tree-sitter") || name.contains("ts-parser-")
+    };
+    let starts = memchr::memmem::find_iter(lock_file.as_bytes(), "\nname = ").filter(is_grammar);
     // A package's name is followed by its version.
     starts.flat_map(|start| lock_file[start + 1..].lines().take(2)).collect()
 }

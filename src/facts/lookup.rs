@@ -150,6 +150,9 @@ impl Facts {
 
     /// Its signature on one line, cut from the text that these facts describe.
     pub(crate) fn signature(&self, id: DefId, text: &str) -> String {
+        if id == DefId(0) && self.has_component() {
+            return format!("component {}", self.name(self.definition(id).name));
+        }
         let Span { mut start, end } = self.definition(id).signature;
         let first = self.comments.partition_point(|comment| comment.start < start);
         let mut pieces = Vec::new();

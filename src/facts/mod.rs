@@ -14,6 +14,7 @@ mod names;
 mod parse;
 mod repair;
 mod rules;
+mod template;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod words;
@@ -21,3 +22,4 @@ pub(crate) mod words;
 pub(crate) use extractor::Extractor;
 pub(crate) use model::*;
 pub(crate) use names::Names;
+pub(crate) use template::{component_name, may_be_component};

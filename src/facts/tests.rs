@@ -194,6 +194,84 @@ proptest! {
     }
 }
 
+#[test]
+fn any_mixture_of_template_syntax_gives_sound_facts() {
+    let pieces = [
+        "<",
+        ">",
+        "</",
+        "/>",
+        "<A ",
+        "<b>",
+        "</b>",
+        "<x-a ",
+        "<template>",
+        "<script>",
+        "</script>",
+        "<style>",
+        "<!--",
+        "{",
+        "}",
+        "{{",
+        "}}",
+        "{%",
+        "%}",
+        "{#",
+        "<%",
+        "%>",
+        "(",
+        ")",
+        "[",
+        "\"",
+        "'",
+        "\\",
+        "\n",
+        " ",
+        "é",
+        "a",
+        ".",
+        "|",
+        "=",
+        ":",
+        ",",
+        "@",
+        "@if ",
+        "@code {",
+        "@using ",
+        "@php",
+        " :a=\"",
+        " v-for=\"a in ",
+        "{#each a as ",
+        "{#snippet ",
+        "{/if}",
+        "{% block a",
+        "{% macro a",
+        "{% endblock",
+        "---",
+        "cdef ",
+        "class ",
+        "def ",
+        "type A =",
+        "/*",
+        "//",
+    ];
+    let mut templates = fixtures();
+    templates.retain(|(_, extractor, text)| extractor.unparsed(text).language.template.is_some());
+    let soup = prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..30);
+    let mut config = Config { failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(7);
+    }
+    let tried = proptest::test_runner::TestRunner::new(config).run(&soup, |soup| {
+        let text = soup.concat();
+        for (path, extractor, _) in &templates {
+            check(&extractor.extract(&text), &format!("{} as {text:?}", path.display()));
+        }
+        Ok(())
+    });
+    tried.unwrap();
+}
+
 /// The outline, the skeleton and the references, for people to read.
 pub(crate) fn describe(facts: &Facts, text: &str) -> String {
     let mut out = String::from("outline\n");

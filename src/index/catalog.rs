@@ -1,6 +1,6 @@
 //! One request's view of the index: a snapshot's facts, summaries and words.
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
@@ -30,6 +30,8 @@ pub(crate) struct Catalog<'a> {
     facts: Mutex<FxHashMap<FileId, (Key, Arc<Facts>)>>,
     documents: Mutex<FxHashMap<FileId, Arc<Document>>>,
     pub(super) holders: Mutex<Holders>,
+    /// The files that may be components, by their names.
+    pub(super) templates: OnceLock<Vec<FileId>>,
 }
 
 /// A shelf, and the snapshot's place on it.
@@ -58,6 +60,7 @@ impl<'a> Catalog<'a> {
             facts,
             documents,
             holders,
+            templates: OnceLock::new(),
         }
     }
 
@@ -148,7 +151,11 @@ impl<'a> Catalog<'a> {
         let kept = lock(&self.facts).get(&file).filter(|(kept, _)| *kept == key).cloned();
         kept.or_else(|| {
             let held = self.index.held_facts(&self.shelf(), key);
-            Some((key, held.unwrap_or_else(|| self.index.parse(key, path, content, self.monitor))))
+            Some((
+                key,
+                held.unwrap_or_else(|| self.index.parse(key, path, content, self.monitor))
+                    .at_path(path),
+            ))
         })
     }
 
@@ -166,13 +173,17 @@ impl<'a> Catalog<'a> {
             changed.or_else(|| Some(Key::new(self.snapshot.blob(id)?, self.snapshot.path(id))));
         let file = self.snapshot.file(id);
         let shelf = self.shelf();
-        if let Some(held) = key.and_then(|key| Some((key, Arc::new(shelf.facts(key)?)))) {
+        if let Some(held) =
+            key.and_then(|key| Some((key, Arc::new(shelf.facts(key)?).at_path(file.path()))))
+        {
             return Ok(Some(held));
         }
         if file.size()? > MAX_WHOLE_FILE {
             return Ok(None);
         }
-        match key.and_then(|key| Some((key, Arc::new(self.index.loose_facts(&shelf, key)?)))) {
+        match key.and_then(|key| {
+            Some((key, Arc::new(self.index.loose_facts(&shelf, key)?).at_path(file.path())))
+        }) {
             None => match file.read() {
                 Err(error) if error.kind == ErrorKind::Withheld => Ok(None),
                 content => Ok(self.facts_of(id, &content?)),

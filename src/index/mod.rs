@@ -104,7 +104,7 @@ impl Index {
         content.text()?;
         let key = Key::new(content.blob(), path);
         let held = self.held_facts(&Shelf::open(self), key);
-        Some(held.unwrap_or_else(|| self.parse(key, path, content, monitor)))
+        Some(held.unwrap_or_else(|| self.parse(key, path, content, monitor)).at_path(path))
     }
 
     /// Reads a file, and gives it with its facts.

@@ -12,7 +12,7 @@ use super::lock;
 use super::segment::Segment;
 use super::terms::{self, Field, Needle, Term};
 use crate::error::{Error, ErrorKind, Result};
-use crate::facts::{Extractor, Facts};
+use crate::facts::{Extractor, Facts, component_name, may_be_component};
 use crate::source::{FileId, MAX_WHOLE_FILE, display_path};
 
 /// With more names than this, one pass over a text's tokens beats one search for each.
@@ -65,6 +65,9 @@ impl Catalog<'_> {
             for (name, holder) in self.hits(&Wanted::new(&unknown, only_defined))? {
                 found[name].push(holder);
             }
+            for (name, file) in self.components(&unknown) {
+                found[name].push(Holder { file, defines: true });
+            }
             lock(&self.holders).extend(unknown.into_iter().map(str::to_owned).zip(found));
         }
         let known = lock(&self.holders);
@@ -74,6 +77,21 @@ impl Catalog<'_> {
         files.sort_unstable();
         files.dedup();
         Ok(files)
+    }
+
+    /// The files that are components of these sorted names. Their paths tell that, not their texts.
+    fn components(&self, names: &[&str]) -> Vec<(usize, FileId)> {
+        let snapshot = self.snapshot();
+        let candidates = self.templates.get_or_init(|| {
+            snapshot.ids().filter(|file| may_be_component(snapshot.path(*file))).collect()
+        });
+        let named = candidates.iter().filter_map(|file| {
+            Some((names.binary_search(&component_name(snapshot.path(*file))?).ok()?, *file))
+        });
+        let is_component = |file: FileId| {
+            self.facts(file).is_ok_and(|facts| facts.is_some_and(|facts| facts.has_component()))
+        };
+        named.filter(|(_, file)| is_component(*file)).collect()
     }
 
     /// What the postings say, and the files of which they say too little.

@@ -7,12 +7,14 @@ use tree_sitter_language::LanguageFn;
 use super::frameworks::Frameworks;
 use super::modules::{Candidate, ImportSite, Project};
 use super::packaging::Packaging;
+use super::template::Program;
 use super::{Node, Scan, Scoping, TypeRules};
 use crate::span::Span;
 
 pub(crate) struct Language {
     pub(crate) name: &'static str,
     pub(crate) extensions: &'static [&'static str],
+    /// A `*` at either end stands for any text. One at the end yields to a known extension.
     pub(crate) file_names: &'static [&'static str],
     /// As a shebang names them, without a version.
     pub(crate) interpreters: &'static [&'static str],
@@ -28,7 +30,11 @@ pub(crate) struct Language {
     pub(crate) dialects: &'static [&'static Language],
     /// Rewrites the bytes that the parser sees, in place: blanking macros, say.
     pub(crate) prepare: Option<fn(&str, &mut [u8])>,
+    /// Writes the program that the parser sees in the file's place, where that is not all code.
+    pub(crate) template: Option<fn(&mut Program<'_>)>,
     pub(crate) embedding: Option<Embedding>,
+    /// The last node of a definition that goes on after its own, where no rule can say which.
+    pub(crate) last_node: fn(Node<'_>) -> Option<Node<'_>>,
     /// Reads an `@import` that has no `@module`.
     pub(crate) imports: Option<fn(Node<'_>) -> Vec<Imported<'_>>>,
     /// Decides by name where no rule says `@private` or `@public`.
@@ -98,7 +104,9 @@ impl Language {
         refine: None,
         dialects: &[],
         prepare: None,
+        template: None,
         embedding: None,
+        last_node: |_| None,
         imports: None,
         is_private: |_| false,
         builtin_type: |_| None,
@@ -133,6 +141,11 @@ impl Language {
         let separator = self.separator?;
         let separator = if module.ends_with(separator) { "" } else { separator };
         Some(format!("{module}{separator}{inner}"))
+    }
+
+    /// False for plain text.
+    pub(crate) fn has_outline(&self) -> bool {
+        self.grammar.is_some() || self.scanner.is_some()
     }
 
     /// False for plain text and data formats.

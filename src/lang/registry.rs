@@ -24,6 +24,15 @@ fn places(keys: fn(&Language) -> &'static [&'static str]) -> Places {
     pairs.collect()
 }
 
+/// The file names that hold a `*`, each with the place of its language.
+static PATTERNS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
+    let names = ALL
+        .iter()
+        .enumerate()
+        .flat_map(|(place, language)| language.file_names.iter().map(move |name| (*name, place)));
+    names.filter(|(name, _)| name.contains('*')).collect()
+});
+
 fn file_name(path: &BStr) -> &[u8] {
     after_last(b'/', path).unwrap_or(path)
 }
@@ -50,9 +59,23 @@ impl Language {
         if let Some(&place) = BY_NAME.get(name) {
             return place;
         }
-        let Some(extension) = after_last(b'.', name) else { return 1 };
-        let lowered = || BY_EXTENSION.get(&extension.to_ascii_lowercase()[..]);
-        BY_EXTENSION.get(extension).or_else(lowered).copied().unwrap_or(0)
+        let by_pattern = |fits: fn(&[u8], &str) -> Option<bool>| {
+            let mut patterns = PATTERNS.iter();
+            patterns.find(|(pattern, _)| fits(name, pattern) == Some(true)).map(|(_, place)| *place)
+        };
+        let extension = after_last(b'.', name);
+        let by_extension = || {
+            let lowered = || BY_EXTENSION.get(&extension?.to_ascii_lowercase()[..]);
+            BY_EXTENSION.get(extension?).or_else(lowered).copied()
+        };
+        by_pattern(|name, pattern| Some(name.ends_with(pattern.strip_prefix('*')?.as_bytes())))
+            .or_else(by_extension)
+            .or_else(|| {
+                by_pattern(|name, pattern| {
+                    Some(name.starts_with(pattern.strip_suffix('*')?.as_bytes()))
+                })
+            })
+            .unwrap_or(usize::from(extension.is_none()))
     }
 
     /// The languages that `refine` may pick.

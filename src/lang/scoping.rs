@@ -9,6 +9,7 @@ pub(crate) enum Scoping {
     Folder(Folder),
     FileModules(FileModules),
     Global(Global),
+    Addresses(Addresses),
 }
 
 /// Files include one another's text, and a linker joins the rest, as in C.
@@ -62,6 +63,10 @@ pub(crate) struct Global {
     /// name into scope.
     pub(crate) has_named_modules: bool,
 }
+
+/// A definition goes by its owner and name together, in all files of its folder, as in Terraform.
+#[derive(Clone, Copy)]
+pub(crate) struct Addresses;
 
 impl Scoping {
     pub(crate) const GLOBAL: Self = Self::Global(Global { has_named_modules: false });

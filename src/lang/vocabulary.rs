@@ -64,6 +64,8 @@ impl Kind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub(crate) name: String,
+    /// What qualifies its name and is no entry, such as a table's schema.
+    pub(crate) owner: Option<String>,
     pub(crate) kind: Kind,
     /// The index of the entry around it.
     pub(crate) parent: Option<usize>,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Nest, trimmed};
-use super::marks::{Defined, Holds, Local, Marks, Object, Use, one_line};
+use super::marks::{Defined, Holds, Local, Marks, Object, Use, one_line, owner_name};
 use super::scopes::Scopes;
 use super::{Interner, clauses};
 use crate::facts::codec::MAX_DEPTH;
@@ -89,9 +89,9 @@ pub(super) fn outline<'a>(
     for (extent, mut it) in clauses::join(found) {
         let last_part = Span { end: it.name_end, ..marks.name_span(it.name) };
         let name = one_line(last_part.of(layout.text));
-        if let Some(end) = last_part.start.checked_sub(1).filter(|end| *end > it.name.span().start)
-        {
-            it.owner = Some(Span { end, ..it.name.span() }.of(layout.text).to_owned());
+        let qualifier = Span { end: last_part.start, ..it.name.span() };
+        if qualifier.end > qualifier.start + 1 {
+            it.owner = Some(owner_name(qualifier.of(layout.text)));
         }
         let parent = outline.parent_of(&extent, it.kind);
         let kind_of = |id: DefId| outline.definitions[id.0 as usize].kind;

@@ -126,8 +126,14 @@ impl<'a> Marks<'a> {
 
     /// The name that a node spells: of a dotted one, the last part.
     pub(super) fn name_span(&self, node: Node<'_>) -> Span {
-        let dot = self.has(node, Mark::Dotted).then(|| node.text().rfind('.')).flatten();
-        Span { start: node.span().start + dot.map_or(0, |dot| dot as u32 + 1), ..node.span() }
+        if !self.has(node, Mark::Dotted) {
+            return node.span();
+        }
+        let text = node.text();
+        let after = |separator: &str| text.rfind(separator).map(|at| at + separator.len());
+        let start =
+            after(".").or_else(|| after("::")).unwrap_or(usize::from(text.starts_with('$')));
+        Span { start: node.span().start + start as u32, ..node.span() }
     }
 
     pub(super) fn comments(&self, tree: &Tree<'_>) -> Vec<Span> {
@@ -219,7 +225,11 @@ impl<'a> Marks<'a> {
             body: found.get(Capture::Body),
             header: found.get(Capture::Header),
             doc: found.get(Capture::Doc),
-            last: found.all(Capture::End).last().unwrap_or(node),
+            last: found
+                .all(Capture::End)
+                .last()
+                .or_else(|| (self.language.last_node)(node))
+                .unwrap_or(node),
             parameters: found.get(Capture::Parameters),
             object: found.get(Capture::Object).filter(|_| !kind.is_callable()),
             holds: Holds::of(found),
@@ -304,7 +314,7 @@ impl<'a> Shape<'a> {
 }
 
 /// `Outer::Inner<T>` as `Outer.Inner`.
-fn owner_name(text: &str) -> String {
+pub(super) fn owner_name(text: &str) -> String {
     let mut depth = 0u32;
     let outside_brackets = |c: &char| {
         let before = depth;

@@ -35,7 +35,8 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>) -> Option<()> {
     facts.package = marks.package.map(|node| names.id(node.text()));
     uses::resolve(facts, &marks, outline, &layout, &mut names);
     routes::add(facts, tree, &layout, &mut names);
-    facts.syntax_error = tree.syntax_error.or(marks.error).map(|offset| layout.line(offset));
+    let error = tree.syntax_error.or(marks.error).filter(|_| !tree.text.is_empty());
+    facts.syntax_error = error.map(|offset| layout.line(offset));
     facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
     facts.unparsed = merged([&tree.unparsed[..], &marks.unparsed].concat(), tree.text);
     facts.comments = layout.comments;
@@ -48,7 +49,8 @@ fn strings(tree: &Tree<'_>, rules: &Rules) -> Vec<Span> {
 }
 
 /// The spans in order and apart. Those with no word between them become one, which keeps them few.
-fn merged(mut spans: Vec<Span>, text: &str) -> Vec<Span> {
+pub(super) fn merged(mut spans: Vec<Span>, text: &str) -> Vec<Span> {
+    spans.retain(|span| span.start < span.end);
     spans.sort_unstable();
     spans.dedup_by(|later, earlier| {
         let gap = text.as_bytes().get(earlier.end as usize..later.start as usize);
@@ -80,7 +82,7 @@ pub(super) fn from_scan(facts: &mut Facts, text: &str, scan: Scan) {
             kind: entry.kind,
             form: Form::Definition,
             parent: parent.flatten().map(|(id, _)| id),
-            owner: None,
+            owner: entry.owner.map(|owner| names.id(owner)),
             lines,
             line: layout.line(entry.signature.start).clamp(lines.start, lines.end),
             signature: entry.signature,
@@ -116,20 +118,25 @@ impl<'a> Interner<'a> {
             places[*id as usize] = place as u32;
             facts.names.push(name);
         }
-        let mut renumber = |id: &mut NameId| id.0 = places[id.0 as usize];
-        facts.package.iter_mut().for_each(&mut renumber);
-        facts.references.iter_mut().for_each(|it| renumber(&mut it.name));
-        for it in &mut facts.definitions {
-            [Some(&mut it.name), it.owner.as_mut()].into_iter().flatten().for_each(&mut renumber);
-        }
-        for it in &mut facts.imports {
-            let ids = [Some(&mut it.module), it.member.as_mut(), it.alias.as_mut()];
-            ids.into_iter().flatten().for_each(&mut renumber);
-        }
-        for value in &mut facts.values {
-            if let Value::Local(name, _) | Value::Library(name) = value {
-                renumber(name);
-            }
+        renumber_names(facts, &places);
+    }
+}
+
+/// Gives each name the number that `places` has at its present one.
+pub(super) fn renumber_names(facts: &mut Facts, places: &[u32]) {
+    let mut renumber = |id: &mut NameId| id.0 = places[id.0 as usize];
+    facts.package.iter_mut().for_each(&mut renumber);
+    facts.references.iter_mut().for_each(|it| renumber(&mut it.name));
+    for it in &mut facts.definitions {
+        [Some(&mut it.name), it.owner.as_mut()].into_iter().flatten().for_each(&mut renumber);
+    }
+    for it in &mut facts.imports {
+        let ids = [Some(&mut it.module), it.member.as_mut(), it.alias.as_mut()];
+        ids.into_iter().flatten().for_each(&mut renumber);
+    }
+    for value in &mut facts.values {
+        if let Value::Local(name, _) | Value::Library(name) = value {
+            renumber(name);
         }
     }
 }

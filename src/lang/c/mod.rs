@@ -41,7 +41,7 @@ pub(super) static FRAGMENT: Language = Language {
 pub(super) const RULES: &str = include_str!("facts.scm");
 
 pub(super) const HEADERS: &[&str] =
-    &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "cuh", "def", "inc"];
+    &["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp", "txx", "cuh", "def", "inc"];
 
 pub(super) const TYPES: TypeRules = TypeRules { plain_fields: true, ..TypeRules::PLAIN };
 

@@ -20,3 +20,13 @@
 {#if lines.length < LIMIT}
   <button on:click={pay}>Pay {total}</button>
 {/if}
+
+{#snippet row(line)}
+  <Table.Row use:tooltip title="It's {price(line)}" {...rest} />
+{/snippet}
+
+{#each sorted(lines) as line, index (line.id)}
+  {@const net = price(line)}
+  {#if net > 0}{@render row(line)}{:else if isFree(index)}free{/if}
+{/each}
+{#await load() then cart}{cart.owner}{:catch error}{explain(error)}{/await}

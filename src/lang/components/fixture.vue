@@ -1,10 +1,15 @@
 <template>
-  <button @click="pay()">function notCode() {}</button>
+  <button @click="pay()" :class="{ busy: isBusy(total) }">function notCode() {}</button>
+  <cart-line v-for="line in props.ledger.lines" :key="line.id" #default="{ note }">
+    {{ line.price() < 1 ? note : total }}
+  </cart-line>
+  <Chip v-for="(total, index) of [1, 2]" :total />
 </template>
 
 <!-- <script>function commented() {}</script> -->
 <script setup lang="ts" generic="T extends Map<string, number>">
 import { computed } from 'vue'
+import CartLine from './CartLine.vue'
 import { Ledger } from './ledger'
 
 interface Props {
@@ -22,5 +27,7 @@ function pay(ledger: Ledger = props.ledger) {
 </script>
 
 <style scoped>
-button { color: teal }
+button {
+  color: teal;
+}
 </style>

@@ -45,3 +45,12 @@ fn imports(import: Node<'_>) -> Vec<Imported<'_>> {
     let alias = children.next().unwrap_or(member).text();
     vec![Imported { module, member: Some(member), alias: Some(alias) }]
 }
+
+pub(super) static GRADLE: Language = Language {
+    name: "kotlin-gradle",
+    extensions: &[],
+    file_names: &["*.gradle.kts"],
+    interpreters: &[],
+    rules: &[include_str!("gradle.scm"), include_str!("facts.scm")],
+    ..KOTLIN
+};

@@ -1,6 +1,8 @@
-//! Lua.
+//! Lua and Luau.
 
-use super::modules::Candidate;
+mod luau;
+
+use super::modules::{Candidate, join};
 use super::{Language, TypeRules};
 
 pub(super) static LUA: Language = Language {
@@ -23,4 +25,19 @@ pub(super) static LUA: Language = Language {
         vec![if site.stem() == "init" { site.folder_name() } else { site.stem() }.to_owned()]
     },
     ..Language::PLAIN
+};
+
+pub(super) static LUAU: Language = Language {
+    name: "luau",
+    extensions: &["luau"],
+    interpreters: &["luau", "lune"],
+    grammar: Some(tree_sitter_luau::LANGUAGE),
+    rules: &[include_str!("luau.scm"), include_str!("facts.scm")],
+    template: Some(luau::write),
+    family: "lua",
+    locate: |site| {
+        let path = join(site.folder(), site.module);
+        [".luau", ".lua", "/init.luau"].map(|ending| Candidate::File(format!("{path}{ending}"))).into()
+    },
+    ..LUA
 };

@@ -20,7 +20,8 @@ pub(super) fn scan(text: &str) -> Scan {
         let words = words.rsplit_once('\n').map_or(words, |(above, _underline)| above);
         let signature = (range.start..range.start + words.len()).into();
         open.push((level, scan.entries.len()));
-        scan.entries.push(Entry { name, kind: Kind::Section, parent, span: signature, signature });
+        let kind = Kind::Section;
+        scan.entries.push(Entry { name, owner: None, kind, parent, span: signature, signature });
     }
     for (_, index) in open {
         scan.entries[index].span.end = end_before(text.len());

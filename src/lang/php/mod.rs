@@ -3,6 +3,7 @@
 mod routes;
 
 use super::modules::{Candidate, ImportSite, join};
+use super::registry::TEXT;
 use super::scoping::Packages;
 use super::{Imported, Language, Node, Scoping, TypeRules};
 
@@ -24,6 +25,15 @@ pub(super) static PHP: Language = Language {
     },
     locate,
     frameworks: &routes::FRAMEWORKS,
+    ..Language::PLAIN
+};
+
+/// Stands for files with the extensions that Drupal gives PHP, until their text has been seen.
+pub(super) static DRUPAL: Language = Language {
+    name: "drupal",
+    extensions: &["module", "install", "theme", "profile", "engine"],
+    refine: Some(|text| if text.trim_start().starts_with("<?php") { &PHP } else { &TEXT }),
+    dialects: &[&PHP],
     ..Language::PLAIN
 };
 

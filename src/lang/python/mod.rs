@@ -1,6 +1,7 @@
 //! Python, and Jupyter notebooks read as their cells' source.
 
 mod comments;
+mod cython;
 mod modules;
 mod installed;
 mod routes;
@@ -18,6 +19,14 @@ pub(super) static PYTHON: Language = Language {
 
 pub(super) static NOTEBOOK: Language =
     Language { name: "notebook", extensions: &["ipynb"], prepare: Some(hide_magics), ..SHARED };
+
+pub(super) static CYTHON: Language = Language {
+    name: "cython",
+    extensions: &["pyx", "pxd", "pxi"],
+    rules: &[include_str!("cython.scm"), include_str!("facts.scm")],
+    template: Some(cython::write),
+    ..SHARED
+};
 
 const SHARED: Language = Language {
     grammar: Some(tree_sitter_python::LANGUAGE),

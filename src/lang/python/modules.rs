@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item};
 use crate::lang::descriptor::lists;
 use crate::lang::modules::{Candidate, ImportSite, Manifest, Manifests, join};
 
-const ENDINGS: [&str; 4] = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
+const ENDINGS: [&str; 6] = ["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".pxd"];
 
 pub(super) fn locate(site: &ImportSite<'_>) -> Vec<Candidate> {
     let dotted = site.module.trim_start_matches('.');

@@ -7,7 +7,7 @@ use super::{Language, TypeRules};
 
 pub(super) static RUBY: Language = Language {
     name: "ruby",
-    extensions: &["rb", "rake", "gemspec", "ru", "podspec", "jbuilder"],
+    extensions: &["rb", "rbi", "rake", "gemspec", "ru", "podspec", "jbuilder"],
     file_names: &["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile", "Brewfile"],
     interpreters: &["ruby", "jruby"],
     grammar: Some(tree_sitter_ruby::LANGUAGE),

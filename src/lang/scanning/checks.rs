@@ -103,7 +103,9 @@ fn checked(scan: Scanner, text: &str) -> Scan {
             |parent: usize| parent < index && scan.entries[parent].span.encloses(entry.span);
         assert!(entry.parent.is_none_or(nests), "{entry:?} in {text:?}");
         let end = &mut ends[entry.parent.map_or(0, |parent| parent + 1)];
-        assert!(*end <= entry.span.start, "{entry:?} in {text:?}");
+        // Several names may share one block, as the selectors of a rule do.
+        let is_shared = index > 0 && scan.entries[index - 1].span == entry.span;
+        assert!(is_shared || *end <= entry.span.start, "{entry:?} in {text:?}");
         *end = entry.span.end;
     }
     assert!(scan.comments.iter().all(|&comment| is_text(comment)), "{text:?}");

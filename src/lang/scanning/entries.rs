@@ -17,6 +17,8 @@ pub(in crate::lang) struct Entries<'t> {
     open: Vec<Open>,
     /// Where the last thing that is no comment ended.
     reached: usize,
+    /// The entries that have the range of the next one.
+    shared: Vec<usize>,
 }
 
 enum Open {
@@ -32,7 +34,7 @@ enum Open {
 
 impl<'t> Entries<'t> {
     pub(in crate::lang) fn new(text: &'t str) -> Self {
-        Self { text, scan: Scan::default(), open: Vec::new(), reached: 0 }
+        Self { text, scan: Scan::default(), open: Vec::new(), reached: 0, shared: Vec::new() }
     }
 
     /// Opens a key inside whatever is open. `head` is the key as it is written.
@@ -55,6 +57,26 @@ impl<'t> Entries<'t> {
         let name = if name.trim().is_empty() { format!("\"{name}\"") } else { name };
         let entry = self.add(name, parent, start, head);
         self.open.push(entry);
+    }
+
+    /// Opens an entry of any kind in the same way, and gives it unless it lies too deep.
+    pub(in crate::lang) fn open(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        head: Range<usize>,
+    ) -> Option<&mut Entry> {
+        self.open_key(name.split_whitespace().collect::<Vec<_>>().join(" "), head);
+        let &Open::Entry(index) = self.open.last()? else { return None };
+        let entry = &mut self.scan.entries[index];
+        entry.kind = kind;
+        Some(entry)
+    }
+
+    /// Ends the innermost entry at the last text before this offset.
+    pub(in crate::lang) fn close_before(&mut self, end: usize) {
+        self.reach(self.text[..end].trim_ascii_end().len());
+        self.close();
     }
 
     pub(in crate::lang) fn open_element(&mut self, position: usize, start: usize) {
@@ -100,8 +122,23 @@ impl<'t> Entries<'t> {
         self.scan.comments.push(range.into());
     }
 
+    /// Gives the entry that was just opened a further name, which shares its range.
+    pub(in crate::lang) fn also_named(&mut self, name: &str, head: Range<usize>) {
+        let Some(Open::Entry(index)) = self.open.last_mut() else { return };
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let entry =
+            Entry { name, signature: head.clone().into(), ..self.scan.entries[*index].clone() };
+        self.shared.push(*index);
+        *index = self.scan.entries.len();
+        self.scan.entries.push(entry);
+        self.reach(head.end);
+    }
+
     pub(in crate::lang) fn finish(mut self) -> Scan {
         self.close_to(0);
+        for index in self.shared.into_iter().rev() {
+            self.scan.entries[index].span = self.scan.entries[index + 1].span;
+        }
         self.scan
     }
 
@@ -114,7 +151,14 @@ impl<'t> Entries<'t> {
     ) -> Open {
         let span = (start..signature.end).into();
         let signature = signature.into();
-        self.scan.entries.push(Entry { name, kind: Kind::Key, parent, span, signature });
+        self.scan.entries.push(Entry {
+            name,
+            owner: None,
+            kind: Kind::Key,
+            parent,
+            span,
+            signature,
+        });
         Open::Entry(self.scan.entries.len() - 1)
     }
 

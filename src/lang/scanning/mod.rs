@@ -1,9 +1,13 @@
-//! What the scanners of data formats share. Knows no format's syntax.
+//! What the scanners of data formats and the readers of templates share.
 
 mod brackets;
 #[cfg(test)]
 pub(super) mod checks;
+pub(super) mod code;
 mod entries;
+pub(super) mod tags;
+
+use std::ops::Range;
 
 pub(super) use brackets::Brackets;
 pub(super) use entries::Entries;
@@ -11,6 +15,44 @@ pub(super) use entries::Entries;
 /// Where the line that holds `at` ends, before its line feed.
 pub(super) fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |found| at + found)
+}
+
+/// Each line's range, without its line feed.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let line_at = |start: usize| (start < text.len()).then(|| start..line_end(text, start));
+    std::iter::successors(line_at(0), move |line| line_at(line.end + 1))
+}
+
+/// Where `needle` next starts, or else the end of the text.
+pub(super) fn find(text: &str, from: usize, needle: &str) -> usize {
+    let rest = text.as_bytes().get(from..).unwrap_or_default();
+    memchr::memmem::find(rest, needle.as_bytes()).map_or(text.len(), |found| from + found)
+}
+
+/// Where `needle` next ends, or else the end of the text.
+pub(super) fn after(text: &str, from: usize, needle: &str) -> usize {
+    (find(text, from, needle) + needle.len()).min(text.len())
+}
+
+/// The first byte from `at` on that fails the test, or else the end of the text.
+pub(super) fn skip(text: &str, at: usize, test: impl Fn(u8) -> bool) -> usize {
+    let at = at.min(text.len());
+    at + text.as_bytes()[at..].iter().take_while(|byte| test(**byte)).count()
+}
+
+/// The first byte from `at` on that is no white space.
+pub(super) fn skip_space(text: &str, at: usize) -> usize {
+    skip(text, at, |byte| byte.is_ascii_whitespace())
+}
+
+/// The end of the letters, digits and underscores that start here.
+pub(super) fn word_end(text: &str, at: usize) -> usize {
+    skip(text, at, |byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())
+}
+
+/// Whether this text stands at the offset, which may be any.
+pub(super) fn is_at(text: &str, at: usize, wanted: &str) -> bool {
+    text.as_bytes().get(at..).is_some_and(|rest| rest.starts_with(wanted.as_bytes()))
 }
 
 /// The first byte from `at` on that is no space or tab.

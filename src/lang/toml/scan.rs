@@ -80,6 +80,7 @@ impl Scanner<'_> {
         while let Some(&byte) = text.as_bytes().get(at) {
             let mut end = at + 1;
             match byte {
+                b'\n' if expects_key && self.is_inline_member(end, &brackets) => {}
                 b'\n' if !brackets.is_open() || self.starts_anew(end, &brackets) => break,
                 b'\n' | b' ' | b'\t' | b'\r' => {}
                 b'#' => {
@@ -111,6 +112,15 @@ impl Scanner<'_> {
         }
         self.entries.close_to(depth);
         at
+    }
+
+    /// Whether a comma or a closing brace shows that a line belongs to the open inline table.
+    fn is_inline_member(&self, at: usize, brackets: &Brackets) -> bool {
+        let end = line_end(self.text, at);
+        let code = self.text[at..end].split(" #").next().unwrap_or_default().trim_end();
+        let is_continued =
+            code.ends_with([',', '}', '{', '[']) || self.text[end..].trim_start().starts_with('}');
+        brackets.is_open() && !brackets.in_array() && is_continued
     }
 
     /// Whether a line shows that the brackets before it were left unclosed.

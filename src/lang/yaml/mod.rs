@@ -1,5 +1,6 @@
 //! YAML.
 
+mod kubernetes;
 mod scalars;
 mod scan;
 

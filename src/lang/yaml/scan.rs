@@ -1,16 +1,21 @@
 //! Finds the keys of YAML by indentation, in every document of a file. Follows no alias.
 
+use super::kubernetes;
 use super::scalars::{self, Line};
 use crate::lang::Scan;
-use crate::lang::scanning::{Brackets, Entries, is_merge_marker, line_end, skip_blanks, unquoted};
+use crate::lang::scanning::{Brackets, Entries, is_merge_marker, line_end, skip_blanks, skip_space, unquoted};
 
 pub(in crate::lang) fn scan(text: &str) -> Scan {
     let mut scanner = Scanner { text, entries: Entries::new(text), blocks: Vec::new() };
-    let mut at = 0;
+    let (mut at, mut markers) = (0, Vec::new());
     while at < text.len() {
-        at = scanner.line(Line::at(text, at)) + 1;
+        let line = Line::at(text, at);
+        if line.is_document_marker(text) {
+            markers.push(at);
+        }
+        at = scanner.line(line) + 1;
     }
-    scanner.entries.finish()
+    kubernetes::name_documents(text, scanner.entries.finish(), &markers)
 }
 
 struct Scanner<'t> {
@@ -167,7 +172,7 @@ impl Scanner<'_> {
                 _ => {
                     end = scalars::flow_end(text, at, self.margin());
                     let name = &text[at..end];
-                    if text[skip_blanks(text, end)..].starts_with(':') && !name.contains('\n') {
+                    if text[skip_space(text, end)..].starts_with(':') && !name.contains('\n') {
                         brackets.key(&mut self.entries, unquoted(name), at..end);
                     }
                     self.entries.reach(end);

@@ -25,6 +25,8 @@ pub(crate) struct Listing {
     pub(crate) failures: Vec<(String, Error)>,
     /// How many files define nothing.
     pub(crate) bare: usize,
+    /// How many of those are text in a format that has no outline.
+    pub(crate) plain: usize,
 }
 
 /// Stops reading once it holds `most` definitions.
@@ -49,11 +51,15 @@ pub(crate) fn list(reader: &Reader<'_>, paths: &[String], most: usize) -> Result
         let documents: Vec<_> = batch.par_iter().map(|(_, file)| document(reader, file)).collect();
         for ((label, _), document) in batch.iter().zip(documents) {
             match document {
-                Ok(Some(document)) => {
+                Ok(Outcome::Outlined(document)) => {
                     held += document.facts.as_ref().map_or(0, |facts| facts.definitions.len());
                     listing.files.push((label.clone(), document));
                 }
-                Ok(None) => listing.bare += 1,
+                Ok(Outcome::Bare) => listing.bare += 1,
+                Ok(Outcome::Plain) => {
+                    listing.bare += 1;
+                    listing.plain += 1;
+                }
                 Err(error) => listing.skipped.push((label.clone(), error.to_string())),
             }
         }
@@ -81,8 +87,15 @@ fn select(reader: &Reader<'_>, typed: &str) -> Result<Vec<(String, File)>> {
     Ok(files.into_iter().map(|file| (target.with_path(&display_path(file.path())), file)).collect())
 }
 
-/// `None` when it is known to define nothing.
-fn document(reader: &Reader<'_>, file: &File) -> Result<Option<Arc<Document>>> {
+enum Outcome {
+    Outlined(Arc<Document>),
+    /// It is known to define nothing.
+    Bare,
+    /// Its format has no outline.
+    Plain,
+}
+
+fn document(reader: &Reader<'_>, file: &File) -> Result<Outcome> {
     if file.size()? > MAX_WHOLE_FILE {
         return Err(Error::new("over 16 MiB"));
     }
@@ -90,8 +103,9 @@ fn document(reader: &Reader<'_>, file: &File) -> Result<Option<Arc<Document>>> {
     match &document.facts {
         Some(facts) if facts.limit.is_some() => Err(Error::new("past the parser's limit")),
         Some(facts) if !facts.definitions.is_empty() || facts.syntax_error.is_some() => {
-            Ok(Some(document))
+            Ok(Outcome::Outlined(document))
         }
-        _ => Ok(None),
+        Some(facts) if !facts.language.has_outline() => Ok(Outcome::Plain),
+        _ => Ok(Outcome::Bare),
     }
 }

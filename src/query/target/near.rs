@@ -31,6 +31,10 @@ pub(crate) fn no_such_name_in(
     name: &str,
 ) -> Error {
     let shown = display_path(path);
+    if !facts.language.has_outline() {
+        return Error::not_found(format!("no `{name}` in {shown}: its format has no outline"))
+            .hint("`search` finds the text, and `path:START-END` reads lines");
+    }
     let damage = facts.syntax_note().map_or(String::new(), |note| format!(" ({note})"));
     let error = Error::not_found(format!("no `{name}` in {shown}{damage}"));
     if let Some((name, rev)) = name.split_once('@')

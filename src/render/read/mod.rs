@@ -4,6 +4,7 @@ mod block;
 mod folding;
 mod header;
 pub(super) mod left_out;
+mod licence;
 mod meter;
 pub(super) mod outline;
 mod plan;

@@ -5,6 +5,7 @@ use std::cell::{Cell, OnceCell};
 use super::Section;
 use super::folding::Folds;
 use super::header::Header;
+use super::licence;
 use super::meter::{Meter, largest};
 use super::outline::Outline;
 use super::rows::{Printer, Row, walk};
@@ -35,6 +36,8 @@ pub(super) struct Views<'a> {
     skeleton: Folds,
     compact: Folds,
     outline: Option<Outline>,
+    /// Set for a whole file whose format has no outline: how many lines at its top are a licence.
+    licence: Option<u32>,
     header: Header<'a>,
     /// An earlier section of the same file gives its etag and length.
     pub(super) follows: Cell<bool>,
@@ -68,6 +71,12 @@ impl<'a> Views<'a> {
         if ladder.is_empty() {
             ladder.push(if piece.lines.count() > GLIMPSE { View::Glimpse } else { View::Full });
         }
+        let is_plain = facts.is_some_and(|facts| !facts.language.has_outline());
+        let licence = piece
+            .sheet
+            .text()
+            .filter(|_| is_plain && matches!(piece.ask, Ask::Whole))
+            .map(licence::lines);
         let (printer, header) = (Printer::new(piece, meter), Header::new(piece));
         let (follows, header_costs) = Default::default();
         Self {
@@ -78,6 +87,7 @@ impl<'a> Views<'a> {
             skeleton,
             compact,
             outline,
+            licence,
             header,
             follows,
             header_costs,
@@ -215,7 +225,8 @@ impl<'a> Views<'a> {
         {
             return section;
         }
-        let room = self.room(share, "cut");
+        let tag = if self.licence.is_some() { "no outline, cut" } else { "cut" };
+        let room = self.room(share, tag);
         let (first, (shown, rows)) = match (self.piece.ask, self.piece.focus) {
             (Ask::Around | Ask::Range, Some((line, _))) => {
                 (line, self.most(count - 1, room, |n| self.window(line, n as u32)))
@@ -242,7 +253,7 @@ impl<'a> Views<'a> {
         };
         let is_narrowed = shown == 0 && self.printer.cost(narrow(16), room).is_some();
         let rows = if is_narrowed { self.most(LINE_LIMIT - 1, room, narrow).1 } else { rows };
-        self.section("lines", "cut", rows, false)
+        self.section("lines", tag, rows, false)
     }
 
     fn partial_outline(&self, outline: &Outline, share: usize) -> Option<Section> {
@@ -296,8 +307,11 @@ impl<'a> Views<'a> {
             u32::MAX
         };
         let tail = (count / 3).min(held);
-        let between = Lines::new(start + count - tail, end - tail);
-        let head = self.lines(Lines::new(start, between.start - 1), Vec::new());
+        let has_room = |licence: &u32| count > 0 && licence + count <= self.piece.lines.count();
+        let first = start + self.licence.filter(has_room).unwrap_or(0);
+        let between = Lines::new(first + count - tail, end - tail);
+        let head = self.lines(Lines::new(first, between.start - 1), Vec::new());
+        let head = rest(start, first - 1).into_iter().chain(head);
         let tail = self.lines(Lines::new(between.end + 1, end), Vec::new());
         Box::new(head.chain(rest(between.start, between.end)).chain(tail))
     }

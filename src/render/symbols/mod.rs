@@ -96,7 +96,14 @@ impl Listing {
             self.skipped.iter().map(|(label, why)| format!("==> {label}: skipped: {why}"));
         let is_bare = self.files.is_empty()
             && (self.bare > 0 || self.failures.is_empty() && self.skipped.is_empty());
-        let bare = is_bare.then(|| format!("no definitions in {}", counted(self.bare, "file")));
+        let files = counted(self.bare, "file");
+        let bare = is_bare.then(|| match self.plain {
+            0 => format!("no definitions in {files}"),
+            plain if plain == self.bare => {
+                format!("no outline for the format of {files}; `search` finds text")
+            }
+            plain => format!("no definitions in {files}; no outline for the format of {plain}"),
+        });
         failures.chain(skipped).chain(bare).collect()
     }
 }

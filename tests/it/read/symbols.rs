@@ -69,7 +69,10 @@ fn nothing_found_is_status_1_with_the_closest() {
     );
     repo.write("a.txt", "words\n");
     let run = repo.run(&["symbols", "a.txt"]);
-    assert_eq!((run.code, &*run.stdout), (1, "no definitions in 1 file\n"));
+    assert_eq!(
+        (run.code, &*run.stdout),
+        (1, "no outline for the format of 1 file; `search` finds text\n")
+    );
 }
 
 #[test]

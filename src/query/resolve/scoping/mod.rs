@@ -1,6 +1,7 @@
 //! How a name finds its definition beyond the scopes around it: one strategy for each way in which
 //! languages do that. A strategy builds on the engine, and never on another strategy.
 
+mod addresses;
 mod file_modules;
 mod folder;
 mod global;
@@ -123,6 +124,7 @@ pub(super) fn strategy(facts: &Facts) -> &'static dyn Strategy {
         Scoping::Folder(strategy) => strategy,
         Scoping::FileModules(strategy) => strategy,
         Scoping::Global(strategy) => strategy,
+        Scoping::Addresses(strategy) => strategy,
     }
 }
 

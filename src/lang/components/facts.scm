@@ -1,0 +1,2 @@
+; A style sheet is written as this statement.
+(debugger_statement) @fold

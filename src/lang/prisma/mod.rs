@@ -1,0 +1,11 @@
+//! Prisma's schemas.
+
+use super::Language;
+
+pub(super) static PRISMA: Language = Language {
+    name: "prisma",
+    extensions: &["prisma"],
+    grammar: Some(tree_sitter_prisma_io::LANGUAGE),
+    rules: &[include_str!("facts.scm")],
+    ..Language::PLAIN
+};
