@@ -72,6 +72,10 @@ impl<'a> Node<'a> {
         self.span().of(self.tree.text)
     }
 
+    pub(crate) fn file_text(self) -> &'a str {
+        self.tree.text
+    }
+
     /// Neither a token nor a comment.
     pub(crate) fn is_named(self) -> bool {
         self.slot().class == Class::Named

@@ -95,6 +95,17 @@ project web/package.json; starts at web/src/main.ts
 }
 
 #[test]
+fn a_schema_gives_the_models_and_its_migrations_add_none() {
+    let repo = application();
+    repo.write("web/prisma/schema.prisma", "model Website {\n  id Int @id\n}\n");
+    repo.write("web/prisma/migrations/1.sql", "CREATE TABLE website (id int);\n");
+    repo.write("tools/shop.proto", "syntax = \"proto3\";\nmessage Money { int64 units = 1; }\n");
+    let map = repo.ask(&["map"]);
+    assert!(map.contains(" 1 model in web/prisma/schema.prisma: Website\n"), "{map}");
+    assert!(map.contains(" 1 model in tools/shop.proto: Money\n"), "{map}");
+}
+
+#[test]
 fn a_map_of_a_folder_has_only_its_projects() {
     let map = application().ask(&["map", "web"]);
     assert!(map.starts_with("project web/package.json; starts at web/src/main.ts\n\n"), "{map}");

@@ -365,6 +365,16 @@ fn asp_net() {
 }
 
 #[test]
+fn a_page_of_blazor_or_sveltekit_is_its_component() {
+    let repo = Repo::new(&[
+        ("Pages/Cart.razor", "@page \"/cart/{id:int}\"\n<h1>Basket</h1>\n"),
+        ("src/routes/blog/[slug]/+page.svelte", "<h1>Post</h1>\n"),
+    ]);
+    assert!(repo.ask(&["read", "#GET /cart/7"]).contains("<h1>Basket</h1>"));
+    assert!(repo.ask(&["read", "#GET /blog/hello"]).contains("<h1>Post</h1>"));
+}
+
+#[test]
 fn gin_and_net_http() {
     let main = "package main\nimport (\n\"github.com/gin-gonic/gin\"\n\"net/http\"\n\"shop/users\"\n)\n\
         func main() {\n\tengine := gin.Default()\n\tusers.New(engine.Group(\"/api\"))\n\t\

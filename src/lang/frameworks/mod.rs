@@ -38,9 +38,15 @@ pub(crate) struct Frameworks {
 /// Why a type is taken for a model, best first. A project shows those with its best evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
+    /// The schema that code is generated from, as Prisma's is.
+    Schema,
     Mark,
     /// It lies in a folder such as `models`.
     Folder,
+    /// A message that services exchange.
+    Message,
+    /// A table in SQL.
+    Table,
 }
 
 /// The route that a file serves because of where it lies. It is told whether a path is a file.
@@ -86,6 +92,10 @@ impl Frameworks {
         screen_marks: &[],
         widget_extensions: &[],
     };
+
+    pub(super) const fn of_schemas(evidence: Evidence) -> Self {
+        Self { types_are_models: Some(evidence), ..Self::NONE }
+    }
 
     pub(crate) fn may_route(&self, text: &str) -> bool {
         let holds = |clue: &&str| memchr::memmem::find(text.as_bytes(), clue.as_bytes()).is_some();

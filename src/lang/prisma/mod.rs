@@ -1,5 +1,6 @@
 //! Prisma's schemas.
 
+use super::frameworks::{Evidence, Frameworks};
 use super::Language;
 
 pub(super) static PRISMA: Language = Language {
@@ -7,5 +8,6 @@ pub(super) static PRISMA: Language = Language {
     extensions: &["prisma"],
     grammar: Some(tree_sitter_prisma_io::LANGUAGE),
     rules: &[include_str!("facts.scm")],
+    frameworks: &Frameworks::of_schemas(Evidence::Schema),
     ..Language::PLAIN
 };

@@ -1,5 +1,6 @@
 //! Protocol Buffers.
 
+use super::frameworks::{Evidence, Frameworks};
 use super::modules::{Candidate, join};
 use super::scoping::Packages;
 use super::{Language, Scoping, TypeRules};
@@ -15,5 +16,6 @@ pub(super) static PROTOBUF: Language = Language {
         let nearby = Candidate::File(join(site.folder(), site.module));
         vec![nearby, Candidate::FileEnding(site.module.to_owned())]
     },
+    frameworks: &Frameworks::of_schemas(Evidence::Message),
     ..Language::PLAIN
 };

@@ -1,6 +1,7 @@
 //! Razor's components and views, in which C# and markup hold one another.
 
 mod directives;
+mod routes;
 mod writer;
 
 use super::Language;
@@ -15,6 +16,7 @@ pub(super) static RAZOR: Language = Language {
         writer::write(program);
         program.component = Some(Component::Class);
     }),
+    frameworks: &routes::FRAMEWORKS,
     ..CSHARP
 };
 

@@ -5,11 +5,13 @@ mod scan;
 mod statements;
 mod tokens;
 
+use super::frameworks::{Evidence, Frameworks};
 use super::Language;
 
 pub(super) static SQL: Language = Language {
     name: "sql",
     extensions: &["sql", "ddl", "psql", "pgsql", "mysql", "tsql", "cql"],
     scanner: Some(scan::scan),
+    frameworks: &Frameworks::of_schemas(Evidence::Table),
     ..Language::PLAIN
 };

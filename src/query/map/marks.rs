@@ -41,7 +41,9 @@ pub(super) fn entries(catalog: &Catalog<'_>, files: &[FileId]) -> Result<Vec<Fil
         };
         Some((Evidence::Mark, place?))
     })?;
-    found.retain(|entry| !ASIDE.iter().any(|part| [b"/", entry.path.as_bytes()].concat().contains_str(part)));
+    found.retain(|entry| {
+        !ASIDE.iter().any(|part| [b"/", entry.path.as_bytes()].concat().contains_str(part))
+    });
     found.sort_by_key(|entry| (entry.evidence, entry.path.len()));
     Ok(found.into_iter().map(|entry| entry.file).collect())
 }

@@ -47,12 +47,8 @@ fn served(file: FileId, facts: &Arc<Facts>, route: &FileRoute, role: Role) -> Ve
     };
     match route.serves {
         Serves::Whole(method) => {
-            let component = || {
-                facts
-                    .definition_ids()
-                    .find(|id| facts.definition(*id).lines.count() == facts.line_count)
-            };
-            vec![serving(method, exported(facts, "default").or_else(component))]
+            let component = facts.has_component().then_some(DefId(0));
+            vec![serving(method, component.or_else(|| exported(facts, "default")))]
         }
         Serves::Exports => {
             let is_passed_on = |method| {

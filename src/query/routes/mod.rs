@@ -72,6 +72,8 @@ pub(crate) fn all(
         for route in facts.routing.iter().flat_map(|routing| &routing.routes) {
             let id = Some(DefId(route.definition))
                 .filter(|id| (id.0 as usize) < facts.definitions.len());
+            // A component's own directive belongs to no definition inside it.
+            let id = id.or(facts.has_component().then_some(DefId(0)));
             let site = id.map(|id| Symbol { file, facts: facts.clone(), id });
             let own_path = prefixes.with_constants(file, &route.path, route.line)?;
             for prefix in prefixes.of(file, &route.router)? {

@@ -88,8 +88,12 @@ impl<'a> Prefixes<'a> {
         let routings = || files.values().filter_map(|facts| facts.routing.as_deref());
         let paths = routings().flat_map(|routing| &routing.routes).map(|route| &route.path);
         let paths = paths.chain(all().map(|(_, _, mount)| &mount.prefix));
-        let expressions = paths.flat_map(|path| path.split(&UNKNOWN[..2]).skip(1).filter_map(|part| part.split('}').next()));
-        let constants = expressions.flat_map(|expression| expression.split(['.', ':'])).filter(|name| !name.is_empty());
+        let expressions = paths.flat_map(|path| {
+            path.split(&UNKNOWN[..2]).skip(1).filter_map(|part| part.split('}').next())
+        });
+        let constants = expressions
+            .flat_map(|expression| expression.split(['.', ':']))
+            .filter(|name| !name.is_empty());
         catalog.files_defining(&children.chain(constants).collect::<Vec<_>>())?;
 
         let role = |file| Role::of(catalog.snapshot().path(file));
@@ -180,13 +184,20 @@ impl<'a> Prefixes<'a> {
         for part in parts {
             let (expression, rest) = part.split_once('}').unwrap_or(("", part));
             let key = (file, expression.to_owned());
-            if !self.constants.borrow().contains_key(&key) && self.constants.borrow().len() < MAX_CONSTANTS {
+            if !self.constants.borrow().contains_key(&key)
+                && self.constants.borrow().len() < MAX_CONSTANTS
+            {
                 let user = (file, &self.files[&file]);
                 let value =
                     mentions::constant(self.catalog, &self.resolver, user, expression, line)?;
                 self.constants.borrow_mut().insert(key.clone(), value);
             }
-            filled += &self.constants.borrow().get(&key).cloned().flatten()
+            filled += &self
+                .constants
+                .borrow()
+                .get(&key)
+                .cloned()
+                .flatten()
                 .unwrap_or_else(|| format!("{{?{expression}}}"));
             filled += rest;
         }
