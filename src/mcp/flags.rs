@@ -21,7 +21,8 @@ pub(super) fn parse<T: Args>(arguments: &Arguments, synonyms: &Synonyms) -> Resu
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         match arg.get_long() {
             Some(long) if !arg.get_action().takes_values() => {
-                if arguments.flag(&names)? {
+                let is_set = arguments.flag(&names)?;
+                if is_set {
                     options.push(format!("--{long}"));
                 }
             }
