@@ -27,7 +27,7 @@ PATTERNS = {
         rf"^[ \t]*(?!companion)(?:[a-z]+ )*{TYPES} ([A-Z]\w*)"
         r"|^[ \t]*(?:[a-z]+ )*fun [^(\n`]*?(\w+)\(",
     ),
-    ".php": ("PHP", rf"^[ \t]*(?:[a-z]+ )*(?:function|{TYPES}) (?!extends\b)(\w+)"),
+    ".php": ("PHP", rf"^[ \t]*(?!use )(?:[a-z]+ )*(?:function|{TYPES}) (?!extends\b)(\w+)"),
     ".py": ("Python", r"^[ \t]*(?:async )?(?:def|class) (\w+)"),
     ".rb": (
         "Ruby",
