@@ -68,7 +68,7 @@ def check(binary: Speedread, folder: Path, definitions: list[Row]) -> Tally:
 
 
 def sample(definitions: list[Row]) -> list[Row]:
-    """Functions and methods outside tests and minified files whose name no other definition in code has."""
+    """Uniquely named functions and methods, outside tests and minified files."""
     code = [row for row in definitions if row.get("kind") not in (None, "key", "section")]
     named = Counter(row["name"] for row in code)
     unique = [
@@ -115,7 +115,7 @@ def ripgrep(folder: Path, name: str) -> dict[Line, str]:
 
 
 def labelled_uses(project: str) -> set[tuple[str, str]]:
-    """The counted lines that a model, reading all that `--list` prints, labelled as real uses."""
+    """The counted lines that a model labelled as real uses; docs/trace.md says how it read."""
     rows = Path(__file__).with_name("real_uses.tsv").read_text().splitlines()[1:]
     cells = (row.split("\t") for row in rows)
     return {(name, place) for of_project, name, place, _ in cells if of_project == project}
