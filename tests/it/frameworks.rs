@@ -126,6 +126,15 @@ fn many_routes_are_counted_under_the_shortest_of_their_group() {
 }
 
 #[test]
+fn a_prefix_of_most_routes_is_opened_before_single_pages_are_listed() {
+    let grouped = (0..60).map(|number| format!("/api/group{}/part{number}", number % 20));
+    let paths = grouped.chain((0..20).map(|number| format!("/page{number}")));
+    let all: String = paths.map(|path| format!("app.get('{path}', () => {{}})\n")).collect();
+    let repo = Repo::new(&[("server.js", &format!("const app = express()\n{all}"))]);
+    assert!(repo.ask(&["map"]).contains(" 80 routes: GET /api/group0/part0 +2, "));
+}
+
+#[test]
 fn a_ranking_names_the_files_that_are_too_large_for_it() {
     let large = format!("def hidden(): pass\n{}", "# padding padding padding\n".repeat(45_000));
     let repo = Repo::new(&[

@@ -109,7 +109,9 @@ fn routes(all: &[Route], most: usize) -> String {
         let group = groups.remove(largest);
         let parts = split(&group);
         let count = settled.len() + groups.len();
-        if parts.len() > 1 && (count == 0 || count + parts.len() <= most) {
+        // `/api` must not hide most of the routes while single pages take the room.
+        let hides_groups = 2 * group.len() > all.len() && 2 * parts.len() <= group.len();
+        if parts.len() > 1 && (count == 0 || hides_groups || count + parts.len() <= most) {
             groups.extend(parts);
         } else {
             settled.push(group);
