@@ -17,7 +17,13 @@ CLIENT = "codex-mcp-client"
 MOST_FILES = 20
 COMMON_WORD = "return"
 UNNARROWED = r"\b[A-Z]{10}\d{3}\b"
-QUESTION = "ext4 runs out of journal credits when it truncates a large fragmented file"
+QUESTIONS = (
+    "ext4 runs out of journal credits when it truncates a large fragmented file",
+    "how does the OOM killer choose which process to kill",
+    "tcp retransmission timeout backoff tcp_retransmit_timer rto max retries",
+    "why is a USB device suspended while it is still in use",
+    "load balancing between run queues migrate task cache hot can_migrate_task",
+)
 FOCUS = "fs/ext4/inode.c"
 
 COMMANDS: dict[str, Callable[[str], list[str]]] = {
@@ -120,11 +126,17 @@ def ranked(rig: Rig) -> Iterator[Result]:
     for label, target, command in [
         ("Warm `map`", 1.5, ["map"]),
         ("`map --focus`", 4, ["map", "--focus", FOCUS]),
-        ("`context`", 4, ["context", QUESTION]),
     ]:
         costs = repeated(partial(rig.ask, linux, *command), 5)
         peak = max(peak, *(cost.peak_megabytes for cost in costs))
         yield Result(label, "within", target, median(costs), "git status", status)
+    pairs = [
+        (rig.ask(linux, "context", question), ripgrep(linux, "ext4_journal_ensure_credits"))
+        for question in QUESTIONS
+    ]
+    peak = max(peak, *(ours.peak_megabytes for ours, _ in pairs))
+    ours, rg = (median(side) for side in zip(*pairs, strict=True))
+    yield Result("`context`", "within", 2, ours, "rg", rg)
     yield Result("Memory of those ranked queries", "size", 200, peak)
 
     edited, costs = linux / FOCUS, []

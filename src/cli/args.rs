@@ -169,7 +169,7 @@ pub(super) struct Options {
     /// Answer from this commit, or from `staged`, without a checkout [default: the working tree]
     #[arg(long, global = true, value_name = "REV")]
     pub(super) rev: Option<String>,
-    /// The most tokens in the answer [default: read, diff and show 8000, context 6000, map 3000, else 4000]
+    /// The most tokens in the answer [default: read, diff and show 8000, map 3000, else 4000]
     #[arg(long, visible_alias = "tokens", global = true, value_name = "N", value_parser = budget)]
     pub(super) budget: Option<Tokens>,
     /// How tokens are counted

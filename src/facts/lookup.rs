@@ -4,7 +4,7 @@ use super::{
     DefId, Definition, Facts, Form, NameId, RefId, Reference, TextKind, Usage, Value, ValueId,
 };
 use crate::lang::Kind;
-use crate::span::Span;
+use crate::span::{Lines, Span};
 
 /// The most characters of a signature that are shown.
 const SIGNATURE_LIMIT: usize = 300;
@@ -28,6 +28,12 @@ impl Facts {
 
     pub(crate) fn definition_ids(&self) -> impl Iterator<Item = DefId> + use<> {
         (0..self.definitions.len() as u32).map(DefId)
+    }
+
+    /// The references on these lines, in order.
+    pub(crate) fn references_in(&self, lines: Lines) -> impl Iterator<Item = RefId> + use<> {
+        let before = |line: u32| self.references.partition_point(|each| each.line < line) as u32;
+        (before(lines.start)..before(lines.end.saturating_add(1))).map(RefId)
     }
 
     /// The definition, then each one around it.

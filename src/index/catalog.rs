@@ -1,5 +1,6 @@
 //! One request's view of the index: a snapshot's facts, summaries and words.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
@@ -32,6 +33,8 @@ pub(crate) struct Catalog<'a> {
     pub(super) holders: Mutex<Holders>,
     /// The files that may be components, by their names.
     pub(super) templates: OnceLock<Vec<FileId>>,
+    /// See `keep_to_postings`.
+    pub(super) only_postings: AtomicBool,
 }
 
 /// A shelf, and the snapshot's place on it.
@@ -61,6 +64,7 @@ impl<'a> Catalog<'a> {
             documents,
             holders,
             templates: OnceLock::new(),
+            only_postings: AtomicBool::new(false),
         }
     }
 

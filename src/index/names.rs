@@ -1,6 +1,7 @@
 //! Finds the files that define or use a name: by postings where there are any, else by a scan.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -48,6 +49,23 @@ impl Catalog<'_> {
         files.sort_unstable();
         files.dedup();
         Ok(files)
+    }
+
+    /// Those of them that have postings, which leaves out files too large to parse when indexing.
+    pub(crate) fn posted_files_defining(&self, name: &str) -> Result<Vec<FileId>> {
+        let hits = self.leads(&Wanted { only_indexed: true, ..Wanted::new(&[name], true) })?.hits;
+        let holders = hits.into_iter().map(|(_, holder)| holder);
+        let mut files: Vec<_> =
+            holders.filter(|holder| holder.defines).map(|holder| holder.file).collect();
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    /// From now on, this request finds new names by their postings alone, and scans no file for
+    /// them. Needs `complete` first.
+    pub(crate) fn keep_to_postings(&self) {
+        self.only_postings.store(true, Relaxed);
     }
 
     /// Exactly the files whose `Facts::names` hold one of these names, found in the same way.
@@ -115,6 +133,9 @@ impl Catalog<'_> {
             if !wanted.only_indexed {
                 leads.to_scan.extend(&mapped.mapping.missing);
             }
+        }
+        if self.only_postings.load(Relaxed) {
+            return Ok(Leads { hits: leads.hits, ..Leads::default() });
         }
         Ok(leads)
     }

@@ -14,6 +14,9 @@
 //! around it. The price is raised until the whole fits.
 
 use std::fmt::Write;
+use std::ops::Range;
+
+use bstr::BStr;
 
 use super::Budget;
 use super::constants::Uses;
@@ -26,8 +29,13 @@ use crate::span::Lines;
 /// Choosing goes by estimates in tokens; only the finished text is counted.
 const BYTES_PER_TOKEN: f32 = 4.2;
 const PER_LINE: f32 = 2.0;
-const PER_FOLD: f32 = 8.0;
-const PER_HEADER: f32 = 6.0;
+/// A fold costs its mark, and leaves the reader in doubt.
+const PER_FOLD: f32 = 24.0;
+/// So does one more definition cost its header, and the question of what it has to do with the rest.
+const PER_EXCERPT: f32 = 30.0;
+
+/// One line of at most this many bytes is shown sooner than folded.
+const SHORT_LINE: usize = 160;
 
 /// The prices between which one that fits is sought, and how often that range is halved.
 const LEAST_PRICE: f32 = 1e-9;
@@ -72,6 +80,20 @@ impl<'a> Cut<'a> {
         !self.runs[excerpt].is_empty()
     }
 
+    /// Whether the text has this line, as code or as a constant's value.
+    pub(super) fn gives(&self, path: &BStr, line: u32) -> bool {
+        self.shown().any(|(_, excerpt, runs)| {
+            let is_shown = |line: u32| runs.iter().any(|run| run.contains(line));
+            let mut constants = excerpt.constants.iter();
+            excerpt.document.path == path && is_shown(line)
+                || constants.any(|constant| {
+                    constant.line == line
+                        && constant.path == path
+                        && constant.uses.iter().copied().any(is_shown)
+                })
+        })
+    }
+
     /// Each excerpt that is shown, with its place and its runs of lines.
     pub(super) fn shown(&self) -> impl Iterator<Item = (usize, &'a Excerpt, &[Lines])> {
         let all = self.slice.excerpts.iter().zip(&self.runs).enumerate();
@@ -80,13 +102,19 @@ impl<'a> Cut<'a> {
     }
 
     pub(super) fn text(&self) -> String {
+        self.text_in_order(&self.shown().map(|(place, ..)| place).collect::<Vec<_>>())
+    }
+
+    /// `order` holds the place of each excerpt that is shown.
+    pub(super) fn text_in_order(&self, order: &[usize]) -> String {
         let mut uses = Uses::default();
         for (_, excerpt, runs) in self.shown() {
             runs.iter().for_each(|&run| uses.shown(excerpt.document.path.as_ref(), run));
         }
         let mut text = String::new();
         let mut above: Option<&Excerpt> = None;
-        for (_, excerpt, runs) in self.shown() {
+        for &place in order {
+            let (excerpt, runs) = (&self.slice.excerpts[place], &self.runs[place]);
             let path = &excerpt.document.path;
             // The next definition of a file needs no header: its signature names it.
             let follows = above.is_some_and(|above| above.document.path == *path)
@@ -103,7 +131,7 @@ impl<'a> Cut<'a> {
 }
 
 /// What reads the whole excerpt.
-pub(super) fn target(excerpt: &Excerpt) -> String {
+fn target(excerpt: &Excerpt) -> String {
     format!("{}{}", display_path(excerpt.document.path.as_ref()), suffix(excerpt))
 }
 
@@ -125,7 +153,7 @@ fn costs(excerpt: &Excerpt) -> Vec<f32> {
         (statement.lines.start..=statement.lines.end).chain(statement.closer).map(of_line).sum()
     };
     let mut costs: Vec<f32> = excerpt.statements.iter().map(of_statement).collect();
-    costs[0] += PER_HEADER + excerpt.document.path.len() as f32 / BYTES_PER_TOKEN;
+    costs[0] += PER_EXCERPT + excerpt.document.path.len() as f32 / BYTES_PER_TOKEN;
     costs
 }
 
@@ -177,7 +205,7 @@ fn choose_siblings(siblings: &[usize], gains: &[f64], fold: f64, chosen: &mut [b
     if_shown.max(if_folded)
 }
 
-/// The lines of the chosen statements, joined across blank lines.
+/// The lines of the chosen statements, joined across gaps that are too small to fold.
 fn runs(excerpt: &Excerpt, chosen: &[bool]) -> Vec<Lines> {
     let Some((text, _)) = excerpt.source() else { return Vec::new() };
     let mut pieces = Vec::new();
@@ -187,11 +215,14 @@ fn runs(excerpt: &Excerpt, chosen: &[bool]) -> Vec<Lines> {
     }
     pieces.retain(|lines| lines.count() > 0);
     pieces.sort_unstable();
-    let is_blank = |line: u32| text.line(line).trim().is_empty();
+    let is_trifle = |gap: Range<u32>| {
+        let mut filled = gap.map(|line| text.line(line).trim()).filter(|line| !line.is_empty());
+        filled.next().is_none_or(|line| line.len() <= SHORT_LINE) && filled.next().is_none()
+    };
     let mut runs: Vec<Lines> = Vec::new();
     for piece in pieces {
         match runs.last_mut() {
-            Some(run) if (run.end + 1..piece.start).all(is_blank) => run.end = piece.end,
+            Some(run) if is_trifle(run.end + 1..piece.start) => run.end = piece.end,
             _ => runs.push(piece),
         }
     }

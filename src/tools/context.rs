@@ -4,7 +4,6 @@ use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::context::context;
-use crate::render::Tokens;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Context {
@@ -17,12 +16,9 @@ pub(crate) struct Context {
 }
 
 impl Tool for Context {
-    fn default_budget(&self) -> Tokens {
-        Tokens(6000)
-    }
-
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
         let within = reader.within(&self.within)?;
-        Ok(delivery.reply(&context(reader, &self.question.join(" "), &within)?))
+        let found = context(reader, &self.question.join(" "), &within, delivery.budget.tokens.0)?;
+        Ok(reader.monitor.time("layout", || delivery.reply(&found)))
     }
 }

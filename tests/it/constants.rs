@@ -84,3 +84,12 @@ fn the_vocabulary_of_a_whole_project_is_left_out() {
     repo.ask(&["index"]);
     assert_eq!(uses(&repo, &["read", "a.py#run"]), ["RARE = 7 (codes.py:2)"]);
 }
+
+#[test]
+fn a_number_that_only_tells_siblings_apart_is_left_out() {
+    let code = "#define STATE_NEW 0\n#define STATE_OPEN 1\n#define STATE_SHUT 2\n\
+        #define FLAG_A (1<<3)\n#define FLAG_B (1<<4)\n#define FLAG_C (1<<5)\n\
+        #define MAX_TRIES 3\n#define MAX_DEPTH 4\n#define MAX_WIDTH 80\n\
+        int run(void) { return STATE_OPEN + FLAG_C + MAX_DEPTH; }\n";
+    assert_eq!(uses(&Repo::new(&[("a.c", code)]), &["read", "a.c#run"]), ["MAX_DEPTH = 4 (:8)"]);
+}

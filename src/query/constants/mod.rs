@@ -8,12 +8,11 @@ use bstr::{BStr, BString};
 use super::Reader;
 use super::resolve::Resolver;
 use crate::error::Result;
-use crate::facts::{DefId, Facts, RefId, Usage, Value};
+use crate::facts::{DefId, Facts, RefId, Reference, Usage, Value};
 use crate::index::Document;
 use crate::source::Text;
 use crate::span::Lines;
-use value::is_in_capitals;
-pub(crate) use value::value_of;
+use value::{is_in_capitals, value_of};
 
 /// A name that more files than this use is the project's vocabulary, as `OK` is, and no setting.
 /// Leaving those out also bounds what a store without postings has to parse.
@@ -129,11 +128,8 @@ impl<'a, 'r> Constants<'a, 'r> {
 
 /// The names that these lines read, write or pass.
 fn reads(facts: &Facts, lines: Lines) -> impl Iterator<Item = RefId> {
-    let first = facts.references.partition_point(|reference| reference.line < lines.start);
-    let inside = (first as u32..facts.references.len() as u32).map(RefId);
-    inside
-        .take_while(move |&id| facts.reference(id).line <= lines.end)
-        .filter(|&id| facts.reference(id).usage == Usage::Value && !facts.reference(id).quoted)
+    let is_read = |read: &Reference| read.usage == Usage::Value && !read.quoted;
+    facts.references_in(lines).filter(move |&id| is_read(facts.reference(id)))
 }
 
 /// `MAX_SIZE` anywhere; `maxSize` and `limits.MaxSize`, but not the field in `order.maxSize`.

@@ -9,8 +9,38 @@ use crate::span::Span;
 const VALUE_LIMIT: usize = 160;
 
 /// The value on one line, without comments. `None` for what is no constant, and for a value that
-/// tells nothing, as in `STATE_OPEN = "open"`.
-pub(crate) fn value_of(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
+/// tells nothing, as in `STATE_OPEN = "open"` or `STATE_OPEN = 2`.
+pub(super) fn value_of(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
+    written_value(text, facts, id).filter(|_| !is_tag(text, facts, id))
+}
+
+/// Whether its number only tells it from its siblings: it is one of three in a row whose names start
+/// alike, and that count up by one or are neighbouring bits.
+fn is_tag(text: &Text, facts: &Facts, id: DefId) -> bool {
+    let family = |id: DefId| facts.name(facts.definition(id).name).split_once('_').map(|name| name.0);
+    let number = |place: u32| {
+        let sibling = DefId(place);
+        facts.definitions.get(place as usize)?;
+        if family(id).is_none() || family(sibling) != family(id) {
+            return None;
+        }
+        let value = written_value(text, facts, sibling)?.replace(['(', ')', ' '], "");
+        match value.strip_prefix("1<<") {
+            Some(bit) => 1_u64.checked_shl(bit.parse().ok()?),
+            None => value.parse::<u64>().ok(),
+        }
+    };
+    (id.0.saturating_sub(2)..=id.0).any(|first| match [first, first + 1, first + 2].map(number) {
+        [Some(low), Some(middle), Some(high)] => {
+            let counts = middle.checked_sub(low) == Some(1) && high.checked_sub(middle) == Some(1);
+            let is_bits = written_value(text, facts, id).is_some_and(|value| low == 1 || value.contains("<<"));
+            counts || is_bits && low.checked_mul(2) == Some(middle) && middle.checked_mul(2) == Some(high)
+        }
+        _ => false,
+    })
+}
+
+fn written_value(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
     if !may_have(facts, id) {
         return None;
     }

@@ -16,8 +16,19 @@ use crate::source::Text;
 use crate::span::Lines;
 
 pub(crate) struct Slice {
-    /// In the order in which they are shown.
     pub(crate) excerpts: Vec<Excerpt>,
+    pub(crate) calls: Vec<Call>,
+}
+
+/// One excerpt calls another, or hands it on as a callback.
+pub(crate) struct Call {
+    /// The places of the two.
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) line: u32,
+    /// The field that the call names in the function's place.
+    pub(crate) through: Option<String>,
+    pub(crate) certain: bool,
 }
 
 /// A definition, or a run of lines between definitions.

@@ -2,7 +2,9 @@
 //! and serves every language alike.
 
 use crate::facts::{DefId, Facts};
-use crate::lang::lines::{closes_block, open_brackets, opens_block, runs_on, starts_clause};
+use crate::lang::lines::{
+    closes_block, is_line_comment, open_brackets, opens_block, runs_on, starts_clause,
+};
 use crate::source::Text;
 use crate::span::Lines;
 
@@ -59,12 +61,12 @@ pub(super) fn of(text: &Text, facts: &Facts, lines: Lines, whole: Option<DefId>)
     cutter.block(Lines::new(lines.start, head.start - 1), 0, 0);
 
     let mut body = Lines::new(head.end + 1, lines.end);
-    if body.count() > 0 && closes_block(cutter.row(body.end).code) {
+    let (margin, last) = (cutter.row(first).indent, cutter.row(body.end));
+    if body.count() > 0 && last.indent <= margin && closes_block(last.code) {
         cutter.statements[0].closer = Some(body.end);
         body.end -= 1;
     }
     // A directive, a label or a line of a long string stands left of the body, yet ends no block.
-    let margin = cutter.row(first).indent;
     for line in body.start..=body.end {
         let row = &mut cutter.rows[(line - lines.start) as usize];
         if row.indent <= margin {
@@ -79,6 +81,8 @@ struct Row<'a> {
     indent: usize,
     /// Without its indentation or a comment at its end.
     code: &'a str,
+    /// With that comment.
+    whole: &'a str,
     is_blank: bool,
 }
 
@@ -97,7 +101,7 @@ fn rows<'a>(text: &'a Text, facts: &Facts, lines: Lines) -> Vec<Row<'a>> {
         let comment = facts.comments.get(next).map_or(end, |comment| comment.start as usize);
         let code = line.get(..comment.clamp(start, end) - start).unwrap_or(line).trim();
         let indent = line[..margin].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
-        Row { indent, code, is_blank: line.is_empty() }
+        Row { indent, code, whole: line.trim_start(), is_blank: line.is_empty() }
     };
     (lines.start..=lines.end).map(row).collect()
 }
@@ -130,13 +134,26 @@ impl<'a> Cutter<'a> {
                 previous = Some(self.statements.len());
                 self.statement(Lines::new(line, lines.end), owner, depth)
             } else {
-                let is_comment =
-                    |&next: &u32| !self.row(next).is_blank && !self.row(next).is_code();
-                let last = (line..=lines.end).take_while(is_comment).last().unwrap_or(line);
+                let last = self.comment_end(Lines::new(line, lines.end));
                 self.push(StatementKind::Comment, Lines::new(line, last), Some(parent));
                 last
             };
             line = last + 1;
+        }
+    }
+
+    /// The last line of the comment that `rest` starts with. A run of line comments ends with its
+    /// paragraph; a comment with an end mark must stay whole.
+    fn comment_end(&self, rest: Lines) -> u32 {
+        let is_comment = |&line: &u32| !self.row(line).is_blank && !self.row(line).is_code();
+        let comment = (rest.start..=rest.end).take_while(is_comment);
+        let is_by_line = is_line_comment(self.row(rest.start).whole);
+        let is_break = |&line: &u32| {
+            is_by_line && line > rest.start && !self.row(line).whole.contains(char::is_alphanumeric)
+        };
+        match comment.clone().find(is_break) {
+            Some(line) => line - 1,
+            None => comment.last().unwrap_or(rest.start),
         }
     }
 

@@ -33,7 +33,8 @@ impl Routes {
             weigh(&mut excerpt, call);
             Some(excerpt)
         };
-        let mut slice = Slice { excerpts: steps.into_iter().filter_map(excerpt).collect() };
+        let mut slice =
+            Slice { excerpts: steps.into_iter().filter_map(excerpt).collect(), calls: Vec::new() };
         slice.find_constants(reader)?;
         Ok(slice)
     }

@@ -1,40 +1,55 @@
-//! Lays out a question's context: whole definitions, then their neighbours' signatures, then
-//! further targets.
+//! Lays out a question's slice: the flow of calls, the code in running order, and what else to read.
 
-mod excerpt;
+mod flow;
+mod sites;
 
-use std::fmt::Write;
-
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::map::{brief, lines, notes};
+use super::map::{lines, notes};
+use super::slice::{Cut, suffix};
 use super::text::counted;
-use super::{Answer, Budget, Outcome, Page, Rows};
-use crate::query::context::{Context, Neighbour, Relation};
-use crate::query::target::shortest;
+use super::{Answer, Budget, Outcome, Rows};
+use crate::query::context::{Context, Rest, Site};
 use crate::source::display_path;
-use excerpt::{Excerpt, suffix};
+use crate::span::Lines;
+use flow::Flow;
 
-/// The hundredths of the budget that code may take; when nothing matches well, far less.
-const CODE_PERCENT: u8 = 91;
+/// Code is shown while a whole budget of such code would hold this much of the answer. So a larger
+/// budget buys weaker code, and an answer that is found early leaves most of its budget unspent.
+const LEAST_YIELD: f32 = 0.33;
+/// When nothing matches well, a long answer is the least help.
 const WEAK_PERCENT: u8 = 40;
-/// The hundredths of what code leaves that neighbours may take.
-const NEIGHBOURS_PERCENT: u8 = 55;
-const MOST_TARGETS: usize = 40;
-const OTHER_FILES: usize = 8;
+/// The hundredths of the budget that are kept from code, for the flow and further targets.
+const FRAME_PERCENT: u8 = 6;
+/// The hundredths of the room for code that single lines may take.
+const SITES_PERCENT: u8 = 12;
+/// The most further targets, and the least chance of one.
+const MOST_TARGETS: usize = 6;
+const LEAST_CHANCE: f32 = 0.008;
 
 impl Answer for Context {
     fn text(&self, budget: Budget) -> String {
-        let (mut text, excerpts) = self.plan(budget);
-        text.extend(excerpts.iter().map(|excerpt| excerpt.block.as_str()));
-        text += &self.neighbours(&excerpts, budget.less(&text).share(NEIGHBOURS_PERCENT));
-        let is_shown = |place| excerpts.iter().any(|excerpt| excerpt.place == place);
-        let mut rest: Vec<_> = (0..self.passages.len()).filter(|&place| !is_shown(place)).collect();
-        self.take_turns(&mut rest, &excerpts);
-        let further =
-            budget.less(&text).largest(rest.len().min(MOST_TARGETS), |n| self.further(&rest, n));
-        text + &further.map(|(_, text)| text).unwrap_or_default()
+        let mut text = lines(&self.notes());
+        let (cut, sites) = self.choose(budget);
+        let shown: Vec<_> = cut.shown().map(|(place, ..)| place).collect();
+        let flow = Flow::of(&self.slice, &shown);
+        let code = cut.text_in_order(&flow.order) + &sites::text(&sites);
+        let count = self.count(shown.len());
+        let flow = flow.line();
+        if budget.holds(&[&*text, &flow, &code, &count].concat()) {
+            text += &flow;
+        }
+        text += &code;
+
+        let is_worth_naming = |&place: &usize| {
+            !cut.shows(place) && (place == 0 || self.chances[place] >= LEAST_CHANCE)
+        };
+        let further: Vec<_> =
+            (0..self.chances.len()).filter(is_worth_naming).take(MOST_TARGETS).collect();
+        let closing =
+            |named: usize| self.targets(&further[..named]) + &self.count(shown.len() + named);
+        let closing = budget.less(&text).largest(further.len(), closing);
+        text + &closing.map(|(_, closing)| closing).unwrap_or_default()
     }
 
     fn rows(&self, budget: Budget) -> Rows {
@@ -48,106 +63,105 @@ impl Answer for Context {
             text: &'a str,
         }
         let mut rows = Rows { notes: self.notes(), ..Rows::default() };
-        let excerpts = self.plan(budget).1;
-        let runs = excerpts.iter().flat_map(|it| it.runs.iter().map(|&lines| (it.place, lines)));
-        for (place, lines) in runs {
-            let (document, passage) = &self.passages[place];
+        let (cut, sites) = self.choose(budget);
+        for (place, excerpt, runs) in cut.shown() {
+            let Some((text, facts)) = excerpt.source() else { continue };
+            for &run in runs {
+                rows.push(&Row {
+                    path: &display_path(excerpt.document.path.as_ref()),
+                    qualified: excerpt.definition.map(|id| facts.qualified(id)),
+                    start: run.start,
+                    end: run.end,
+                    score: self.chances[place],
+                    text: text.lines(run),
+                });
+            }
+        }
+        for Site { document, within, line, worth } in sites {
+            let Some((text, facts)) = document.content.text().zip(document.facts.as_ref()) else {
+                continue;
+            };
             rows.push(&Row {
                 path: &display_path(document.path.as_ref()),
-                qualified: passage
-                    .definition
-                    .zip(document.facts.as_ref())
-                    .map(|(id, facts)| facts.qualified(id)),
-                start: lines.start,
-                end: lines.end,
-                score: passage.score,
-                text: document.content.text().map_or("", |text| text.lines(lines)),
+                qualified: within.map(|id| facts.qualified(id)),
+                start: *line,
+                end: *line,
+                score: worth.min(1.0),
+                text: text.lines(Lines::new(*line, *line)),
             });
         }
         rows
     }
 
     fn outcome(&self) -> Outcome {
-        if self.passages.is_empty() { Outcome::NothingFound } else { Outcome::Answered }
+        if self.chances.is_empty() { Outcome::NothingFound } else { Outcome::Answered }
     }
 }
 
 impl Context {
-    /// The notes that open the answer, and the code that follows them.
-    fn plan(&self, budget: Budget) -> (String, Vec<Excerpt>) {
-        let notes = lines(&self.notes());
-        let percent = if self.caveats.is_weak { WEAK_PERCENT } else { CODE_PERCENT };
-        let closing = self.further(&[0], 0);
-        let excerpts = excerpt::choose(self, budget.less(&notes).less(&closing).share(percent));
-        (notes, excerpts)
+    fn choose(&self, budget: Budget) -> (Cut<'_>, Vec<&Site>) {
+        let percent = if self.caveats.is_weak { WEAK_PERCENT } else { 100 - FRAME_PERCENT };
+        let room = budget.less(&lines(&self.notes())).less(&self.count(0)).share(percent);
+        // The less sure the best passage is, the more code is needed to hold the answer.
+        let sureness = self.chances.first().map_or(0.0, |best| best.sqrt());
+        let price = LEAST_YIELD * sureness / budget.tokens.0.max(1) as f32;
+        let mut cut = Cut::of(&self.slice, room, price);
+        // In a small budget nothing may be worth that price, and the best is still better than none.
+        if cut.shown().next().is_none() {
+            cut = Cut::of(&self.slice, room, 0.0);
+        }
+        let sites = sites::choose(&self.sites, &cut, price, room.share(SITES_PERCENT));
+        let rest = room.less(&sites::text(&sites));
+        if rest.holds(&cut.text()) {
+            return (cut, sites);
+        }
+        let smaller = Cut::of(&self.slice, rest, price);
+        if smaller.shown().next().is_some() { (smaller, sites) } else { (cut, Vec::new()) }
     }
 
     fn notes(&self) -> Vec<String> {
         let mut notes = notes(&self.caveats);
-        if self.passages.is_empty() && notes.is_empty() {
+        if self.chances.is_empty() && notes.is_empty() {
             notes.push("only paths match; related --query lists them".to_owned());
         }
         notes
     }
 
-    fn neighbours(&self, excerpts: &[Excerpt], budget: Budget) -> String {
-        let is_shown = |it: &Neighbour| {
-            let mut shown = excerpts.iter().map(|excerpt| &self.passages[excerpt.place]);
-            shown.any(|(document, passage)| {
-                document.path == it.document.path && passage.definition == Some(it.id)
-            })
-        };
-        let (mut page, mut heading) = (Page::new(budget), None);
-        for it in self.neighbours.iter().filter(|it| !is_shown(it)) {
-            let (document, passage) = &self.passages[it.of];
-            let Some(facts) = &it.document.facts else { continue };
-            let mut entry = String::new();
-            if heading != Some((it.of, it.relation)) {
-                let verb = if it.relation == Relation::Caller { "is called by" } else { "calls" };
-                let _ = writeln!(
-                    entry,
-                    "==> {}{} {verb}",
-                    display_path(document.path.as_ref()),
-                    suffix(document, passage)
-                );
-            }
-            let target = shortest(it.document.path.as_ref(), facts, it.id);
-            let _ = writeln!(entry, " {target}\t{}", brief(&it.document, it.id));
-            if page.push(&entry) {
-                heading = Some((it.of, it.relation));
+    /// `also: shop/cart.py#total #tax shop/db.py#save`: a target with no path is in the file before.
+    fn targets(&self, places: &[usize]) -> String {
+        let path = |place: usize| &self.slice.excerpts[place].document.path;
+        let mut grouped = places.to_vec();
+        grouped.sort_by_key(|&place| places.iter().position(|&first| path(first) == path(place)));
+        let mut text = String::new();
+        for in_file in grouped.chunk_by(|&one, &other| path(one) == path(other)) {
+            text += if text.is_empty() { "also:" } else { "" };
+            for (index, &place) in in_file.iter().enumerate() {
+                let suffix = suffix(&self.slice.excerpts[place]);
+                text.push(' ');
+                if index == 0 || !suffix.starts_with('#') {
+                    text += &display_path(path(place).as_ref());
+                }
+                text += &suffix;
             }
         }
-        page.into_text()
+        if text.is_empty() { text } else { text + "\n" }
     }
 
-    /// If the code shown was the wrong code, more of the same files is the least help. So the best
-    /// few files that have none shown each get an early place.
-    fn take_turns(&self, places: &mut Vec<usize>, excerpts: &[Excerpt]) {
-        let path = |place: usize| &self.passages[place].0.path;
-        let mut seen: FxHashSet<_> = excerpts.iter().map(|it| path(it.place)).collect();
-        let firsts = places.extract_if(.., |place| seen.insert(path(*place)));
-        let firsts: Vec<_> = firsts.take(OTHER_FILES).collect();
-        for (turn, place) in firsts.into_iter().enumerate() {
-            places.insert(places.len().min(2 * turn), place);
+    /// Accounts for what matches, beyond the `given` passages that the answer shows or names.
+    fn count(&self, given: usize) -> String {
+        let Rest { passages, tests, copies } = self.rest;
+        let left = passages + self.chances.len() - given;
+        if left == 0 {
+            return String::new();
         }
-    }
-
-    /// The first `listed` of these passages as targets, and a count of the others.
-    fn further(&self, places: &[usize], listed: usize) -> String {
-        let mut text = String::from(if listed > 0 { "==> further targets for read\n" } else { "" });
-        for (document, passage) in places[..listed].iter().map(|&place| &self.passages[place]) {
-            let _ = writeln!(
-                text,
-                " {}{}",
-                display_path(document.path.as_ref()),
-                suffix(document, passage)
-            );
-        }
-        if places.len() > listed {
-            let (left, files) =
-                (counted(places.len() - listed, "weaker match"), counted(self.files, "file"));
-            let _ = writeln!(text, "{left} not shown; related --query ranks all {files}");
-        }
-        text
+        let kinds = [(tests, "test"), (copies, "copy")];
+        let kinds: Vec<_> = kinds
+            .iter()
+            .filter(|kind| kind.0 > 0)
+            .map(|&(count, noun)| counted(count, noun))
+            .collect();
+        let kinds =
+            if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
+        format!("{} not shown{kinds}; a larger budget shows more\n", counted(left, "weaker match"))
     }
 }

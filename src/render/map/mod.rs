@@ -6,7 +6,6 @@ mod related;
 mod signature;
 mod tree;
 
-pub(super) use landmarks::brief;
 pub(crate) use tree::entries_within;
 
 use super::text::{counted, harmless};

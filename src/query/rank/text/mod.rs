@@ -6,13 +6,15 @@ mod passages;
 mod question;
 mod shortlist;
 mod signals;
+mod topic;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use passages::Passage;
+pub(crate) use passages::{Passage, cut};
 pub(crate) use question::Question;
+pub(crate) use topic::Topic;
 
 use super::Ranker;
 use crate::error::Result;
@@ -31,6 +33,8 @@ const WEAK: f32 = 0.25;
 pub(crate) struct Matches {
     /// Every file that matches at all, best first. Scores are positive, and the best is 1.
     pub(crate) files: Vec<(FileId, f32)>,
+    /// The files that were read.
+    pub(crate) shortlist: Vec<FileId>,
     /// Of the shortlisted files, best first.
     pub(crate) passages: Vec<(Arc<Document>, Passage)>,
     /// The question's words that no file holds, as it spells them.
@@ -38,6 +42,7 @@ pub(crate) struct Matches {
     /// Whether even the best file holds little of what was asked.
     pub(crate) is_weak: bool,
     pub(crate) unreadable: usize,
+    pub(crate) topic: Topic,
 }
 
 impl Ranker<'_, '_> {
@@ -81,6 +86,7 @@ impl Ranker<'_, '_> {
         let relative = |signals: &Signals| libm::expf(signals.score() - best);
         let scores: Vec<_> =
             files.iter().map(|(file, signals)| (*file, relative(signals))).collect();
+        let shortlist = read.iter().map(|(file, ..)| *file).collect();
         let mut passages = Vec::new();
         for (file, document, mut found) in read {
             let score = scores.iter().find(|it| it.0 == file).map_or(0.0, |it| it.1);
@@ -92,9 +98,11 @@ impl Ranker<'_, '_> {
         let unknown = survey.unknown(question);
         let is_foreign = unknown.len() * 2 > question.terms.len();
         let is_weak = files.first().is_none_or(|(file, signals)| {
-            (is_foreign || survey.share_held(*file) < WEAK) && !signals.is_named()
+            let is_named = signals.is_named() || !survey.large_definers.is_empty();
+            (is_foreign || survey.share_held(*file) < WEAK) && !is_named
         });
-        Ok(Matches { files: scores, passages, unknown, is_weak, unreadable })
+        let topic = Topic::of(question, &survey);
+        Ok(Matches { files: scores, shortlist, passages, unknown, is_weak, unreadable, topic })
     }
 }
 

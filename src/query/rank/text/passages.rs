@@ -28,6 +28,13 @@ pub(crate) struct Passage {
     pub(super) evidence: Evidence,
 }
 
+impl Passage {
+    /// Up to 1: how surely a stack frame of the question lies in it, at `focus`.
+    pub(crate) fn frame(&self) -> f32 {
+        self.evidence.frame
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Evidence {
     /// BM25 with the snapshot's rarities.
@@ -161,7 +168,7 @@ fn weigh_name(
 }
 
 /// Runs of lines that are apart and cover all but blank ones.
-fn cut(facts: &Facts, text: &Text) -> Vec<(Option<DefId>, Lines)> {
+pub(crate) fn cut(facts: &Facts, text: &Text) -> Vec<(Option<DefId>, Lines)> {
     let mut has_members = vec![false; facts.definitions.len()];
     facts
         .definitions

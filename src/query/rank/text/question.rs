@@ -37,7 +37,7 @@ pub(super) struct Term {
     pub(super) word: String,
     pub(super) spelling: String,
     pub(super) in_title: bool,
-    count: u32,
+    pub(super) count: u32,
 }
 
 /// What may be an identifier.
@@ -46,6 +46,8 @@ pub(super) struct Name {
     pub(super) in_title: bool,
     /// How much it looks like code, up to 1.
     pub(super) weight: f32,
+    /// Whether it is written as code is, and no ordinary word could be.
+    pub(super) is_identifier: bool,
 }
 
 impl Term {
@@ -142,17 +144,18 @@ fn names(text: &str, title_end: usize) -> Vec<Name> {
             || before.ends_with("::")
             || after.starts_with(['(', '`']);
         let is_word = || STOP_WORDS.split(' ').any(|stop| stop.eq_ignore_ascii_case(name));
-        let weight = match () {
-            () if is_marked || name.contains('_') || has_hump(name) => 1.0,
-            () if !in_title || is_word() => continue,
-            () if at > 0 && name.starts_with(char::is_uppercase) => 1.0,
-            () => 0.5,
-        };
+        let is_identifier = is_marked || name.contains('_') || has_hump(name);
+        if !is_identifier && (!in_title || is_word()) {
+            continue;
+        }
+        let is_proper = at > 0 && name.starts_with(char::is_uppercase);
+        let weight = if is_identifier || is_proper { 1.0 } else { 0.5 };
         let place = *places.entry(name).or_insert_with(|| {
-            names.push(Name { text: name.to_owned(), in_title, weight });
+            names.push(Name { text: name.to_owned(), in_title, weight, is_identifier });
             names.len() - 1
         });
         names[place].weight = names[place].weight.max(weight);
+        names[place].is_identifier |= is_identifier;
     }
     names.truncate(MOST_NAMES);
     names

@@ -26,9 +26,22 @@ pub(super) struct Survey {
     /// By name: its weight, less if many files define it.
     pub(super) name_worth: Vec<f32>,
     pub(super) pointers: Vec<Pointer>,
+    /// The files that define one of the question's names, but are too large to have postings.
+    pub(super) large_definers: Vec<(FileId, String)>,
+    code_files: usize,
     postings: Vec<Vec<(FileId, Counts)>>,
     summaries: Vec<Option<Summary>>,
     signals: Vec<Signals>,
+}
+
+/// How the snapshot's files of code use one word.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spread {
+    pub(super) files: usize,
+    pub(super) holders: usize,
+    /// How many times it occurs in each.
+    pub(super) in_code: usize,
+    pub(super) in_comments: usize,
 }
 
 impl Survey {
@@ -46,6 +59,8 @@ impl Survey {
                 .collect(),
             name_worth: Vec::new(),
             pointers: clues::pointers(&question.mentions, snapshot),
+            large_definers: Vec::new(),
+            code_files: summaries.iter().flatten().filter(|file| file.language.is_code()).count(),
             signals: vec![Signals::default(); summaries.len()],
             postings,
             summaries,
@@ -159,11 +174,19 @@ impl Survey {
                 let holders = question.places.get(word).map(|&term| self.postings[term].len());
                 fewest = fewest.min(holders.unwrap_or(files));
             });
-            let mut definers =
-                if fewest > 0 { catalog.indexed_files_defining(&name.text)? } else { Vec::new() };
+            // Files too large for postings are parsed for a name, but not for each common word.
+            let mut definers = if name.is_identifier || fewest == 0 {
+                catalog.indexed_files_defining(&name.text)?
+            } else {
+                catalog.posted_files_defining(&name.text)?
+            };
             definers.retain(|file| {
                 self.summaries[file.0 as usize].is_some_and(|it| it.language.is_code())
             });
+            let is_large =
+                |file: &&FileId| self.summaries[file.0 as usize].is_some_and(|file| !file.parsed);
+            let large = definers.iter().filter(is_large).map(|&file| (file, name.text.clone()));
+            self.large_definers.extend(large.collect::<Vec<_>>());
             let rare = (rarity(fewest, files) / rarity(1, files)).clamp(0.25, 1.0);
             let is_source =
                 |file: &&FileId| Role::of(catalog.snapshot().path(**file)) == Role::Source;
@@ -202,6 +225,18 @@ impl Survey {
         }
     }
 
+    pub(super) fn spread(&self, term: usize) -> Spread {
+        let mut spread = Spread { files: self.code_files, ..Spread::default() };
+        for (file, counts) in &self.postings[term] {
+            if self.summaries[file.0 as usize].is_some_and(|file| file.language.is_code()) {
+                spread.holders += 1;
+                spread.in_code += usize::from(counts.body);
+                spread.in_comments += usize::from(counts.docs);
+            }
+        }
+        spread
+    }
+
     fn holds(&self, file: FileId, term: usize) -> bool {
         self.postings[term].binary_search_by_key(&file, |posting| posting.0).is_ok()
     }
@@ -215,7 +250,13 @@ impl Survey {
 
     pub(super) fn unknown(&self, question: &Question) -> Vec<String> {
         let terms = question.terms.iter().zip(&self.postings);
-        let unknown = terms.filter(|(_, holders)| holders.is_empty());
+        let mut defined = Vec::new();
+        for (_, name) in &self.large_definers {
+            words::scan(name, |word, _| defined.push(word.to_owned()));
+            words::scan(&name.to_lowercase(), |word, _| defined.push(word.to_owned()));
+        }
+        let unknown =
+            terms.filter(|(term, holders)| holders.is_empty() && !defined.contains(&term.word));
         let mut spellings: Vec<_> = unknown.map(|(term, _)| term.spelling.clone()).collect();
         spellings.dedup();
         spellings
