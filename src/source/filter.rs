@@ -3,7 +3,7 @@
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::{File, Glob, Located, Revision, Workspace, lies_in};
+use super::{File, Glob, Located, Revision, Role, Workspace, lies_in};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The paths that some typed ones stand for. With none typed, or only `!globs`, that is every path.
@@ -21,6 +21,8 @@ pub(crate) struct PathFilter {
     places: Vec<BString>,
     globs: Vec<Glob>,
     excluded: Vec<Glob>,
+    /// Whether a `!glob` is meant to leave tests out, as `!tests` and `!*_test.go` are.
+    excludes_tests: bool,
     /// How many of the typed paths are no `!glob`.
     wanted: usize,
 }
@@ -37,6 +39,9 @@ impl PathFilter {
             let is_missing = matches!(&located, Err(error) if error.kind == ErrorKind::NotFound);
             if is_missing && let Some(unwanted) = typed.strip_prefix('!') {
                 filter.excluded.push(Glob::new(workspace, revisions, unwanted)?);
+                let mut words = unwanted.split(|letter: char| !letter.is_alphabetic());
+                filter.excludes_tests |=
+                    words.any(|word| ["test", "tests", "spec"].contains(&word));
                 continue;
             }
             filter.wanted += 1;
@@ -71,6 +76,13 @@ impl PathFilter {
             || self.places.iter().any(|place| lies_in(path, place.as_ref()))
             || self.globs.iter().any(|glob| glob.covers(path));
         is_wanted && !self.excluded.iter().any(|glob| glob.covers(path))
+    }
+
+    /// The same for code in that file. A test that lies among source has no path to be told by, so
+    /// any `!glob` that leaves tests out leaves it out too.
+    pub(crate) fn admits_code(&self, path: &BStr, role: Role) -> bool {
+        let is_inline_test = role == Role::Test && Role::of(path) != Role::Test;
+        self.admits(path) && !(is_inline_test && self.excludes_tests)
     }
 
     /// Files and folders that together hold all that is admitted. The empty path is the root.

@@ -7,7 +7,7 @@ use crate::query::context::context;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Context {
-    /// A question, a bug report or a stack trace; - reads stdin
+    /// Words and identifiers that you expect in the code, a question or a stack trace; - reads stdin
     #[arg(required = true)]
     pub(crate) question: Vec<String>,
     /// A folder, glob or !glob that results must lie in; repeatable

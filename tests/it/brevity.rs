@@ -76,6 +76,8 @@ fn many_callers_in_tests_are_summed_unless_asked_for() {
     assert!(repo.ask(&["callers", "rate", "--tests"]).contains("tests.one"));
     assert_eq!(repo.rows(&["callers", "rate"]).len(), 5);
 
+    assert_eq!(repo.rows(&["callers", "rate", "--in", "!tests"]).len(), 1);
+
     repo.write("src/lib.rs", WITH_INLINE_TESTS.replace("fn total() { rate() }", ""));
     assert!(repo.ask(&["callers", "rate"]).contains("tests.one"));
 }

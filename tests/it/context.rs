@@ -1,6 +1,7 @@
 //! From a question to code: `context`, and `related --query`.
 
 use crate::repo::{Repo, Run};
+use crate::rows::fully_numbered;
 
 const CART: &str = "from shop.rates import lookup_rate
 
@@ -51,42 +52,127 @@ fn words_names_frames_and_messages_lead_to_the_definition() {
     check_best(&repo, trace, "shop/stock.py", "release");
 }
 
+const WATCH: &str = "#include \"watch.h\"
+#define BASE_MS 5000
+
+static int interval_ms(int files) { return BASE_MS + files; }
+
+static void poll_project(struct watcher *w) {
+    w->on_change(w);
+    w->next_poll = interval_ms(w->files);
+}
+
+void watch_loop(struct watcher *w) {
+    for (;;) poll_project(w);
+}
+";
+
 #[test]
-fn code_comes_whole_with_its_neighbours_and_every_target_reads() {
-    let repo = shop();
-    let text = repo.ask(&["context", "warehouse shelf"]);
-    assert!(text.starts_with("==> shop/stock.py#reserve\n1\tdef reserve(sku):\n2\t"), "{text}");
-    assert!(text.contains("is called by\n shop/jobs.py#nightly\tdef nightly()\n"), "{text}");
-    let text = text + &repo.ask(&["context", "coupon"]);
-    assert!(text.contains("calls\n shop/rates.py#lookup_rate\t"), "{text}");
-    for target in text.split_whitespace().filter(|word| word.contains(".py")) {
+fn the_flow_runs_through_callbacks_and_its_code_comes_in_that_order() {
+    let repo = Repo::new(&[
+        (
+            "watch.h",
+            "struct watcher {\n    void (*on_change)(struct watcher *);\n    int files, next_poll;\n};\n",
+        ),
+        ("watch.c", WATCH),
+        (
+            "host.c",
+            "#include \"watch.h\"\nvoid rebuild(struct watcher *w) { w->files++; }\nvoid start(struct watcher *w) {\n    w->on_change = rebuild;\n}\n",
+        ),
+    ]);
+    let text = repo.ask(&["context", "what happens when the watch loop polls a project"]);
+    let flow = "watch_loop → poll_project → rebuild (through on_change), interval_ms";
+    assert!(text.starts_with("flow: ") && text.lines().next().unwrap().contains(flow), "{text}");
+    let at = |code: &str| text.find(code).unwrap_or_else(|| panic!("no {code} in {text}"));
+    assert!(
+        at("void watch_loop") < at("void poll_project")
+            && at("void poll_project") < at("int interval_ms")
+    );
+    assert!(text.contains("BASE_MS 5000") || text.contains("BASE_MS = 5000"), "{text}");
+    for target in text.split_whitespace().filter(|word| word.contains(".c")) {
         repo.ask(&["read", target]);
     }
 }
 
 #[test]
-fn a_long_function_shows_the_lines_that_match_within_any_budget() {
-    let filler = "    count = count + 1\n".repeat(600);
-    let repo =
-        Repo::new(&[("a.py", &format!("def run():\n{filler}    refund_deposit()\n{filler}"))]);
+fn a_setting_comes_with_the_line_that_gives_its_value() {
+    let others: String = (0..60).map(|n| format!("        other_{n}=None,\n")).collect();
+    let repo = Repo::new(&[
+        (
+            "login.py",
+            "def renew_login(config, login):\n    if login.age > config.grace_span:\n        login.renew()\n",
+        ),
+        (
+            "defaults.py",
+            &format!(
+                "def defaults():\n    return Config(\n{others}        grace_span=3600,\n    )\n\nclass Config:\n    grace_span: int = 900\n"
+            ),
+        ),
+    ]);
+    let text = repo.ask(&["context", "when is a login renewed"]);
+    assert!(text.contains("grace_span: int = 900") && !text.contains("other_9"), "{text}");
+}
+
+#[test]
+fn a_long_function_folds_between_statements_within_any_budget() {
+    let filler = "    count = add(\n        count,\n        1,\n    )\n".repeat(150);
+    let code = format!("def run():\n{filler}    refund_deposit(\n        order,\n    )\n{filler}");
+    let repo = Repo::new(&[("a.py", &code)]);
     for budget in [64, 200, 2000] {
         let text = repo.ask(&["context", "refund the deposit", "--budget", &budget.to_string()]);
         assert!(tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len() <= budget);
+        let text = fully_numbered(&text);
+        assert!(text.contains("1\tdef run():\n") && text.contains("-1204\t⋯\n"), "{text}");
         assert!(
-            text.contains("of 1-1202)\n") && text.contains("602\t    refund_deposit()"),
+            text.contains("602\t    refund_deposit(\n603\t        order,\n604\t    )\n"),
             "{text}"
         );
+        assert_eq!(text.matches("add(").count(), text.matches("\t        1,\n").count(), "{text}");
     }
 }
 
 #[test]
-fn long_comments_fold_in_all_but_the_best_passage() {
-    let doc = format!("    \"\"\"Pays back.\n{}    \"\"\"\n", "    More.\n".repeat(10));
-    let text = format!("def refund():\n{doc}    pass\ndef undo():\n{doc}    refund()\n");
-    let repo = Repo::new(&[("a.py", &text)]);
-    let answer = repo.ask(&["context", "refund"]);
-    assert!(answer.matches("More.").count() == 10 && answer.contains("17-27\t⋯\n28\t"), "{answer}");
-    assert_eq!(repo.rows(&["context", "refund"])[2]["text"], "    refund()\n");
+fn the_answer_ends_when_the_rest_is_weak() {
+    let repo = shop();
+    for number in 0..200 {
+        let body = "    total = total + step(total)\n".repeat(12);
+        repo.write(format!("shop/m{number}.py"), format!("def job_{number}(empty):\n{body}"));
+    }
+    let text = repo.ask(&["context", "warehouse shelf is empty"]);
+    assert!(text.contains("def reserve") && text.contains("weaker matches not shown"), "{text}");
+    assert!(tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len() < 2000, "{text}");
+}
+
+#[test]
+fn an_identifier_outweighs_common_words() {
+    let repo = Repo::new(&[("net/util.py", "def parse_port(text):\n    return int(text)\n")]);
+    for number in 0..60 {
+        let code = format!(
+            "def server_client_{number}(server, client):\n    if server.request:\n        client.request(server, port={number})\n"
+        );
+        repo.write(format!("server/client_{number}.py"), code);
+    }
+    let rows = repo.rows(&["context", "the server client request fails in parse_port"]);
+    assert_eq!(rows[0]["qualified"], "parse_port");
+}
+
+#[test]
+fn tests_and_copies_are_counted_unless_asked_about() {
+    let repo = shop();
+    repo.write("backup/cart.py", CART);
+    let text = repo.ask(&["context", "coupon prices"]);
+    assert!(text.matches("Adds up the prices").count() == 1 && text.contains("1 copy"), "{text}");
+    assert!(!text.contains("def test_coupon_prices"), "{text}");
+    assert!(repo.ask(&["context", "test of coupon prices"]).contains("def test_coupon_prices"));
+}
+
+#[test]
+fn a_name_in_a_file_too_large_to_index_is_found() {
+    let filler = format!("# {}\n", "x".repeat(100)).repeat(11_000);
+    let repo = shop();
+    repo.write("big.py", format!("{filler}def frobnicate():\n    return 7\n"));
+    let text = repo.ask(&["context", "frobnicate"]);
+    assert!(text.contains("def frobnicate") && !text.contains("nothing matches"), "{text}");
 }
 
 #[test]
@@ -123,15 +209,6 @@ fn an_empty_or_huge_question_is_refused() {
             Run::of(repo.command(&["context", "-"]).stdin(std::fs::File::open(path).unwrap()));
         assert!(run.code == 2 && (run.stdout + &run.stderr).contains(expected));
     }
-}
-
-#[test]
-fn further_targets_reach_beyond_the_best_file() {
-    let many: String =
-        (0..80).map(|n| format!("def coupon_expiry_{n}():\n    return coupon, expiry\n")).collect();
-    let repo = Repo::plain(&[("coupon.py", &many), ("b.py", "def lapse():\n    return expiry\n")]);
-    let answer = repo.ask(&["context", "coupon expiry", "--budget", "600"]);
-    assert!(answer.contains("further targets for read\n b.py#lapse\n"), "{answer}");
 }
 
 #[test]

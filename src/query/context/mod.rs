@@ -86,7 +86,7 @@ pub(crate) fn context(
         Ok(())
     })?;
     hedge::hedge(&mut pool.candidates, &linker.links);
-    let Choice { chosen, copies, rest } = choose(&pool, APPRAISED.max(room / TOKENS_PER_PASSAGE));
+    let Choice { chosen, copies, rest } = choose(&pool, within, APPRAISED.max(room / TOKENS_PER_PASSAGE));
     let slice =
         monitor.time("slice", || slice(reader, &pool.candidates, &chosen, &linker.links, topic))?;
     let mut sites = Sites::new(catalog, &admits);

@@ -148,7 +148,8 @@ impl<'a, 'r> Steps<'a, 'r> {
     }
 
     fn is_inside(&self, symbol: &Symbol) -> bool {
-        let is_inside = self.within.admits(self.catalog.snapshot().path(symbol.file));
+        let snapshot = self.catalog.snapshot();
+        let is_inside = self.within.admits_code(snapshot.path(symbol.file), symbol.role(snapshot));
         self.was_fenced.set(self.was_fenced.get() || !is_inside);
         is_inside
     }

@@ -53,7 +53,9 @@ impl Grower<'_> {
             let branches = self.branches(&buds, level, &mut groups)?;
             for (bud, mut nodes) in std::mem::take(&mut buds).into_iter().zip(branches) {
                 let group = &mut groups[bud.group];
-                let admits = |node: &Node| self.within.admits(self.snapshot.path(node.file));
+                let admits = |node: &Node| {
+                    self.within.admits_code(self.snapshot.path(node.file), self.role(node))
+                };
                 group.filtered +=
                     nodes.iter().filter(|it| !admits(it)).map(|it| it.hits.len()).sum::<usize>();
                 nodes.retain(admits);

@@ -116,7 +116,7 @@ fn line(document: &Document, id: DefId) -> String {
 }
 
 /// A signature on one short line.
-pub(super) fn brief(document: &Document, id: DefId) -> String {
+fn brief(document: &Document, id: DefId) -> String {
     let (Some(facts), Some(text)) = (&document.facts, document.content.text()) else {
         return String::new();
     };
