@@ -83,3 +83,9 @@ pub(crate) fn sets_value(line: &str, name: &str) -> bool {
 pub(crate) fn is_line_comment(comment: &str) -> bool {
     comment.starts_with("//") || comment.starts_with('#')
 }
+
+/// Whether the line holds the condition of a branch or a loop.
+pub(crate) fn is_condition(line: &str) -> bool {
+    const WORDS: [&str; 6] = ["if", "elif", "elsif", "unless", "guard", "while"];
+    line.split([' ', '\t', '(']).any(|word| WORDS.contains(&word))
+}

@@ -17,7 +17,8 @@ pub(super) fn value_of(text: &Text, facts: &Facts, id: DefId) -> Option<String> 
 /// Whether its number only tells it from its siblings: it is one of three in a row whose names start
 /// alike, and that count up by one or are neighbouring bits.
 fn is_tag(text: &Text, facts: &Facts, id: DefId) -> bool {
-    let family = |id: DefId| facts.name(facts.definition(id).name).split_once('_').map(|name| name.0);
+    let family =
+        |id: DefId| facts.name(facts.definition(id).name).split_once('_').map(|name| name.0);
     let number = |place: u32| {
         let sibling = DefId(place);
         facts.definitions.get(place as usize)?;
@@ -33,8 +34,12 @@ fn is_tag(text: &Text, facts: &Facts, id: DefId) -> bool {
     (id.0.saturating_sub(2)..=id.0).any(|first| match [first, first + 1, first + 2].map(number) {
         [Some(low), Some(middle), Some(high)] => {
             let counts = middle.checked_sub(low) == Some(1) && high.checked_sub(middle) == Some(1);
-            let is_bits = written_value(text, facts, id).is_some_and(|value| low == 1 || value.contains("<<"));
-            counts || is_bits && low.checked_mul(2) == Some(middle) && middle.checked_mul(2) == Some(high)
+            let is_bits = written_value(text, facts, id)
+                .is_some_and(|value| low == 1 || value.contains("<<"));
+            counts
+                || is_bits
+                    && low.checked_mul(2) == Some(middle)
+                    && middle.checked_mul(2) == Some(high)
         }
         _ => false,
     })

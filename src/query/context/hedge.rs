@@ -13,6 +13,8 @@ const PASSED_DOWN: f32 = 0.2;
 const NAMED: f32 = 0.15;
 /// The pull of a link that gets half of what its passage passes down, if it is the only one.
 const HALF_PULL: f32 = 0.01;
+/// How many times harder a use in a condition pulls.
+const DECIDING: f32 = 3.0;
 
 pub(super) fn hedge(candidates: &mut [Candidate], links: &[Link]) {
     let own: Vec<f32> = candidates.iter().map(|candidate| candidate.chance).collect();
@@ -22,7 +24,8 @@ pub(super) fn hedge(candidates: &mut [Candidate], links: &[Link]) {
     let pull = |link: &Link| {
         let closeness =
             link.certainty * link.certainty * (0.1 + link.echo) / link.popularity.sqrt();
-        closeness * libm::powf(own[link.to], 0.25)
+        let factor = if link.decides { DECIDING } else { 1.0 };
+        factor * closeness * libm::powf(own[link.to], 0.25)
     };
     let mut pulls = vec![HALF_PULL; own.len()];
     for link in links {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::facts::{Facts, Form, RefId, Usage, Value};
 use crate::index::Catalog;
 use crate::lang::Kind;
-use crate::lang::lines::reports;
+use crate::lang::lines::{is_condition, reports};
 use crate::query::rank::text::Topic;
 use crate::query::resolve::Resolver;
 use crate::query::target::Symbol;
@@ -39,6 +39,8 @@ pub(super) struct Link {
     pub(super) certainty: f32,
     /// How strongly the lines around the use echo the question.
     pub(super) echo: f32,
+    /// Whether it stands in a condition, so that what it uses decides what happens next.
+    pub(super) decides: bool,
     /// How many files have the name.
     pub(super) popularity: f32,
 }
@@ -220,7 +222,19 @@ impl<'a> Linker<'a> {
             let popularity = self.catalog.files_naming(&[symbol.name()])?.len().max(1) as f32;
             let (runs, echo) =
                 (symbol.definition().kind.is_callable(), self.echo(&pool.candidates[from], line));
-            self.links.push(Link { from, to, line, runs, through, certainty, echo, popularity });
+            let source = pool.candidates[from].source();
+            let decides = source.is_some_and(|(text, _)| is_condition(text.line(line)));
+            self.links.push(Link {
+                decides,
+                from,
+                to,
+                line,
+                runs,
+                through,
+                certainty,
+                echo,
+                popularity,
+            });
         }
         Ok(())
     }

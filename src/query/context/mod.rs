@@ -86,7 +86,8 @@ pub(crate) fn context(
         Ok(())
     })?;
     hedge::hedge(&mut pool.candidates, &linker.links);
-    let Choice { chosen, copies, rest } = choose(&pool, within, APPRAISED.max(room / TOKENS_PER_PASSAGE));
+    let Choice { chosen, copies, rest } =
+        choose(&pool, within, APPRAISED.max(room / TOKENS_PER_PASSAGE));
     let slice =
         monitor.time("slice", || slice(reader, &pool.candidates, &chosen, &linker.links, topic))?;
     let mut sites = Sites::new(catalog, &admits);
@@ -101,7 +102,8 @@ pub(crate) fn context(
     }
     let mut caveats = Caveats::of(&ranker.coverage, Some(&matches));
     if caveats.is_weak {
-        caveats.oversized = oversized(catalog, catalog.snapshot().ids().filter(|&file| admits(file)));
+        caveats.oversized =
+            oversized(catalog, catalog.snapshot().ids().filter(|&file| admits(file)));
     }
     Ok(Context {
         slice,

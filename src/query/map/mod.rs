@@ -86,7 +86,10 @@ impl Caveats {
 }
 
 /// Those of these files that are code, and were too large to parse when they were indexed.
-pub(super) fn oversized(catalog: &Catalog<'_>, files: impl Iterator<Item = FileId>) -> Vec<BString> {
+pub(super) fn oversized(
+    catalog: &Catalog<'_>,
+    files: impl Iterator<Item = FileId>,
+) -> Vec<BString> {
     let is_oversized = |file: &FileId| {
         catalog
             .summary(*file)
