@@ -9,8 +9,9 @@ use crate::query::{Reader, target};
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Blame {
     /// A symbol, some lines or a file: path#name, #name, path:40-80 or path. REV:path blames that
-    /// commit's lines
-    target: String,
+    /// commit's lines, and so does git's REV PATH
+    #[arg(required = true, value_name = "TARGET")]
+    words: Vec<String>,
     /// The lines, as git takes them
     #[arg(short = 'L', value_name = "START,END")]
     lines: Option<String>,
@@ -24,14 +25,21 @@ pub(crate) struct Blame {
 
 impl Tool for Blame {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
+        let is_at_a_revision =
+            matches!(&self.words[..], [name, _] if reader.workspace.revision(name).is_ok());
+        if self.words.len() > 1 && !is_at_a_revision {
+            return Err(Error::new("blame takes one target, after a commit if any")
+                .hint("`read --mode blame` takes several"));
+        }
         let suffix = self.lines.as_deref().map(suffix).transpose()?.unwrap_or_default();
         let overlook = Overlook { names: self.ignore_rev.clone(), only_these: self.no_ignore_revs };
-        let blames = reader.monitor.each(&[format!("{}{suffix}", self.target)], |typed| {
-            let target = target::parse(reader, typed)?;
-            let at = target.reader(reader)?;
-            let blames = history::blame(at.as_ref().unwrap_or(reader), &target, &overlook)?;
-            only_one(typed, blames, |blame: &history::Blame| &blame.subject)
-        })?;
+        let blames =
+            reader.monitor.each(&[format!("{}{suffix}", self.words.join(":"))], |typed| {
+                let target = target::parse(reader, typed)?;
+                let at = target.reader(reader)?;
+                let blames = history::blame(at.as_ref().unwrap_or(reader), &target, &overlook)?;
+                only_one(typed, blames, |blame: &history::Blame| &blame.subject)
+            })?;
         Ok(delivery.reply(&blames[0]))
     }
 }

@@ -54,6 +54,7 @@ fn runs_of_lines_stand_under_their_commits() {
         blamed_by_git(&repo, &["a.py", "-L", "4,+2"])
     );
     assert_eq!(blamed(&repo, &["HEAD:a.py"]), blamed_by_git(&repo, &["HEAD", "a.py"]));
+    assert_eq!(blamed(&repo, &["HEAD", "--", "a.py"]), blamed(&repo, &["HEAD:a.py"]));
     assert_eq!(blamed(&repo, &["a.py:1"]).len(), 1);
     assert_eq!(repo.rows(&["blame", "a.py:4-4"])[0]["pull_request"], 12);
     assert!(repo.run(&["blame", "a.py:70-80"]).stderr.contains("it ends at line 6"));
@@ -124,7 +125,7 @@ fn a_reformatting_is_looked_through() {
     assert_eq!(blamed(&repo, &["a.py"]), [format.as_str(); 4]);
     let through = [start.as_str(), &start, &start, &named];
     assert_eq!(blamed(&repo, &["a.py", "--ignore-rev", "HEAD"]), through);
-    repo.write(".git-blame-ignore-revs", format!("# The formatter\n{format} # all of it\n"));
+    repo.write(".git-blame-ignore-revs", format!("\u{feff}{format} # all of it\r\n# The end"));
     assert_eq!(blamed(&repo, &["a.py"]), through);
     assert!(repo.ask(&["blame", "a.py"]).contains("[looked through ignored commits"));
     assert_eq!(blamed(&repo, &["a.py", "--no-ignore-revs"]), [format.as_str(); 4]);

@@ -1,7 +1,6 @@
 //! The files in which a project says how to read its history: `.mailmap` and
 //! `.git-blame-ignore-revs`. Only names and commit ids are taken from them.
 
-use bstr::ByteSlice;
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
@@ -14,18 +13,18 @@ impl Repository<'_> {
     /// The commits that blame looks through, such as a reformatting of the whole tree.
     pub(crate) fn ignored_by_blame(&self) -> FxHashSet<CommitId> {
         let files = self.convention(".git-blame-ignore-revs", "blame.ignoreRevsFile");
-        let ids = files.lines().filter_map(|line| line.split_str("#").next());
-        ids.filter_map(|hex| ObjectId::from_hex(hex.trim()).ok()).map(CommitId).collect()
+        let ids = files.lines().filter_map(|line| line.split('#').next());
+        ids.filter_map(|hex| ObjectId::from_hex(hex.trim().as_bytes()).ok()).map(CommitId).collect()
     }
 
     pub(super) fn read_mailmap(&self) -> Mailmap {
-        Mailmap::parse(&self.convention(".mailmap", "mailmap.file").to_str_lossy())
+        Mailmap::parse(&self.convention(".mailmap", "mailmap.file"))
     }
 
     /// The file of this name at the top of the repository, and then the one that the setting names.
     /// A bare repository has the first in `HEAD`.
-    fn convention(&self, name: &str, setting: &str) -> Vec<u8> {
-        let Ok(git) = self.workspace.git() else { return Vec::new() };
+    fn convention(&self, name: &str, setting: &str) -> String {
+        let Ok(git) = self.workspace.git() else { return String::new() };
         let on_disk = |path: &std::path::Path| Some(disk::read(&git.top.join(path), 0).ok()?.0);
         let in_head = || {
             let tree = Tree::of(git, Revision::Commit(self.workspace.commit("HEAD").ok()?)).ok()?;
@@ -36,6 +35,7 @@ impl Repository<'_> {
         let usual = if git.is_bare { in_head() } else { on_disk(name.as_ref()) };
         let configured = repository::configured_path(&self.git, setting);
         let configured = configured.and_then(|path| on_disk(&path));
-        [usual.unwrap_or_default(), configured.unwrap_or_default()].join(&b'\n')
+        let decode = |bytes: Vec<u8>| encoding_rs::UTF_8.decode(&bytes).0.into_owned() + "\n";
+        usual.into_iter().chain(configured).map(decode).collect()
     }
 }
