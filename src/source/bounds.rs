@@ -121,6 +121,13 @@ impl Bounds {
         self.main_worktree.as_deref()
     }
 
+    /// The tops of the main worktree's linked ones, as the disk has them now.
+    pub(super) fn linked_worktrees(&self) -> Vec<PathBuf> {
+        let Some(main) = self.main_worktree() else { return Vec::new() };
+        let tops = repository::worktrees(&main.join(".git")).into_iter();
+        tops.filter(|top| top.as_path() != main).collect()
+    }
+
     /// A path as snapshots hold it: relative below the first root, and otherwise absolute.
     pub(super) fn name(&self, path: &Path) -> BString {
         paths::to_bytes(path.strip_prefix(&self.root).unwrap_or(path))

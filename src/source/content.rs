@@ -10,6 +10,7 @@ use super::{BlobId, Etag, Text, decode, withholding};
 pub(crate) struct Content {
     bytes: Arc<Vec<u8>>,
     is_notebook: bool,
+    has_pem_name: bool,
     naming: Naming,
     may_store: bool,
     text: OnceLock<Option<Text>>,
@@ -36,6 +37,7 @@ impl Content {
         Self {
             bytes: Arc::new(bytes),
             is_notebook: decode::is_notebook(path),
+            has_pem_name: withholding::has_pem_name(path),
             naming,
             may_store,
             text: OnceLock::new(),
@@ -55,7 +57,7 @@ impl Content {
     }
 
     pub(crate) fn is_private_key(&self) -> bool {
-        withholding::is_private_key(&self.bytes)
+        withholding::is_private_key(&self.bytes, self.has_pem_name)
     }
 
     /// `None` for a binary file.

@@ -76,11 +76,14 @@ impl File {
     /// The same file, of which nothing may be kept on disk unless git tracks it.
     pub(super) fn perhaps_ignored(self) -> Self {
         match &self.origin {
-            Origin::Disk(OnDisk { otherwise: Naming::Hashed(_), .. }) => {
-                Self { clearance: self.clearance.unstored(), ..self }
-            }
+            Origin::Disk(OnDisk { otherwise: Naming::Hashed(_), .. }) => self.unstored(),
             _ => self,
         }
+    }
+
+    /// The same file, of which nothing may be kept on disk.
+    pub(super) fn unstored(self) -> Self {
+        Self { clearance: self.clearance.unstored(), ..self }
     }
 
     /// The same file on disk, as git would store it. The blob of its own bytes no longer names it.

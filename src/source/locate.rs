@@ -13,6 +13,7 @@ use super::content::Naming;
 use super::disk::{self, Kind, Stamp};
 use super::file::OnDisk;
 use super::manifest::Tree;
+use super::withholding::CommittedRules;
 use super::{BlobId, File, Revision, Workspace, paths};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -152,7 +153,9 @@ impl Workspace {
         let not_found = || absent(typed, revision);
         let mut names = path.strip_prefix(&repository.top).map_err(|_| not_found())?.iter();
         let (mut reached, mut tree) = (repository.top.clone(), Tree::of(repository, revision)?);
+        let (withholding, mut rules) = (self.withholding(), CommittedRules::default());
         while let Some(name) = names.next().map(|name| name.as_encoded_bytes()) {
+            rules = withholding.enter_tree(&rules, repository, &reached, tree.bytes());
             let entries = tree.entries()?;
             let entry = entries.iter().find(|entry| entry.filename == name);
             let entry = entry.or_else(|| paths::only_equivalent(name, &entries, |it| it.filename));
@@ -162,7 +165,7 @@ impl Workspace {
             match entry.mode.kind() {
                 EntryKind::Tree => tree = Tree::read(repository, id, shown.as_bstr())?,
                 EntryKind::Link => {
-                    self.withholding().clear_committed(&here).check(shown.as_bstr())?;
+                    withholding.clear_under(&rules, &here).check(shown.as_bstr())?;
                     let target = repository.bytes(id, shown.as_bstr())?;
                     let target = reached.join(paths::to_path(&target)).join(names.as_path());
                     return Ok(Step::Link(paths::clean(&target)));
@@ -183,7 +186,7 @@ impl Workspace {
                 _ if names.next().is_some() => return Err(not_found()),
                 _ => {
                     self.bounds.check(&here, Route::Commit, typed)?;
-                    let clearance = self.withholding().clear_committed(&here);
+                    let clearance = withholding.clear_under(&rules, &here);
                     clearance.check(shown.as_bstr())?;
                     let file = File::committed(shown, repository, BlobId(id), clearance);
                     return Ok(Step::Found(Located::File(file)));
@@ -191,7 +194,7 @@ impl Workspace {
             }
             reached = here;
         }
-        self.withholding().check_folder(&reached)?;
+        withholding.check_folder_under(&rules, &reached)?;
         Ok(Step::Found(Located::Folder(self.bounds.name(&reached))))
     }
 }

@@ -135,6 +135,10 @@ impl Tree {
         Ok(Self { id, bytes: repository.bytes(id, path)? })
     }
 
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub(super) fn entries(&self) -> Result<Vec<EntryRef<'_>>> {
         let entries = TreeRefIter::from_bytes(&self.bytes, self.id.kind()).entries();
         entries.map_err(|_| damaged(format!("tree {}", self.id).as_str().into()))

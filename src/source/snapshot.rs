@@ -67,7 +67,7 @@ impl Snapshot {
         let files = trees.iter().map(|(_, tree)| tree.count().0).sum();
         let root = paths::as_prefix(paths::to_bytes(&bounds.root));
         let mut snapshot = Self {
-            screening: Screening::new(bounds, origin.revision(), trees)?,
+            screening: Screening::new(bounds, &origin, trees)?,
             withheld: Vec::new(),
             identified: matches!(origin, Origin::Stored(..)).into(),
             origin,

@@ -9,7 +9,7 @@ use super::bounds::{Bounds, Route};
 use super::manifest::{self, Manifests};
 use super::repository::{self, Repository};
 use super::snapshot::Origin;
-use super::withholding::Withholding;
+use super::withholding::{CommittedRules, Withholding};
 use super::worktree::{self, Worktree};
 use super::{BlobId, CommitId, File, Memo, Revision, Snapshot, paths, revisions};
 use crate::error::{Error, Result};
@@ -218,7 +218,18 @@ impl Workspace {
             }
         };
         let listing = Snapshot::new(origin, &self.bounds, &[(self.bounds.name(&path), tree)])?;
-        let files = listing.ids().map(|id| listing.file(id).perhaps_ignored());
+        let withholding = self.withholding();
+        let mut ignored_folders = rustc_hash::FxHashMap::<PathBuf, bool>::default();
+        let files = listing.ids().map(|id| {
+            let file = listing.file(id).perhaps_ignored();
+            let mut parent = self.bounds.absolute(&paths::to_path(file.path()));
+            parent.pop();
+            let is_ignored = file.is_on_disk()
+                && *ignored_folders
+                    .entry(parent)
+                    .or_insert_with_key(|parent| withholding.is_in_ignored_repository(parent));
+            if is_ignored { file.unstored() } else { file }
+        });
         Ok(files.chain(listing.stand_ins(&self.bounds.root)).collect())
     }
 
@@ -233,14 +244,31 @@ impl Workspace {
         path.strip_prefix(&self.git().ok()?.top).ok().map(paths::to_bytes)
     }
 
+    /// `outer`, and the rules in the tree object that a commit has at this path from its top.
+    pub(super) fn enter_tree(
+        &self,
+        outer: &CommittedRules,
+        folder: &BStr,
+        tree: &[u8],
+    ) -> Result<CommittedRules> {
+        let git = self.git()?;
+        let folder = paths::clean(&git.top.join(paths::to_path(folder)));
+        Ok(self.withholding().enter_tree(outer, git, &folder, tree))
+    }
+
     /// A blob of a commit as a file; `None` when its path lies outside the bounds. If it is withheld,
     /// reading it fails.
-    pub(super) fn committed_file(&self, repository_path: &BStr, blob: BlobId) -> Option<File> {
+    pub(super) fn committed_file(
+        &self,
+        repository_path: &BStr,
+        blob: BlobId,
+        rules: &CommittedRules,
+    ) -> Option<File> {
         let git =
             self.git().ok().filter(|_| repository_path.split_str("/").all(paths::is_plain_name))?;
         let path = git.top.join(paths::to_path(repository_path));
         self.bounds.check(&path, Route::Commit, &path).ok()?;
-        let clearance = self.withholding().clear_committed(&path);
+        let clearance = self.withholding().clear_under(rules, &path);
         Some(File::committed(self.bounds.name(&path), git, blob, clearance))
     }
 

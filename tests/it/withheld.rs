@@ -429,6 +429,94 @@ fn nothing_of_an_ignored_file_is_kept_on_disk_and_its_etags_still_answer() {
 }
 
 #[test]
+fn a_key_is_withheld_whatever_text_comes_before_it() {
+    let after = |preamble: &str| format!("{preamble}\n{}", key(SECRET));
+    let repo = Repo::new(&[
+        ("a.pem", &after("Made for staging")),
+        ("b.CRT.bak", &after("notAfter=never")),
+        ("c.txt", &after("subject=CN = x")),
+        ("d.txt", &after("Public Key Info:")),
+        ("e.txt", &after("Key Attributes: <No Attributes>")),
+    ]);
+    let files = ["a.pem", "b.CRT.bak", "c.txt", "d.txt", "e.txt"];
+    assert_eq!(hidden(&repo, &files), files);
+    repo.ask(&["read", "--unrestricted", "a.pem"]);
+    repo.write("pem.py", format!("KEY = '''\n{}'''\n", key("AAAA")));
+    assert!(repo.ask(&["read", "pem.py"]).contains("AAAA"));
+    assert!(!store_holds(&repo, SECRET));
+}
+
+#[test]
+fn backups_of_secrets_and_those_only_meant_to_be_added_are_withheld() {
+    let repo = Repo::new(&[("a.txt", "plain\n")]);
+    let files = [".env", ".env~", "prod.env.bak", "master.key~"];
+    for file in files {
+        repo.write(file, SECRET);
+    }
+    repo.git(&["add", "-N", ".env"]);
+    assert_eq!(hidden(&repo, &files), files);
+    assert!(!repo.run(&["diff"]).stdout.contains(SECRET));
+    repo.git(&["add", ".env"]);
+    assert!(repo.ask(&["read", ".env"]).contains(SECRET));
+}
+
+#[test]
+fn nothing_of_an_ignored_inner_repository_is_kept_on_disk() {
+    let repo = Repo::new(&[(".gitignore", "v/\n"), ("a.txt", "plain\n")]);
+    repo.write("v/new.txt", format!("{SECRET} new\n"));
+    repo.write("v/added.txt", format!("{SECRET} added\n"));
+    repo.git(&["-C", "v", "init", "-q"]);
+    repo.git(&["-C", "v", "add", "added.txt"]);
+    assert!(repo.ask(&["read", "a.txt", "v/new.txt", "v/added.txt"]).contains(SECRET));
+    repo.run(&["read", "v/", "v/*.txt"]);
+    assert!(!store_holds(&repo, SECRET));
+}
+
+#[test]
+fn a_rule_below_the_top_of_the_main_worktree_binds_a_linked_one() {
+    let repo = Repo::new(&[("pkg/a.txt", SECRET), ("pkg/b.txt", "hunter3")]);
+    repo.git(&["worktree", "add", "-q", "../linked"]);
+    repo.write("pkg/.cursorignore", "a.txt\n");
+    assert!(repo.run(&["read", "../linked/pkg/a.txt"]).stdout.contains(" is withheld by a.txt"));
+    let found = repo.ask(&["-C", "../linked", "search", "hunter"]);
+    assert!(found.contains("hunter3") && !found.contains(SECRET), "{found}");
+}
+
+#[test]
+fn a_commit_is_bound_by_its_own_rules_once_they_have_left_the_disk() {
+    let repo = Repo::new(&[
+        ("pkg/a.txt", SECRET),
+        ("pkg/deep/c.txt", SECRET),
+        ("pkg/b.txt", "hunter3"),
+        ("pkg/.cursorignore", "a.txt\n"),
+        ("pkg/.claude/settings.json", &deny(&["Read(deep/**)"])),
+    ]);
+    repo.git(&["rm", "-q", "-r", "pkg"]);
+    let check = |question: &str| {
+        let words: Vec<_> = question.split(' ').collect();
+        let run = repo.run(&words);
+        assert!(!run.stdout.contains(SECRET) && !run.stderr.contains("Usage:"), "{run:?}");
+    };
+    for question in [
+        "show",
+        "diff",
+        "diff --staged",
+        "read HEAD:pkg/a.txt HEAD:pkg/deep/c.txt",
+        "search hunter --rev HEAD",
+        "search hunter pkg/deep --rev HEAD",
+        "log pkg/a.txt:1",
+    ] {
+        check(question);
+    }
+    assert!(repo.ask(&["read", "HEAD:pkg/b.txt"]).contains("hunter3"));
+    assert!(repo.ask(&["read", "--unrestricted", "HEAD:pkg/a.txt"]).contains(SECRET));
+    repo.commit("Remove");
+    for question in ["show", "show HEAD~1", "log -G hunter", "log -- pkg/a.txt"] {
+        check(question);
+    }
+}
+
+#[test]
 fn gc_drops_etag_snapshots_when_asked() {
     let repo = Repo::new(&[]);
     repo.write("notes.txt", SECRET);

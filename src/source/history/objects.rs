@@ -9,6 +9,7 @@ use super::packs::Packs;
 use super::tree_entries::{TreeEntry, unequal_entries};
 use crate::error::Result;
 use crate::source::content::Naming;
+use crate::source::withholding::CommittedRules;
 use crate::source::{BlobId, Content, File, Workspace, lies_in};
 
 /// Each version of a tree or file is mostly a delta on the one just read. Git keeps as many bytes.
@@ -123,21 +124,34 @@ impl<'a> Objects<'a> {
         extent: &Extent,
     ) -> Result<Vec<Difference>> {
         let mut differences = Vec::new();
-        let mut pending = vec![(BString::default(), old.map(|tree| tree.0), Some(new.0))];
-        while let Some((folder, old_tree, new_tree)) = pending.pop() {
+        let mut pending = vec![(
+            BString::default(),
+            old.map(|tree| tree.0),
+            Some(new.0),
+            CommittedRules::default(),
+        )];
+        while let Some((folder, old_tree, new_tree, outer)) = pending.pop() {
             let mut read =
                 |tree: Option<ObjectId>| tree.map_or(Ok(Arc::default()), |id| self.object(id));
             let (new_bytes, old_bytes) = (read(new_tree)?, read(old_tree)?);
+            // The rules of either side hold for both, since a diff tells of both.
+            let rules = self.workspace.enter_tree(&outer, folder.as_ref(), &old_bytes)?;
+            let rules = self.workspace.enter_tree(&rules, folder.as_ref(), &new_bytes)?;
             for (old, new) in unequal_entries(&old_bytes, &new_bytes, new.0.kind()) {
                 let Some(entry) = new.or(old) else { continue };
                 let separator: &[u8] = if folder.is_empty() { b"" } else { b"/" };
                 let path = BString::from([&folder, separator, entry.name].concat());
                 if entry.is_folder() {
                     if extent.reaches_into(path.as_ref()) {
-                        pending.push((path, old.map(TreeEntry::id), new.map(TreeEntry::id)));
+                        pending.push((
+                            path,
+                            old.map(TreeEntry::id),
+                            new.map(TreeEntry::id),
+                            rules.clone(),
+                        ));
                     }
                 } else if extent.holds(path.as_ref()) {
-                    differences.extend(difference(self.workspace, path.as_ref(), old, new));
+                    differences.extend(difference(self.workspace, path.as_ref(), &rules, old, new));
                 }
             }
         }
@@ -163,10 +177,12 @@ impl<'a> Objects<'a> {
 fn difference(
     workspace: &Workspace,
     repository_path: &BStr,
+    rules: &CommittedRules,
     old: Option<TreeEntry<'_>>,
     new: Option<TreeEntry<'_>>,
 ) -> Option<Difference> {
-    let file = |entry: TreeEntry<'_>| workspace.committed_file(repository_path, BlobId(entry.id()));
+    let file =
+        |entry: TreeEntry<'_>| workspace.committed_file(repository_path, BlobId(entry.id()), rules);
     let path = file(new.or(old)?)?.path().to_owned();
     let is_unmerged = new.is_some_and(|entry| entry.id().is_null());
     let detail = match (old.filter(TreeEntry::is_file), new.filter(TreeEntry::is_file)) {

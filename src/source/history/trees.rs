@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::tree_entries::{TreeEntries, TreeEntry};
 use super::{Difference, Extent, Pair, Repository};
 use crate::error::{Error, Result};
-use crate::source::{BlobId, CommitId, File, display_path};
+use crate::source::withholding::CommittedRules;
+use crate::source::{BlobId, CommitId, File, display_path, paths};
 
 /// A path that is followed through history.
 pub(crate) struct Trail {
@@ -18,6 +19,8 @@ pub(crate) struct Trail {
     repository_path: BString,
     /// Where the rest of the path leads from a tree at some depth. Most commits share these trees.
     known: RefCell<FxHashMap<(usize, ObjectId), Option<Held>>>,
+    /// The versions that a commit's own rules hide, each with those rules.
+    hidden: RefCell<FxHashMap<ObjectId, CommittedRules>>,
 }
 
 /// What a path holds in one commit. Links and submodules hold nothing.
@@ -40,13 +43,19 @@ impl Repository<'_> {
             let path = display_path(path);
             Error::new(format!("{path} is outside the repository, so it has no history"))
         })?;
-        Ok(Trail { path: path.into(), repository_path, known: RefCell::default() })
+        Ok(Trail {
+            path: path.into(),
+            repository_path,
+            known: RefCell::default(),
+            hidden: RefCell::default(),
+        })
     }
 
     pub(crate) fn held(&mut self, commit: CommitId, trail: &Trail) -> Result<Option<Held>> {
         let mut known = trail.known.borrow_mut();
         let mut found = Some(Held { id: self.node(commit)?.tree.0, is_folder: true });
         let mut passed = Vec::new();
+        let (mut folder, mut rules) = (BString::default(), CommittedRules::default());
         let names = trail.repository_path.split_str("/").filter(|name| !name.is_empty());
         for (depth, name) in names.enumerate() {
             let Some(Held { id, is_folder: true }) = found else {
@@ -59,9 +68,17 @@ impl Repository<'_> {
             }
             passed.push((depth, id));
             let tree = self.objects.object(id)?;
+            rules = self.workspace.enter_tree(&rules, folder.as_ref(), &tree)?;
+            folder.extend_from_slice(name);
+            folder.push(b'/');
             found = TreeEntries::new(&tree, id.kind())
                 .find(|entry| entry.name == name)
                 .and_then(Held::of);
+        }
+        if let Some(held) = found
+            && rules.hide(&self.workspace.top()?.join(paths::to_path(&trail.repository_path)))
+        {
+            trail.hidden.borrow_mut().insert(held.id, rules);
         }
         known.extend(passed.into_iter().map(|key| (key, found)));
         Ok(found)
@@ -72,7 +89,8 @@ impl Repository<'_> {
         if held.is_folder {
             return None;
         }
-        self.workspace.committed_file(trail.repository_path.as_ref(), BlobId(held.id))
+        let rules = trail.hidden.borrow().get(&held.id).cloned().unwrap_or_default();
+        self.workspace.committed_file(trail.repository_path.as_ref(), BlobId(held.id), &rules)
     }
 
     /// The readable files that differ between two commits, by path.

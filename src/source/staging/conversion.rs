@@ -53,8 +53,9 @@ impl Workspace {
             let Some(inside) = self.to_repository_path(path.as_ref()) else { continue };
             let entry = index.entry_by_path_and_stage(inside.as_ref(), Stage::Unconflicted);
             let entry = entry.filter(|entry| !entry.flags.contains(Flags::INTENT_TO_ADD));
-            let staged =
-                entry.and_then(|entry| self.committed_file(inside.as_ref(), BlobId(entry.id)));
+            let staged = entry.and_then(|entry| {
+                self.committed_file(inside.as_ref(), BlobId(entry.id), &Default::default())
+            });
             let flags = entry.map_or(Flags::empty(), |entry| entry.flags);
             let mode = entry.map(|entry| entry.mode);
 

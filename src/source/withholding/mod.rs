@@ -4,10 +4,11 @@
 //! no check of its own: it gets an error of the kind `Withheld` from `locate` or from reading, and
 //! finds withheld files among a snapshot's absent places.
 //!
-//! The verdict depends on the path and on the rules that are on disk now, never on the revision.
-//! A rule therefore also hides the commits that are older than the rule.
+//! The rules that are on disk now hold at every revision, so a rule also hides the commits that are
+//! older than it. A commit's own rule files count too, where the disk has none in their place.
 
 mod claude;
+mod committed;
 mod rule_files;
 mod rule_set;
 mod screening;
@@ -19,11 +20,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bstr::{BStr, ByteSlice};
 use rustc_hash::FxHashMap;
 
+pub(super) use self::committed::CommittedRules;
 use self::rule_files::RuleFiles;
 pub(super) use self::rule_files::is_rule_name;
 use self::rule_set::{Reason, Rules};
 pub(super) use self::screening::Screening;
-pub(super) use self::secrets::is_private_key;
+pub(super) use self::secrets::{has_pem_name, is_private_key};
 use super::bounds::Bounds;
 use super::worktree::Tracking;
 use super::{display_path, paths};
@@ -69,6 +71,11 @@ impl Withholding {
     pub(super) fn clear_on_disk(&self, path: &Path) -> Clearance {
         let clearance = self.clear_committed(path);
         if self.tracking.is_listed(&self.bounds, path) { clearance } else { clearance.unstored() }
+    }
+
+    /// Whether this folder lies in a repository that the project around it ignores.
+    pub(super) fn is_in_ignored_repository(&self, folder: &Path) -> bool {
+        self.tracking.is_in_ignored_repository(&self.bounds, folder)
     }
 
     /// Fails if the folder at this absolute path is withheld as a whole.
@@ -144,7 +151,7 @@ impl Clearance {
     /// The same, and fails too if these bytes of the file are a private key.
     pub(super) fn check_bytes(&self, path: &BStr, bytes: &[u8]) -> Result<()> {
         self.check(path)?;
-        if !self.shows_keys && is_private_key(bytes) {
+        if !self.shows_keys && is_private_key(bytes, has_pem_name(path)) {
             return Err(withheld(path, &Arc::from("withheld as a private key")));
         }
         Ok(())

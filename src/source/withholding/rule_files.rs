@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
+use bstr::ByteSlice;
+use gix::ObjectId;
 use rayon::prelude::*;
 
 use super::claude::DenyRules;
@@ -12,6 +14,7 @@ use super::rule_set::{Reason, RuleSet, Rules};
 use crate::source::bounds::Bounds;
 use crate::source::disk::{self, Kind, Moment, Stamp};
 use crate::source::paths;
+use crate::source::repository::Repository;
 
 const IGNORE_FILES: [&str; 3] = [".cursorignore", ".geminiignore", ".aiexclude"];
 const CLAUDE: &str = ".claude";
@@ -27,6 +30,9 @@ const MANAGED_FOLDER: &str = if cfg!(windows) {
     "/etc/claude-code"
 };
 
+/// Gives the text of the rule file at an absolute path, if there is one.
+type ReadText<'a> = &'a dyn Fn(&Path) -> Result<Option<String>, Reason>;
+
 /// Whether a folder with an entry of this name may have rules of its own.
 pub(in crate::source) fn is_rule_name(name: &[u8]) -> bool {
     name == CLAUDE.as_bytes() || IGNORE_FILES.iter().any(|file| file.as_bytes() == name)
@@ -37,6 +43,7 @@ pub(super) struct RuleFiles {
     bounds: Bounds,
     /// The roots and every folder above them. Their rules may name any path.
     around_roots: BTreeSet<PathBuf>,
+    linked_worktrees: OnceLock<Vec<PathBuf>>,
     personal: OnceLock<Result<Vec<Personal>, Reason>>,
     everywhere: OnceLock<Result<Rules, Reason>>,
     /// Every path that was looked for, with its stamp from before it was read.
@@ -55,6 +62,7 @@ impl RuleFiles {
         Self {
             bounds: bounds.clone(),
             around_roots: around_roots.collect(),
+            linked_worktrees: OnceLock::new(),
             personal: OnceLock::new(),
             everywhere: OnceLock::new(),
             consulted: Mutex::default(),
@@ -81,6 +89,38 @@ impl RuleFiles {
         if self.around_roots.contains(folder) { Ok(Vec::new()) } else { self.read_folder(folder) }
     }
 
+    /// The rules that a commit has in this folder, in files that are not on disk. `find` gives the
+    /// blob at a path below the folder.
+    pub(super) fn in_commit(
+        &self,
+        repository: &Repository,
+        folder: &Path,
+        find: &dyn Fn(&[u8]) -> Option<ObjectId>,
+    ) -> Result<Vec<RuleSet>, Reason> {
+        let read = |path: &Path| -> Result<Option<String>, Reason> {
+            let name = paths::to_bytes(path.strip_prefix(folder).unwrap_or(path));
+            let Some(blob) = find(name.as_slice()).filter(|_| !path.is_file()) else {
+                return Ok(None);
+            };
+            match repository.bytes(blob, name.as_bstr()) {
+                Ok(bytes) if bytes.len() as u64 > LARGEST_FILE => {
+                    Err(broken(&self.label(path), "it is over 4 MiB"))
+                }
+                Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+                Err(_) => Err(broken(&self.label(path), "the commit's copy cannot be read")),
+            }
+        };
+        self.project_rules(folder, folder, &read)
+    }
+
+    /// For a folder below the top of a linked worktree, the same folder in the main one.
+    pub(super) fn in_main_worktree(&self, folder: &Path) -> Option<PathBuf> {
+        let tops = self.linked_worktrees.get_or_init(|| self.bounds.linked_worktrees());
+        let top =
+            tops.iter().filter(|top| folder.starts_with(top) && top.as_path() != folder).max()?;
+        Some(self.bounds.main_worktree()?.join(folder.strip_prefix(top).ok()?))
+    }
+
     /// Whether reading the rules again would find what it found.
     pub(super) fn are_current(&self) -> bool {
         let now = Moment::now();
@@ -105,6 +145,9 @@ impl RuleFiles {
         if let (Some(Kind::File), Some(main)) = (dot_git, self.bounds.main_worktree()) {
             sets.extend(self.read_project_rules(main, folder)?);
         }
+        if let Some(twin) = self.in_main_worktree(folder) {
+            sets.extend(self.read_project_rules(&twin, folder)?);
+        }
         // An agent may have been started in any of these.
         if dot_git.is_some() || self.bounds.projects().any(|project| project == folder) {
             for Personal { rules, .. } in self.personal()? {
@@ -116,16 +159,25 @@ impl RuleFiles {
 
     /// The rules in the files of one folder, with their patterns starting from `anchor`.
     fn read_project_rules(&self, folder: &Path, anchor: &Path) -> Result<Vec<RuleSet>, Reason> {
+        self.project_rules(folder, anchor, &|path: &Path| self.read(path))
+    }
+
+    fn project_rules(
+        &self,
+        folder: &Path,
+        anchor: &Path,
+        read: ReadText<'_>,
+    ) -> Result<Vec<RuleSet>, Reason> {
         let mut sets = Vec::new();
         for name in IGNORE_FILES {
-            sets.extend(self.read_ignore_file(&folder.join(name), anchor)?);
+            sets.extend(self.read_ignore_file(&folder.join(name), anchor, read)?);
         }
         // What lies in `~/.claude` is personal.
         if paths::holds_home(folder) {
             return Ok(sets);
         }
         for name in [SETTINGS, LOCAL_SETTINGS] {
-            if let Some(rules) = self.read_settings(&folder.join(CLAUDE).join(name))? {
+            if let Some(rules) = self.read_settings(&folder.join(CLAUDE).join(name), read)? {
                 sets.extend(rules.anchored(anchor).map_err(|cause| broken(&rules.file, &cause))?);
                 sets.extend(rules.relative(anchor).map_err(|cause| broken(&rules.file, &cause))?);
             }
@@ -137,7 +189,7 @@ impl RuleFiles {
         let read = || {
             let mut personal = Vec::new();
             for file in self.personal_files() {
-                if let Some(rules) = self.read_settings(&file)? {
+                if let Some(rules) = self.read_settings(&file, &|path: &Path| self.read(path))? {
                     let folder = file.parent().unwrap_or(&file).to_owned();
                     personal.push(Personal { folder, rules });
                 }
@@ -165,14 +217,19 @@ impl RuleFiles {
         files
     }
 
-    fn read_settings(&self, path: &Path) -> Result<Option<DenyRules>, Reason> {
-        let Some(text) = self.read(path)? else { return Ok(None) };
+    fn read_settings(&self, path: &Path, read: ReadText<'_>) -> Result<Option<DenyRules>, Reason> {
+        let Some(text) = read(path)? else { return Ok(None) };
         let file = self.label(path);
         DenyRules::parse(file.clone(), &text).map(Some).map_err(|cause| broken(&file, &cause))
     }
 
-    fn read_ignore_file(&self, path: &Path, anchor: &Path) -> Result<Option<RuleSet>, Reason> {
-        let Some(text) = self.read(path)? else { return Ok(None) };
+    fn read_ignore_file(
+        &self,
+        path: &Path,
+        anchor: &Path,
+        read: ReadText<'_>,
+    ) -> Result<Option<RuleSet>, Reason> {
+        let Some(text) = read(path)? else { return Ok(None) };
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         // Gemini Code Assist takes an empty file to hide the whole folder.
         let text = if path.ends_with(".aiexclude") && text.trim().is_empty() { "*" } else { &text };

@@ -33,6 +33,14 @@ impl Rules {
         Self(self.0.iter().cloned().chain(added).collect())
     }
 
+    pub(super) fn and(&self, other: &Self) -> Self {
+        Self(self.0.iter().chain(other.0.iter()).cloned().collect())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn judge_file(&self, path: &[u8]) -> Result<(), Reason> {
         self.0.iter().try_for_each(|set| set.judge(path, false))
     }

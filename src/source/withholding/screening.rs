@@ -7,10 +7,13 @@ use bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 
 use super::rule_set::{Reason, Rules};
-use super::{Clearance, Withholding, judge_file};
+use super::{Clearance, CommittedRules, Withholding, judge_file};
 use crate::error::Result;
 use crate::source::bounds::Bounds;
 use crate::source::folder::Folder;
+use crate::source::manifest::Tree;
+use crate::source::repository::Repository;
+use crate::source::snapshot::Origin;
 use crate::source::worktree::may_have_agent_rules;
 use crate::source::{Revision, paths};
 
@@ -28,18 +31,26 @@ impl Screening {
     /// Each tree comes with the path of its top. It fails if the first is withheld as a whole.
     pub(in crate::source) fn new(
         bounds: &Bounds,
-        revision: Revision,
+        origin: &Origin,
         trees: &[(BString, Arc<Folder>)],
     ) -> Result<Self> {
         let withholding = Withholding::new(bounds);
-        let walk = Walk { withholding: &withholding, revision };
+        let stored = match origin {
+            Origin::Disk { .. } => None,
+            Origin::Stored(repository, revision) => Some((&**repository, *revision)),
+        };
+        let walk = Walk { withholding: &withholding, stored };
         let mut found = Found::new();
         for (number, (top, tree)) in trees.iter().enumerate() {
             let top = bounds.absolute(&paths::to_path(top));
+            let committed = walk.committed_rules(&top)?;
             if number == 0 {
-                withholding.check_folder(&top)?;
+                withholding.check_folder_under(&committed, &top)?;
             }
-            match withholding.rules_in(&top) {
+            let rules = withholding
+                .rules_in(&top)
+                .and_then(|on_disk| Ok(on_disk.and(committed.judge_folder(&top)?)));
+            match rules {
                 Ok(rules) => found.extend(walk.visit(&paths::to_bytes(&top), tree, &rules)),
                 Err(reason) => found.push((paths::to_bytes(&top), reason)),
             }
@@ -82,10 +93,30 @@ impl Screening {
 
 struct Walk<'a> {
     withholding: &'a Withholding,
-    revision: Revision,
+    /// `None` for the working tree.
+    stored: Option<(&'a Repository, Revision)>,
 }
 
 impl Walk<'_> {
+    /// The rules that the commit has in this folder and above it.
+    fn committed_rules(&self, folder: &Path) -> Result<CommittedRules> {
+        let mut rules = CommittedRules::default();
+        let Some((repository, revision)) = self.stored else { return Ok(rules) };
+        let Ok(below) = folder.strip_prefix(&repository.top) else { return Ok(rules) };
+        let (mut reached, mut tree) = (repository.top.clone(), Tree::of(repository, revision)?);
+        for name in below {
+            rules = self.withholding.enter_tree(&rules, repository, &reached, tree.bytes());
+            let entry = tree
+                .entries()?
+                .into_iter()
+                .find(|entry| entry.filename == name.as_encoded_bytes() && entry.mode.is_tree());
+            let Some(id) = entry.map(|entry| entry.oid.to_owned()) else { return Ok(rules) };
+            reached.push(name);
+            tree = Tree::read(repository, id, name.as_encoded_bytes().as_bstr())?;
+        }
+        Ok(self.withholding.enter_tree(&rules, repository, &reached, tree.bytes()))
+    }
+
     /// `rules` are those in force in the folder, its own included.
     fn visit(&self, folder_path: &[u8], folder: &Folder, rules: &Rules) -> Found {
         let prefix = paths::as_prefix(folder_path.into());
@@ -94,12 +125,12 @@ impl Walk<'_> {
         for (index, record) in folder.files.iter().enumerate() {
             path.truncate(prefix.len());
             path.extend_from_slice(folder.name(index));
-            let is_tracked = || match self.revision {
-                Revision::WorkingTree => record.listed.is_some(),
+            let is_tracked = || match (self.stored, record.listed) {
+                (None, None) => false,
+                // `git add -N` lists a file with the empty blob, and only the index tells the two apart.
+                (None, Some(blob)) if !blob.0.is_empty_blob() => true,
                 // A stash holds untracked files, and an old commit may hold one added by mistake.
-                Revision::Commit(_) | Revision::Staged(_) => {
-                    self.withholding.tracking.is_tracked(&paths::to_path(&path))
-                }
+                _ => self.withholding.tracking.is_tracked(&paths::to_path(&path)),
             };
             if let Err(reason) = judge_file(rules, &path, is_tracked) {
                 found.push((path.clone(), reason));
@@ -123,9 +154,24 @@ impl Walk<'_> {
 
     fn own_rules(&self, path: &Path, folder: &Folder, outer: &Rules) -> Result<Rules, Reason> {
         // A listing of the disk tells which folders have rule files. A commit cannot.
-        if self.revision == Revision::WorkingTree && !may_have_agent_rules(folder.basis.marks) {
+        let rule_files = &self.withholding.rule_files;
+        if self.stored.is_none()
+            && !may_have_agent_rules(folder.basis.marks)
+            && rule_files.in_main_worktree(path).is_none()
+        {
             return Ok(outer.clone());
         }
-        Ok(outer.with(self.withholding.rule_files.in_folder(path)?))
+        let mut sets = rule_files.in_folder(path)?;
+        if let Some((repository, _)) = self.stored {
+            let find = |name: &[u8]| {
+                let record = match name.split_once_str("/") {
+                    Some((child, name)) => folder.child(child)?.file(name),
+                    None => folder.file(name),
+                };
+                record?.listed.map(|blob| blob.0)
+            };
+            sets.extend(rule_files.in_commit(repository, path, &find)?);
+        }
+        Ok(outer.with(sets))
     }
 }

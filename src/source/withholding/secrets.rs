@@ -10,8 +10,25 @@ const SAMPLE_WORDS: [&str; 8] =
 const KEY_EXTENSIONS: [&str; 5] = ["key", "p12", "pfx", "jks", "keystore"];
 
 /// How a file of keys and certificates starts, as the usual tools write one.
-const PEM_STARTS: [&str; 5] =
-    ["-----BEGIN ", "Bag Attributes", "Certificate:", "Private-Key:", "RSA Private-Key:"];
+const PEM_STARTS: [&str; 10] = [
+    "-----BEGIN ",
+    "Bag Attributes",
+    "Key Attributes",
+    "Certificate:",
+    "Private-Key:",
+    "RSA Private-Key:",
+    "Public Key Info:",
+    "subject=C",
+    "subject=/",
+    "issuer=C",
+];
+
+/// Files of keys and certificates, in which any text may come before a key.
+const PEM_EXTENSIONS: [&str; 10] =
+    ["pem", "crt", "cer", "cert", "key", "priv", "privkey", "p8", "pk8", "asc"];
+
+/// What editors and people add to the name of a copy.
+const BACKUP_ENDINGS: [&str; 7] = ["~", "#", ".bak", ".backup", ".old", ".orig", ".swp"];
 
 /// A file that starts like this is a private key.
 const KEY_STARTS: [&str; 3] =
@@ -22,6 +39,7 @@ const LONGEST_KEY_FILE: usize = 64 << 10;
 
 /// What kind of secret a file of this name is, unless git tracks it.
 pub(super) fn secret_by_name(name: &[u8]) -> Option<&'static str> {
+    let name = original_name(name);
     let is = |part: &[u8], word: &str| part.eq_ignore_ascii_case(word.as_bytes());
     let extension = &name[name.rfind_byte(b'.')? + 1..];
     let starts_as_env = name.get(..4).is_some_and(|start| is(start, ".env"))
@@ -34,26 +52,53 @@ pub(super) fn secret_by_name(name: &[u8]) -> Option<&'static str> {
     KEY_EXTENSIONS.iter().any(|known| is(extension, known)).then_some("key file")
 }
 
+/// The name of the file that this one is a backup of, or else its own.
+fn original_name(name: &[u8]) -> &[u8] {
+    let mut name = name.strip_prefix(b"#").unwrap_or(name);
+    while let Some(shorter) =
+        BACKUP_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending.as_bytes()))
+    {
+        name = shorter;
+    }
+    name
+}
+
+/// Whether the name at the end of this path is that of a file of keys or certificates.
+pub(in crate::source) fn has_pem_name(path: &[u8]) -> bool {
+    let name = original_name(path.rsplit_str("/").next().unwrap_or(path));
+    match name.rsplit_once_str(".") {
+        Some((_, extension)) => {
+            PEM_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
+        }
+        None => name.starts_with(b"id_") || name.ends_with(b"key"),
+    }
+}
+
 /// Whether these bytes are a file of private keys. Source code that quotes a key is not.
-pub(in crate::source) fn is_private_key(bytes: &[u8]) -> bool {
+pub(in crate::source) fn is_private_key(bytes: &[u8], has_pem_name: bool) -> bool {
+    let is_key = |head: &[u8]| starts_as_key(head) || has_pem_name && has_key_block(head);
     let head = &bytes[..bytes.len().min(LONGEST_KEY_FILE)];
     // PowerShell saves what is piped to a file as UTF-16.
     if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(head) {
-        return starts_as_key(encoding.decode_without_bom_handling(&head[mark..]).0.as_bytes());
+        return is_key(encoding.decode_without_bom_handling(&head[mark..]).0.as_bytes());
     }
-    starts_as_key(head)
+    is_key(head)
+}
+
+fn has_key_block(head: &[u8]) -> bool {
+    let mut lines = head.lines().map(<[u8]>::trim_ascii);
+    lines.any(|line| line.starts_with(b"-----BEGIN ") && line.contains_str("PRIVATE KEY"))
 }
 
 fn starts_as_key(head: &[u8]) -> bool {
     let lines = head.lines().map(<[u8]>::trim_ascii);
-    let mut lines = lines.skip_while(|line| line.is_empty() || line.starts_with(b"#")).peekable();
-    let Some(&first) = lines.peek() else { return false };
+    let mut lines = lines.skip_while(|line| line.is_empty() || line.starts_with(b"#"));
+    let Some(first) = lines.next() else { return false };
     if first.starts_with(b"{") {
         return is_service_account(head);
     }
     if PEM_STARTS.iter().any(|start| first.starts_with_str(start)) {
-        return lines
-            .any(|line| line.starts_with(b"-----BEGIN ") && line.contains_str("PRIVATE KEY"));
+        return has_key_block(head);
     }
     KEY_STARTS.iter().any(|start| first.starts_with_str(start))
 }
@@ -93,10 +138,13 @@ mod tests {
             format!("{{\n  \"type\": \"service_account\",\n  \"private_key\": {key:?}\n}}"),
             "# created: 2024\nAGE-SECRET-KEY-1MADEUP\n".to_owned(),
         ] {
-            assert!(is_private_key(text.as_bytes()), "{text}");
+            assert!(is_private_key(text.as_bytes(), false), "{text}");
         }
         let utf16 = format!("\u{feff}{key}");
-        assert!(is_private_key(&Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes))));
+        assert!(is_private_key(
+            &Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes)),
+            false
+        ));
         for text in [
             certificate.clone(),
             block("PUBLIC KEY"),
@@ -104,7 +152,7 @@ mod tests {
             "{\"private_key\": \"put yours here\"}".to_owned(),
             String::new(),
         ] {
-            assert!(!is_private_key(text.as_bytes()), "{text}");
+            assert!(!is_private_key(text.as_bytes(), false), "{text}");
         }
     }
 }

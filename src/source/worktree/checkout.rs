@@ -138,8 +138,11 @@ impl Checkout {
         self.index().is_none() && self.inputs.index.as_ref().is_some_and(|path| path.exists())
     }
 
+    /// Whether the index holds this file's text, which it does not after `git add -N`.
     pub(super) fn has(&self, path: &[u8]) -> bool {
-        self.index().is_some_and(|index| index.state.entry_range(path.as_bstr()).is_some())
+        let Some(Index { state, .. }) = self.index() else { return false };
+        let entries = &state.entries()[state.entry_range(path.as_bstr()).unwrap_or_default()];
+        entries.iter().any(|entry| !entry.flags.contains(Flags::INTENT_TO_ADD))
     }
 
     pub(super) fn has_submodule(&self, path: &[u8]) -> bool {

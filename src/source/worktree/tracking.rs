@@ -30,7 +30,29 @@ impl Tracking {
         };
         let is_passed =
             repository.or(root).is_some_and(|top| !self.any_step(top, path, leaves_out));
-        is_passed || self.is_tracked(path)
+        (is_passed || self.is_tracked(path))
+            && !self.is_in_ignored_repository(bounds, path.parent().unwrap_or(path))
+    }
+
+    /// Whether this folder lies in a repository that the project around it ignores. That project's
+    /// store would get the copies, so its word counts whatever the inner repository tracks.
+    pub(in crate::source) fn is_in_ignored_repository(
+        &self,
+        bounds: &Bounds,
+        folder: &Path,
+    ) -> bool {
+        let Some(inner) = repository::enclosing_top(folder) else { return false };
+        let Some(root) = bounds.projects().filter(|root| inner.starts_with(root)).min() else {
+            return false;
+        };
+        let outer = repository::enclosing_top(root).filter(|top| !paths::holds_home(top));
+        let leaves_out = |scope: &Scope, entry: &Path| {
+            let bytes = paths::to_bytes(entry);
+            scope.ignores(&bytes, true) || scope.hides(&bytes, true)
+        };
+        // A linked worktree is the same repository, wherever it is kept.
+        self.any_step(outer.unwrap_or(root), inner, leaves_out)
+            && !bounds.linked_worktrees().iter().any(|top| top.as_path() == inner)
     }
 
     /// Whether the repository at `top` ignores this folder, or one above it.
