@@ -35,7 +35,7 @@ pub(crate) struct Difference {
 }
 
 pub(crate) enum Detail {
-    Content(Pair),
+    Content(Box<Pair>),
     /// Only the file's mode changed.
     Mode {
         is_executable: bool,
@@ -49,7 +49,7 @@ pub(crate) enum Detail {
 impl Difference {
     pub(crate) fn into_pair(self) -> Option<Pair> {
         match self.detail {
-            Detail::Content(pair) => Some(pair),
+            Detail::Content(pair) => Some(*pair),
             _ => None,
         }
     }
@@ -194,7 +194,9 @@ fn difference(
             }
             Detail::Mode { is_executable: new.is_executable() }
         }
-        (old, new) => Detail::Content(Pair { old: old.and_then(file), new: new.and_then(file) }),
+        (old, new) => {
+            Detail::Content(Box::new(Pair { old: old.and_then(file), new: new.and_then(file) }))
+        }
     };
     Some(Difference { path, detail })
 }
