@@ -17,13 +17,10 @@ use crate::source::history::{
 };
 use crate::source::{CommitId, PathFilter};
 
-/// Commits are examined in rounds, each twice as large as the last, and each thread takes a run of
-/// neighbours. Neighbours share delta bases, but a search for a few commits must not read thousands.
-const FIRST_ROUND: usize = 64;
-const LARGEST_ROUND: usize = 8192;
-
-/// Each thread keeps its own delta bases, and with less memory for those it does far more work.
-const MOST_THREADS: usize = 4;
+/// Each thread takes this many neighbouring commits at first, and then twice as many each round.
+/// Neighbours share delta bases, but a search for the last few commits must not read thousands.
+const FIRST_SHARE: usize = 16;
+const LARGEST_SHARE: usize = 2048;
 
 pub(crate) struct CommitList {
     /// The paths and the pickaxe, for the heading.
@@ -187,14 +184,14 @@ impl<'a, 'r> Walk<'a, 'r> {
             return Ok(found);
         }
         // The rounds are the same on any machine, since the files that they meet may be named.
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
-        let readers = (0..threads).map(|_| Objects::open(self.reader.workspace));
+        let threads = rayon::current_num_threads();
+        let readers = (0..threads).map(|_| Objects::open(self.reader.workspace, threads));
         let mut readers = readers.collect::<Result<Vec<_>>>()?;
-        let (mut found, mut round) = (Vec::new(), FIRST_ROUND);
+        let (mut found, mut round) = (Vec::new(), 4 * FIRST_SHARE);
         while found.len() < wanted && !self.queue.is_empty() {
             let mut candidates = self.candidates(round)?;
-            round = (round * 2).min(LARGEST_ROUND);
-            let share = candidates.len().div_ceil(threads).max(FIRST_ROUND / MOST_THREADS);
+            round = (round * 2).min(4 * LARGEST_SHARE);
+            let share = candidates.len().div_ceil(threads).max(FIRST_SHARE);
             let (monitor, scope) = (self.reader.monitor, self.scope);
             let examine_share = |(share, objects): (&mut [Candidate], &mut Objects<'_>)| {
                 let examine = |candidate| {

@@ -64,7 +64,7 @@ impl<'a> Repository<'a> {
         let git = workspace.repository()?;
         let shallow = git.shallow_commits().map_err(Error::new)?;
         Ok(Self {
-            objects: Objects::open(workspace)?,
+            objects: Objects::open(workspace, 1)?,
             workspace,
             // A damaged commit-graph costs only speed.
             graph: git.commit_graph_if_enabled().ok().flatten(),

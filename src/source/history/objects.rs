@@ -15,6 +15,9 @@ use crate::source::{BlobId, Content, File, Workspace, lies_in};
 /// Each version of a tree or file is mostly a delta on the one just read. Git keeps as many bytes.
 const DELTA_BASES: usize = 96 << 20;
 
+/// The least that one of several readers keeps.
+const LEAST_DELTA_BASES: usize = 24 << 20;
+
 pub(crate) struct Objects<'a> {
     workspace: &'a Workspace,
     packs: Packs,
@@ -98,12 +101,14 @@ impl Extent {
 }
 
 impl<'a> Objects<'a> {
-    pub(crate) fn open(workspace: &'a Workspace) -> Result<Self> {
+    /// One of this many readers, which share the memory for delta bases.
+    pub(crate) fn open(workspace: &'a Workspace, readers: usize) -> Result<Self> {
         let git = workspace.repository()?;
         let store = git.objects.store_ref();
         let mut folders = store.alternate_db_paths().unwrap_or_default();
         folders.push(store.path().to_owned());
-        Ok(Self { workspace, packs: Packs::open(&folders, git.object_hash(), DELTA_BASES) })
+        let cache_bytes = (DELTA_BASES / readers).max(LEAST_DELTA_BASES);
+        Ok(Self { workspace, packs: Packs::open(&folders, git.object_hash(), cache_bytes) })
     }
 
     /// As `File::read`, but quicker for one version after another.
