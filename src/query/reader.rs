@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
         workspace.begin_request();
         let revision = match rev {
             Some(name) => workspace.revision(name)?,
-            None => workspace.default_revision()?,
+            None => workspace.starting_revision()?,
         };
         let rev = rev.map(str::to_owned);
         Ok(Self { workspace, index, monitor, revision, rev, catalog: OnceLock::new() })
@@ -73,6 +73,7 @@ impl<'a> Reader<'a> {
     /// fanning out to the thread pool: taking a snapshot needs that pool.
     pub(crate) fn catalog(&self) -> Result<&Catalog<'a>> {
         let take = || {
+            self.workspace.check_readable(self.revision)?;
             let snapshot = self.monitor.time("snapshot", || {
                 self.workspace.snapshot(self.revision, self.index, self.monitor)
             })?;

@@ -126,7 +126,7 @@ impl Workspace {
     pub(crate) fn locate_in_any(&self, revisions: &[Revision], typed: &str) -> Result<Located> {
         let mut first_miss = None;
         for &revision in revisions {
-            match self.locate(revision, typed) {
+            match self.check_readable(revision).and_then(|()| self.locate(revision, typed)) {
                 Err(error) if error.kind == ErrorKind::NotFound => {
                     first_miss.get_or_insert(error);
                 }

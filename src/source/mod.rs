@@ -29,7 +29,7 @@ mod workspace;
 mod worktree;
 
 pub(crate) use content::Content;
-pub(crate) use decode::is_lfs_pointer;
+pub(crate) use decode::{is_lfs_pointer, size_in_lfs};
 pub(crate) use dependencies::{Cache, caches};
 pub(crate) use disk::Series;
 pub(crate) use file::{File, MAX_WHOLE_FILE};

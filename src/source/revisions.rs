@@ -1,6 +1,7 @@
 //! Turns a revision's name into a commit or into git's index, or says why it cannot. Never fetches,
 //! and never takes another commit in its place.
 
+use std::path::{Component, Path};
 use std::process::{Command, Stdio};
 
 use bstr::ByteSlice;
@@ -31,6 +32,43 @@ impl Workspace {
             },
         };
         staging::resolve(self.git()?, stage).map(Revision::Staged)
+    }
+
+    /// Where a request starts that gives no `--rev`. In a bare repository whose `HEAD` has no commit,
+    /// it is a working tree that cannot be read, so that only a query which names no commit fails.
+    pub(crate) fn starting_revision(&self) -> Result<Revision> {
+        match self.default_revision() {
+            Err(error) if error.kind == ErrorKind::NotFound => Ok(Revision::WorkingTree),
+            revision => revision,
+        }
+    }
+
+    /// Fails for the working tree of a bare repository, which stands for an unborn `HEAD`.
+    pub(crate) fn check_readable(&self, revision: Revision) -> Result<()> {
+        if revision == Revision::WorkingTree && self.common_dir().is_some() && self.git()?.is_bare {
+            return Err(Error::not_found("no commit `HEAD` in this bare repository")
+                .hint("name a commit, with --rev or as REV:path"));
+        }
+        Ok(())
+    }
+
+    /// Git reads the path of `REV:path` from the top of the repository, unless it starts with `./` or
+    /// `../`. This is that path from a root below the top, if it exists within the bounds.
+    pub(crate) fn path_from_top(&self, revision: Revision, typed: &str) -> Option<String> {
+        let depth = self.root().strip_prefix(self.top().ok()?).ok()?.iter().count();
+        let is_plain = matches!(Path::new(typed).components().next(), Some(Component::Normal(_)));
+        let path = format!("{}{typed}", "../".repeat(depth));
+        (depth > 0 && is_plain && self.has_path(revision, &path)).then_some(path)
+    }
+
+    /// Whether nothing is at this path, not even an unmerged file.
+    pub(crate) fn lacks_path(&self, revision: Revision, typed: &str) -> bool {
+        let is_in_stage =
+            |name: &str| self.revision(name).is_ok_and(|stage| self.has_path(stage, typed));
+        let is_unmerged =
+            matches!(revision, Revision::Staged(_)) && (is_in_stage(":2") || is_in_stage(":3"));
+        !is_unmerged
+            && self.locate(revision, typed).is_err_and(|error| error.kind == ErrorKind::NotFound)
     }
 }
 

@@ -3,8 +3,9 @@
 use super::log::only_one;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
+use crate::query::Reader;
 use crate::query::history::{self, Overlook};
-use crate::query::{Reader, target};
+use crate::query::target::{self, Part, Target};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Blame {
@@ -12,9 +13,9 @@ pub(crate) struct Blame {
     /// commit's lines, and so does git's REV PATH
     #[arg(required = true, value_name = "TARGET")]
     words: Vec<String>,
-    /// The lines, as git takes them
+    /// The lines, as git takes them; repeatable
     #[arg(short = 'L', value_name = "START,END")]
-    lines: Option<String>,
+    lines: Vec<String>,
     /// Look through this commit too, as through those in .git-blame-ignore-revs; repeatable
     #[arg(long, value_name = "REV")]
     ignore_rev: Vec<String>,
@@ -31,17 +32,29 @@ impl Tool for Blame {
             return Err(Error::new("blame takes one target, after a commit if any")
                 .hint("`read --mode blame` takes several"));
         }
-        let suffix = self.lines.as_deref().map(suffix).transpose()?.unwrap_or_default();
+        let suffixes = self.lines.iter().map(|lines| suffix(lines)).collect::<Result<Vec<_>>>()?;
         let overlook = Overlook { names: self.ignore_rev.clone(), only_these: self.no_ignore_revs };
-        let blames =
-            reader.monitor.each(&[format!("{}{suffix}", self.words.join(":"))], |typed| {
-                let target = target::parse(reader, typed)?;
-                let at = target.reader(reader)?;
-                let blames = history::blame(at.as_ref().unwrap_or(reader), &target, &overlook)?;
-                only_one(typed, blames, |blame: &history::Blame| &blame.subject)
-            })?;
+        let blames = reader.monitor.each(&[self.words.join(":")], |typed| {
+            let targets = with_suffixes(reader, typed, &suffixes)?;
+            let at = targets[0].reader(reader)?;
+            let blames = history::blame_parts(at.as_ref().unwrap_or(reader), &targets, &overlook)?;
+            only_one(typed, blames, |blame: &history::Blame| &blame.subject)
+        })?;
         Ok(delivery.reply(&blames[0]))
     }
+}
+
+/// One target for each `-L`, or the target itself if there is none.
+fn with_suffixes(reader: &Reader<'_>, typed: &str, suffixes: &[String]) -> Result<Vec<Target>> {
+    let whole = target::parse(reader, typed)?;
+    if suffixes.is_empty() || whole.since.is_some() {
+        return Ok(vec![whole]);
+    }
+    if whole.part != Part::Whole {
+        return Err(Error::new(format!("-L takes a whole file, and {typed} is a part of one"))
+            .hint(format!("leave out -L, or `{}`", whole.part)));
+    }
+    suffixes.iter().map(|suffix| target::parse(reader, &format!("{typed}{suffix}"))).collect()
 }
 
 /// What git's `-L` says, as the end of a target: `40,80`, `40,+5`, `40` or `:name`.

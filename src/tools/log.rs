@@ -199,7 +199,7 @@ fn refuse_among_many(reader: &Reader<'_>, typed: &str) -> Result<()> {
     Ok(())
 }
 
-/// `#name` may have several definitions, and `log` and `blame` are of one.
+/// `#name` may have several definitions and a glob several files, and `log` and `blame` are of one.
 pub(super) fn only_one<T>(
     typed: &str,
     mut answers: Vec<T>,
@@ -209,6 +209,8 @@ pub(super) fn only_one<T>(
         return Ok(answers.remove(0));
     }
     let targets: Vec<_> = answers.iter().map(|answer| subject(answer).to_string()).collect();
-    Err(Error::new(format!("{typed} has {} definitions", answers.len()))
+    let are_symbols = answers.iter().all(|answer| subject(answer).qualified.is_some());
+    let kind = if are_symbols { "definitions" } else { "files" };
+    Err(Error::new(format!("{typed} has {} {kind}", answers.len()))
         .hint(format!("choose one: {}", targets.join(" "))))
 }

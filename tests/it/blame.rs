@@ -142,3 +142,40 @@ fn a_shallow_clone_says_where_it_ends() {
         assert!((run.stdout + &run.stderr).contains("git fetch --unshallow"), "{args:?}");
     }
 }
+
+#[test]
+fn the_other_side_of_an_unfinished_merge_keeps_its_lines() {
+    let repo = Repo::new(&[("a.txt", "one\ntwo\nthree\nfour\n")]);
+    repo.git(&["checkout", "-qb", "side"]);
+    repo.write("a.txt", "theirs\ntwo\nthree\nfour\n");
+    repo.write("new.txt", "new\n");
+    let theirs = repo.commit("Theirs");
+    repo.git(&["checkout", "-q", "main"]);
+    repo.write("a.txt", "ours\ntwo\nthree\nfour\n");
+    repo.commit("Ours");
+    assert!(!repo.program("git").args(["merge", "side"]).output().unwrap().status.success());
+    assert_eq!(blamed(&repo, &["a.txt"]), blamed_by_git(&repo, &["a.txt"]));
+    assert_eq!(blamed(&repo, &["a.txt"])[3], theirs);
+    assert_eq!(blamed(&repo, &["new.txt"]), [theirs]);
+}
+
+#[test]
+fn every_range_is_blamed_once() {
+    let repo = Repo::new(&[("a.py", "a = 1\nb = 2\nc = 3\ndef f():\n    pass\n")]);
+    let rows = repo.rows(&["blame", "a.py", "-L", ":f", "-L", "1,2", "-L", "2,2"]);
+    let runs: Vec<_> = rows.iter().map(|row| format!("{}-{}", row["start"], row["end"])).collect();
+    assert_eq!(runs, ["1-2", "4-5"]);
+    assert!(repo.run(&["blame", "a.py#f", "-L", "1,2"]).stderr.contains("leave out -L, or `#f`"));
+}
+
+#[test]
+fn a_glob_stands_for_the_files_that_it_matches() {
+    let repo = Repo::new(&[("src/a.py", "def f():\n    pass\n"), ("src/bb.py", "b = 1\n")]);
+    assert_eq!(repo.ask(&["blame", "src/?.py"]), repo.ask(&["blame", "src/a.py"]));
+    for command in ["blame", "log"] {
+        assert_eq!(repo.ask(&[command, "src/*.py#f"]), repo.ask(&[command, "src/a.py#f"]));
+    }
+    assert!(repo.run(&["blame", "src/*.py"]).stderr.contains("choose one: src/a.py src/bb.py"));
+    assert!(repo.run(&["blame", "src/*.rs"]).stderr.contains("no file matches"));
+    assert_eq!(repo.ask(&["read", "src/*.py", "--mode", "blame"]).matches("(blame").count(), 2);
+}

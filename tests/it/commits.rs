@@ -209,3 +209,12 @@ fn the_five_tools_reach_all_of_it() {
         );
     }
 }
+
+#[test]
+fn a_message_is_matched_with_its_own_line_breaks() {
+    let repo = Repo::new(&[("a.txt", "a\n")]);
+    let commit = repo.commit("first line\nsecond line");
+    for pattern in ["^second", "first line$"] {
+        assert_eq!(repo.rows(&["log", "--grep", pattern])[0]["commit"], commit.as_str());
+    }
+}

@@ -115,3 +115,20 @@ fn edits_that_git_hides_are_named_and_not_printed() {
         }
     }
 }
+
+#[test]
+fn stored_lfs_pointers_are_compared_by_their_sizes() {
+    let pointer = |size: u32| {
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{size:064}\nsize {size}\n")
+    };
+    let repo = Repo::new(&[("a.dat", &pointer(6))]);
+    assert!(repo.ask(&["show"]).contains("in LFS, 6 bytes"));
+    repo.write("a.dat", pointer(900));
+    repo.git(&["add", "a.dat"]);
+    let staged = repo.ask(&["diff", "--staged"]);
+    repo.commit("Grow");
+    let ranged = repo.ask(&["read", "a.dat@HEAD^!"]);
+    for answer in [staged, ranged, repo.ask(&["show"]), repo.ask(&["log", "a.dat"])] {
+        assert!(answer.contains("in LFS, 6 → 900 bytes") && !answer.contains("sha256"), "{answer}");
+    }
+}

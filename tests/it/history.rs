@@ -227,3 +227,15 @@ fn shallow_and_partial_clones_say_where_they_end() {
     let run = repo.run(&["-C", "../partial", "log", "a.py#pay"]);
     assert!(run.code == 2 && run.stdout.contains("partial clone"), "{run:?}");
 }
+
+#[test]
+fn an_edit_before_a_rename_is_no_move() {
+    let repo = Repo::new(&[("src/a.py", "def f():\n    return 1\n")]);
+    repo.write("src/a.py", "def f():\n    return 2\n");
+    repo.commit("Edit");
+    repo.git(&["mv", "src/a.py", "src/b.py"]);
+    repo.commit("Rename");
+    let answer = repo.ask(&["log", "src/b.py#f"]);
+    let (rename, edit) = answer.split_once(": Edit").unwrap();
+    assert!(rename.contains("moved from") && !edit.contains("moved"), "{answer}");
+}

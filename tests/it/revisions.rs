@@ -260,3 +260,50 @@ fn hooks_see_what_is_being_pushed_or_committed() {
     let seen = git(&["push", "-q", "../server.git", "main"]);
     assert!(seen.contains("+    return 2") && seen.matches("Test: Pushed").count() == 2, "{seen}");
 }
+
+#[test]
+fn a_bare_repository_needs_head_only_when_no_commit_is_named() {
+    let repo = Repo::new(&[("n.py", "def one():\n    return 1\n")]);
+    repo.write("n.py", "def one(n):\n    return 'new'\n");
+    repo.commit("Second");
+    repo.git(&["init", "-q", "--bare", "-b", "unborn", "../bare.git"]);
+    repo.git(&["push", "-q", "../bare.git", "main"]);
+    let run = |args: &[&str]| repo.run(&[&["-C", "../bare.git"], args].concat());
+    for args in [
+        &["show", "main"][..],
+        &["log", "main", "--", "n.py"],
+        &["blame", "main:n.py"],
+        &["read", "main:n.py"],
+        &["read", "main:n.py#one"],
+        &["diff", "main~..main"],
+    ] {
+        assert!(run(args).ok().contains("return 'new'"), "{args:?}");
+    }
+    assert!(run(&["log", "main"]).ok().contains("Second"));
+    for args in [&["read", "config"][..], &["search", "bare"], &["show"], &["diff"]] {
+        let run = run(args);
+        assert!(
+            run.code != 0 && (run.stdout + &run.stderr).contains("no commit `HEAD`"),
+            "{args:?}"
+        );
+    }
+}
+
+#[test]
+fn a_path_that_the_root_lacks_is_taken_from_the_top() {
+    let repo = Repo::new(&[
+        ("src/b.py", "def f():\n    return 'inner'\n"),
+        ("src/both.txt", "near\n"),
+        ("both.txt", "far\n"),
+        ("only.txt", "above\n"),
+    ]);
+    let run = |args: &[&str]| repo.run(&[&["-C", "src"], args].concat());
+    for args in [["show", "HEAD:src/b.py"], ["read", ":src/b.py"], ["blame", "HEAD:src/b.py#f"]] {
+        assert!(run(&args).ok().contains("'inner'"), "{args:?}");
+    }
+    let both = run(&["read", "HEAD:both.txt"]).ok();
+    assert!(both.contains("near") && both.contains("top is HEAD:../both.txt"), "{both}");
+    assert!(run(&["read", "HEAD:only.txt"]).ok().contains("above"));
+    assert_ne!(run(&["read", "HEAD:./only.txt"]).code, 0);
+    assert_ne!(run(&["--root", ".", "read", "HEAD:only.txt"]).code, 0);
+}

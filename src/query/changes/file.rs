@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::index::Document;
 use crate::query::Reader;
 use crate::source::history::Pair;
-use crate::source::{File, MAX_WHOLE_FILE, Text};
+use crate::source::{File, MAX_WHOLE_FILE, Text, size_in_lfs};
 use crate::span::Lines;
 
 #[derive(Clone)]
@@ -99,6 +99,11 @@ impl FileChange {
         let texts = [old, new].map(|side| side.and_then(|side| side.content.text()));
         if bytes[0] == bytes[1] {
             return Self { status: Status::Same, ..file };
+        }
+        if bytes[1].or(bytes[0]).and_then(size_in_lfs).is_some() {
+            let size = |bytes: &[u8]| size_in_lfs(bytes).unwrap_or(bytes.len() as u64).to_string();
+            let sizes: Vec<_> = bytes.into_iter().flatten().map(size).collect();
+            return Self { remark: Some(format!("in LFS, {} bytes", sizes.join(" → "))), ..file };
         }
         if texts.iter().flatten().count() < bytes.iter().flatten().count() {
             let sizes: Vec<_> =

@@ -63,15 +63,40 @@ pub(crate) fn blame(
     target: &Target,
     overlook: &Overlook,
 ) -> Result<Vec<Blame>> {
-    if target.since.is_some() {
-        return Err(Error::new("blame takes no `@`").hint("`REV:path` blames that commit's lines"));
-    }
-    let blame_one =
-        |subject| reader.monitor.time("blame", || of_subject(reader, subject, overlook));
-    super::subjects(reader, target)?.into_iter().map(blame_one).collect()
+    blame_parts(reader, std::slice::from_ref(target), overlook)
 }
 
-fn of_subject(reader: &Reader<'_>, subject: Whereabouts, overlook: &Overlook) -> Result<Blame> {
+/// As `blame`, for targets that differ only in their parts. Each file gets one blame of them all.
+pub(crate) fn blame_parts(
+    reader: &Reader<'_>,
+    targets: &[Target],
+    overlook: &Overlook,
+) -> Result<Vec<Blame>> {
+    let mut subjects = Vec::new();
+    for target in targets {
+        if target.since.is_some() {
+            return Err(
+                Error::new("blame takes no `@`").hint("`REV:path` blames that commit's lines")
+            );
+        }
+        subjects.extend(super::subjects(reader, target)?);
+    }
+    let are_joined = targets.len() > 1;
+    if are_joined {
+        subjects.sort_by(|one, other| one.path.cmp(&other.path));
+    }
+    subjects
+        .chunk_by(|one, other| are_joined && one.path == other.path)
+        .map(|parts| reader.monitor.time("blame", || of_parts(reader, parts, overlook)))
+        .collect()
+}
+
+/// There is at least one part, and all are of one file.
+fn of_parts(reader: &Reader<'_>, parts: &[Whereabouts], overlook: &Overlook) -> Result<Blame> {
+    let subject = match parts {
+        [only] => only.clone(),
+        _ => Whereabouts { path: parts[0].path.clone(), qualified: None, lines: None },
+    };
     let shown =
         if subject.path.is_empty() { ".".into() } else { display_path(subject.path.as_ref()) };
     let Located::File(file) = target::locate(reader, &shown)? else {
@@ -80,7 +105,12 @@ fn of_subject(reader: &Reader<'_>, subject: Whereabouts, overlook: &Overlook) ->
         );
     };
     let document = load(reader, &file, true)?;
-    let lines = lines_of(reader, &subject, &document)?;
+    let mut lines = Vec::new();
+    for part in parts {
+        lines.extend(lines_of(reader, part, &document)?);
+    }
+    lines.sort_by_key(|line| line.asked);
+    lines.dedup_by_key(|line| line.asked);
     let repository = Repository::open(reader.workspace)?;
     let mut ignored =
         if overlook.only_these { FxHashSet::default() } else { repository.ignored_by_blame() };
@@ -97,8 +127,11 @@ fn of_subject(reader: &Reader<'_>, subject: Whereabouts, overlook: &Overlook) ->
         overlooked: Vec::new(),
         ends: Vec::new(),
     };
-    let tip = super::tip(reader)?;
-    walk.start(tip, file, lines)?;
+    let mut tips = Vec::from_iter(super::tip(reader)?);
+    if !matches!(reader.revision, Revision::Commit(_)) {
+        tips.extend(reader.workspace.merge_heads());
+    }
+    walk.start(&tips, &file, lines)?;
     while let Some(((_, commit, _), mut suspect)) = walk.queue.pop_last() {
         reader.monitor.check()?;
         match walk.hand_on(commit, &mut suspect) {
@@ -109,7 +142,7 @@ fn of_subject(reader: &Reader<'_>, subject: Whereabouts, overlook: &Overlook) ->
         walk.convict(Some(commit), &suspect.trail, &suspect.lines);
     }
     let runs = walk.runs();
-    let commits = walk.authorships(tip, &runs)?;
+    let commits = walk.authorships(&tips, &runs)?;
     let Walk { overlooked, ends, .. } = walk;
     Ok(Blame { subject, side: Side::of(reader), document, runs, commits, overlooked, ends })
 }
@@ -174,10 +207,14 @@ struct Walk<'a, 'r> {
 }
 
 impl Walk<'_, '_> {
-    /// Hands the tip the lines that it has, and keeps the rest as uncommitted.
-    fn start(&mut self, tip: Option<CommitId>, file: File, mut lines: Vec<Line>) -> Result<()> {
+    /// Hands each tip in turn the lines that it has, and keeps the rest as uncommitted. During a
+    /// merge, the commits that are being merged are tips too.
+    fn start(&mut self, tips: &[CommitId], file: &File, mut lines: Vec<Line>) -> Result<()> {
         let trail = Rc::new(self.repository.trail(file.path())?);
-        if let Some(tip) = tip {
+        for &tip in tips {
+            if lines.is_empty() {
+                break;
+            }
             let mut committed = self.suspect_at(tip, Rc::clone(&trail))?;
             if committed.is_none() && !matches!(self.reader.revision, Revision::Commit(_)) {
                 let sides = Sides::new(Side::Commit(tip, None), Side::of(self.reader));
@@ -186,7 +223,7 @@ impl Walk<'_, '_> {
             }
             if let Some(mut committed) = committed {
                 let old = self.file(&committed)?;
-                let edits = match changes::lines_as_git_sees(self.reader, &old, file)? {
+                let edits = match changes::lines_as_git_sees(self.reader, &old, file.clone())? {
                     Some(new) => {
                         self.edits.between(self.reader, &mut self.repository.objects, &old, &new)?
                     }
@@ -344,14 +381,14 @@ impl Walk<'_, '_> {
 
     fn authorships(
         &mut self,
-        tip: Option<CommitId>,
+        tips: &[CommitId],
         runs: &[Run],
     ) -> Result<BTreeMap<CommitId, Authorship>> {
         let mut ids: Vec<_> = runs.iter().filter_map(|run| run.commit).collect();
         ids.sort_unstable();
         ids.dedup();
         let mut authorships = BTreeMap::new();
-        let merges = self.repository.merges(tip.as_slice(), &ids)?;
+        let merges = self.repository.merges(tips, &ids)?;
         for (id, merge) in ids.into_iter().zip(merges) {
             authorships.insert(id, Authorship { commit: self.repository.commit(id)?, merge });
         }

@@ -61,7 +61,7 @@ impl Criteria {
         let passes = |regexes: &[Regex], text: String| {
             regexes.is_empty() || regexes.iter().any(|regex| regex.is_match(text.as_bytes()))
         };
-        Ok(passes(&self.messages, format!("{}\n\n{}", commit.subject, commit.body))
+        Ok(passes(&self.messages, commit.message)
             && passes(&self.authors, format!("{} <{}>", commit.author, commit.email)))
     }
 }

@@ -25,7 +25,7 @@ use crate::source::history::{Commit, Range, Repository};
 use crate::source::{CommitId, RangeForm, Revision, display_path};
 use crate::span::Lines;
 
-pub(crate) use blame::{Blame, Overlook, Run, blame};
+pub(crate) use blame::{Blame, Overlook, Run, blame, blame_parts};
 pub(crate) use commits::{CommitList, ListedCommit, commits};
 pub(crate) use criteria::Criteria;
 pub(crate) use footprint::{ChangedFile, Footprint};
@@ -180,8 +180,16 @@ pub(crate) fn of(reader: &Reader<'_>, target: &Target, request: &Request) -> Res
     subjects(reader, target)?.into_iter().map(walk).collect()
 }
 
-/// A range of lines stands for itself, and so does a line that no definition holds.
 fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Whereabouts>> {
+    let mut subjects = Vec::new();
+    for target in target::for_each_file(reader, target)? {
+        subjects.extend(subjects_without_glob(reader, &target)?);
+    }
+    Ok(subjects)
+}
+
+/// A range of lines stands for itself, and so does a line that no definition holds.
+fn subjects_without_glob(reader: &Reader<'_>, target: &Target) -> Result<Vec<Whereabouts>> {
     if let Some((path, lines)) = target::bare_lines(reader, target)? {
         return Ok(vec![Whereabouts { path, qualified: None, lines: Some(lines) }]);
     }

@@ -167,7 +167,8 @@ impl Version {
         let (Some(symbol), Some(file), Some(_)) = (&self.symbol, &self.file, self.held) else {
             return Ok(self.clone());
         };
-        if file.blob() == Some(symbol.excerpt.document.content.blob()) {
+        let seen_in = &symbol.excerpt.document;
+        if file.blob() == Some(seen_in.content.blob()) && file.path() == seen_in.path {
             return Ok(self.clone());
         }
         let found = symbol.within(&load(reader, file, true)?).and_then(Sighting::new);

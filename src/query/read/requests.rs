@@ -137,7 +137,10 @@ impl Resolver<'_, '_> {
             return Ok(vec![Entry::Request(Request { note, ..self.request(file) })]);
         }
         let (files, others, widened) = match self.select()? {
-            Selection::File(file) => return Ok(vec![Entry::Request(self.request(file))]),
+            Selection::File(file) => {
+                let note = self.other_at_the_top();
+                return Ok(vec![Entry::Request(Request { note, ..self.request(file) })]);
+            }
             Selection::Many { files, others, widened } => (files, others, widened),
         };
         if let Part::Name(name) = &self.target.part {
@@ -167,6 +170,15 @@ impl Resolver<'_, '_> {
         let widened = widened.map(|glob| format!("nothing at the top, so this is {glob}"));
         let as_entry = |text| Entry::Done(Item::Note { target: self.typed.to_string(), text });
         Ok(widened.map(as_entry).into_iter().chain(listed).chain(note.map(as_entry)).collect())
+    }
+
+    /// A note for a `REV:path` that git would take for another file.
+    fn other_at_the_top(&self) -> Option<String> {
+        let (Some(rev), Place::Path(path)) = (&self.target.rev, &self.target.place) else {
+            return None;
+        };
+        let other = self.reader.workspace.path_from_top(self.reader.revision, path)?;
+        Some(format!("from the root; the one from the repository's top is {rev}:{other}"))
     }
 
     /// A name in an ignored folder or a package cache.

@@ -22,7 +22,7 @@ pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, file_ids, is_path, locate, select};
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
-pub(crate) use subjects::{Subject, bare_lines, subjects};
+pub(crate) use subjects::{Subject, bare_lines, for_each_file, subjects};
 pub(crate) use symbol::Symbol;
 pub(crate) use syntax::{Part, Place, Since, Target};
 pub(crate) use unindexed::defining;
@@ -30,9 +30,18 @@ pub(crate) use unindexed::defining;
 use super::Reader;
 use crate::error::Result;
 
-/// Reads a target against the files and revisions that exist.
+/// Reads a target against the files and revisions that exist. The path of `REV:path` is taken from
+/// the top of the repository, as git takes it, when the root has nothing there.
 pub(crate) fn parse(reader: &Reader<'_>, typed: &str) -> Result<Target> {
-    syntax::parse(typed, reader)
+    let mut target = syntax::parse(typed, reader)?;
+    if let (Some(name), Place::Path(path)) = (&target.rev, &mut target.place)
+        && let Ok(revision) = reader.workspace.revision(name)
+        && let Some(from_top) = reader.workspace.path_from_top(revision, path)
+        && reader.workspace.lacks_path(revision, path)
+    {
+        *path = from_top;
+    }
+    Ok(target)
 }
 
 impl Target {
@@ -48,7 +57,10 @@ impl syntax::World for Reader<'_> {
             Some(name) => self.workspace.revision(name),
             None => Ok(self.revision),
         };
-        revision.and_then(|revision| self.workspace.locate(revision, path)).is_ok()
+        revision.is_ok_and(|revision| {
+            self.workspace.locate(revision, path).is_ok()
+                || (rev.is_some() && self.workspace.path_from_top(revision, path).is_some())
+        })
     }
 
     fn has_revision(&self, name: &str) -> bool {

@@ -24,6 +24,7 @@ pub(crate) enum Selection {
 
 /// What a target's place holds. A miss is an error that offers the closest paths.
 pub(crate) fn select(reader: &Reader<'_>, target: &Target) -> Result<Selection> {
+    reader.workspace.check_readable(reader.revision)?;
     match &target.place {
         Place::Anywhere => below(reader, "".into(), |_| true),
         Place::Glob(glob) => matching(reader, glob, target),
@@ -37,6 +38,7 @@ pub(crate) fn select(reader: &Reader<'_>, target: &Target) -> Result<Selection> 
 
 /// `Workspace::locate`, with the closest paths offered on a miss.
 pub(crate) fn locate(reader: &Reader<'_>, path: &str) -> Result<Located> {
+    reader.workspace.check_readable(reader.revision)?;
     let located = reader.workspace.locate(reader.revision, path);
     located.map_err(|error| with_closest(reader, error, path, str::to_owned))
 }

@@ -5,6 +5,7 @@ use bstr::BString;
 use super::definitions::{at_line, in_file, named};
 use super::namesakes::everywhere;
 use super::near::no_such_name;
+use super::paths::{Selection, select};
 use super::syntax::{Part, Place, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
@@ -30,7 +31,7 @@ pub(crate) fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Subje
     let (Place::Path(typed) | Place::Glob(typed)) = &target.place else {
         return anywhere(reader, &name.unwrap_or_default());
     };
-    let file = match reader.workspace.locate(reader.revision, typed) {
+    let file = match reader.workspace.locate_in_any(&[reader.revision], typed) {
         Ok(Located::File(file)) => file,
         Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
         _ if name.is_none() && target.part != Part::Whole => {
@@ -54,6 +55,30 @@ pub(crate) fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Subje
         None => in_file(reader, file.path(), facts, &target.part)?.first().copied(),
     };
     Ok(vec![Subject { path, symbol: id.map(|id| facts.qualified(id)).or(name) }])
+}
+
+/// A glob as one target for each file that it matches, or with `#name` each that defines the name.
+/// Any other target stands for itself.
+pub(crate) fn for_each_file(reader: &Reader<'_>, target: &Target) -> Result<Vec<Target>> {
+    let Place::Glob(glob) = &target.place else { return Ok(vec![target.clone()]) };
+    let mut files = match select(reader, target)? {
+        Selection::File(file) => vec![file],
+        Selection::Many { files, .. } => files,
+    };
+    if let Part::Name(name) = &target.part {
+        let (snapshot, found) = (reader.catalog()?.snapshot(), everywhere(reader, name)?);
+        files.retain(|file| found.iter().any(|symbol| snapshot.path(symbol.file) == file.path()));
+        if files.is_empty() {
+            return Err(Error::not_found(format!("no definition of `{name}` in {glob}"))
+                .hint(format!("`sym {name}` looks everywhere")));
+        }
+    }
+    if !(1..=MOST_SUBJECTS).contains(&files.len()) {
+        return Err(Error::new(format!("{glob} matches {} files", files.len()))
+            .hint("name one, or `log` the glob for the commits of all"));
+    }
+    let places = files.iter().map(|file| Place::Path(display_path(file.path()).into_owned()));
+    Ok(places.map(|place| Target { place, ..target.clone() }).collect())
 }
 
 /// The file and the lines that a target names, if it is a range or a line that no definition holds.

@@ -46,6 +46,12 @@ fn decode_as_streamed(bytes: &[u8]) -> Option<Text> {
     Some(Text::new(text, stream.note()))
 }
 
+/// The size of the file that these bytes stand for, if they are an LFS pointer.
+pub(crate) fn size_in_lfs(bytes: &[u8]) -> Option<u64> {
+    let pointer = is_lfs_pointer(bytes).then(|| std::str::from_utf8(bytes))?.ok()?;
+    pointer.lines().find_map(|line| line.strip_prefix("size "))?.parse().ok()
+}
+
 pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
 }

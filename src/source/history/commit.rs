@@ -19,6 +19,8 @@ pub(crate) struct Commit {
     pub(crate) subject: String,
     /// The rest of the message.
     pub(crate) body: String,
+    /// All of it, with the line breaks that `subject` lacks.
+    pub(crate) message: String,
     pub(crate) is_merge: bool,
 }
 
@@ -48,6 +50,7 @@ impl Repository<'_> {
             email,
             subject: subject.lines().map(str::trim).collect::<Vec<_>>().join(" "),
             body: body.to_owned(),
+            message: message.trim_end().to_owned(),
             is_merge: commit.parents.len() > 1,
         })
     }
@@ -87,9 +90,10 @@ mod tests {
     fn requests_are_told_from_issues() {
         let request = |subject: &str, body: &str| {
             let id = CommitId(gix::hash::Kind::Sha1.null());
-            let (date, author, email) = Default::default();
+            let (date, author, email, message) = Default::default();
             let (subject, body) = (subject.into(), body.into());
-            Commit { id, date, author, email, subject, body, is_merge: false }.pull_request()
+            Commit { id, date, author, email, subject, body, message, is_merge: false }
+                .pull_request()
         };
         assert_eq!(request("Merge pull request #12 from a/fix-3", ""), Some(12));
         assert_eq!(request("Fix (#3) again (#45)", ""), Some(45));

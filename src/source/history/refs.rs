@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Repository;
 use super::tree_entries::TreeEntries;
 use crate::error::{Error, Result};
-use crate::source::{BlobId, Workspace};
+use crate::source::{BlobId, CommitId, Workspace, disk};
 
 impl Workspace {
     /// Tells the name and blob of every file at the tip of a ref or a worktree, whatever the roots.
@@ -33,6 +33,16 @@ impl Workspace {
             }
         }
         Ok(())
+    }
+
+    /// The commits that an unfinished merge is bringing in. Git lists them in a file, even where its
+    /// refs are in a reftable.
+    pub(crate) fn merge_heads(&self) -> Vec<CommitId> {
+        let Ok(git) = self.git() else { return Vec::new() };
+        let Ok((bytes, _)) = disk::read(&git.git_dir.join("MERGE_HEAD"), 0) else {
+            return Vec::new();
+        };
+        bytes.lines().filter_map(|hex| ObjectId::from_hex(hex).ok()).map(CommitId).collect()
     }
 
     /// The submodule, nested clone or other root that this folder on disk lies in, if it is not the
