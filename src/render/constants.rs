@@ -5,6 +5,7 @@
 //! ```
 
 use bstr::{BStr, BString};
+use rustc_hash::FxHashSet;
 
 use super::text::{counted, harmless};
 use crate::query::constants::Constant;
@@ -18,6 +19,8 @@ const MOST: usize = 10;
 #[derive(Default)]
 pub(super) struct Uses {
     shown: Vec<(BString, Lines)>,
+    /// The constants that a line has given, by file, line and name.
+    given: FxHashSet<(BString, u32, String)>,
 }
 
 impl Uses {
@@ -38,7 +41,8 @@ impl Uses {
             let is_shown = |(file, lines): &(BString, Lines)| {
                 *file == constant.path && lines.contains(constant.line)
             };
-            if !is_used || self.shown.iter().any(is_shown) {
+            let key = (constant.path.clone(), constant.line, constant.name.clone());
+            if !is_used || self.shown.iter().any(is_shown) || self.given.contains(&key) {
                 continue;
             }
             if entries.len() == MOST {
@@ -46,7 +50,7 @@ impl Uses {
                 continue;
             }
             entries.push(entry(constant, path));
-            self.shown(constant.path.as_ref(), Lines::new(constant.line, constant.line));
+            self.given.insert(key);
         }
         if entries.is_empty() {
             return String::new();
@@ -57,7 +61,7 @@ impl Uses {
 }
 
 /// A constant of the file `beside` goes without its path.
-pub(super) fn entry(constant: &Constant, beside: &BStr) -> String {
+fn entry(constant: &Constant, beside: &BStr) -> String {
     let Constant { name, value, path, line, .. } = constant;
     let path = if path == beside { "".into() } else { display_path(path.as_ref()) };
     format!("{} = {} ({path}:{line})", harmless(name), harmless(value))

@@ -24,6 +24,9 @@ fn overload_stubs_fold_into_their_definition_but_abstract_overloads_stay() {
     let python = "@overload\ndef pay(a: int): ...\n@overload\ndef pay(a: str): ...\ndef pay(a):\n    return a\n";
     let java = "abstract class A {\n  abstract void pay(int n);\n  void pay() { pay(0); }\n}\n";
     let repo = Repo::plain(&[("a.py", python), ("A.java", java)]);
+    repo.write("s.hpp", "struct S {\n  virtual void send(char) = 0;\n  void send(int, int);\n};\n");
+    repo.write("s.cpp", "#include \"s.hpp\"\nvoid S::send(int, int) {}\n");
+    assert!(repo.ask(&["read", "#send"]).contains("virtual void send(char)"));
     let answer = repo.ask(&["read", "a.py#pay"]);
     assert!(
         answer.ends_with("[declared at a.py:1-4]\n5\tdef pay(a):\n6\t    return a\n"),
@@ -42,6 +45,8 @@ fn search_names_the_guesses_that_found_nothing() {
         expected
     );
     assert_eq!(first_line(&["search", "back(off|up)|ret|retry|delay"]), expected);
+    let smart = ["search", "-S", "-e", "RETRYING", "-e", "retrying"];
+    assert_eq!(first_line(&smart), "1 match in 1 file; none for retrying");
     assert_eq!(first_line(&["search", "(?i)retry|retrying"]), "2 matches in 1 file");
 }
 

@@ -93,3 +93,22 @@ fn a_number_that_only_tells_siblings_apart_is_left_out() {
         int run(void) { return STATE_OPEN + FLAG_C + MAX_DEPTH; }\n";
     assert_eq!(uses(&Repo::new(&[("a.c", code)]), &["read", "a.c#run"]), ["MAX_DEPTH = 4 (:8)"]);
 }
+
+#[test]
+fn a_value_is_given_as_written_or_not_at_all() {
+    let python = "WIDTH, HEIGHT = 30, 40\nPAIR = 3, 9\nGAP = 'a    b'\nSTEP = 2\nSTEP += 5\n\
+        def run():\n    return WIDTH, HEIGHT, PAIR, GAP, STEP\n";
+    let c = "#define SIZES 1, 2, 3\nenum { LOW = 1 << 3, HIGH = 12 };\n\
+        int run(void) { return f(SIZES, LOW, HIGH); }\n";
+    let rust = "const ALL: &dyn Iterator<Item = u8> = &FOO;\nconst RAW: &str = r#\"a\"b;c\"#;\n\
+        fn run() { f(ALL, RAW) }\n";
+    let repo = Repo::new(&[("a.py", python), ("b.c", c), ("c.rs", rust)]);
+    assert_eq!(
+        uses(&repo, &["read", "a.py#run", "b.c#run", "c.rs#run"]),
+        [
+            "PAIR = 3, 9 (:2), GAP = 'a    b' (:3), STEP = 2 but set again on line 5 (:4)",
+            "SIZES = 1, 2, 3 (:1), LOW = 1 << 3 (:2), HIGH = 12 (:2)",
+            "ALL = &FOO (:1), RAW = r#\"a\"b;c\"# (:2)",
+        ]
+    );
+}

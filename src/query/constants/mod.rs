@@ -3,12 +3,15 @@
 
 mod value;
 
+use std::cell::OnceCell;
+
 use bstr::{BStr, BString};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::resolve::Resolver;
 use crate::error::Result;
-use crate::facts::{DefId, Facts, RefId, Reference, Usage, Value};
+use crate::facts::{DefId, Facts, NameId, RefId, Reference, Usage, Value};
 use crate::index::Document;
 use crate::source::Text;
 use crate::span::Lines;
@@ -19,6 +22,8 @@ use value::{is_in_capitals, value_of};
 const MOST_FILES: usize = 40;
 /// The most names that one request looks up in other files.
 const MOST_NAMES: usize = 400;
+/// The most constants that are found for one piece of code: far more than any answer gives.
+const MOST_FOUND: usize = 200;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Constant {
@@ -94,7 +99,7 @@ impl<'a, 'r> Constants<'a, 'r> {
         found: &mut [Vec<Constant>],
     ) -> Result<()> {
         let catalog = self.reader.catalog()?;
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let names = foreign.iter().map(|read| read.name).filter(|name| seen.insert(*name));
         let rare = catalog.rare_names(&names.take(MOST_NAMES).collect::<Vec<_>>(), MOST_FILES)?;
         foreign.retain(|read| rare.contains(&read.name));
@@ -154,22 +159,29 @@ struct Local<'a> {
     path: &'a BStr,
     text: &'a Text,
     facts: &'a Facts,
+    by_name: OnceCell<FxHashMap<NameId, Vec<DefId>>>,
 }
 
 impl<'a> Local<'a> {
     fn new(path: &'a BStr, text: &'a Text, facts: &'a Facts) -> Self {
-        Self { path, text, facts }
+        Self { path, text, facts, by_name: OnceCell::new() }
     }
 
     /// The file's definitions that a read names: the innermost in scope, and their variants for
     /// other platforms.
     fn meanings(&self, id: RefId) -> Vec<DefId> {
         let (facts, read) = (self.facts, self.facts.reference(id));
-        let named = facts.definition_ids().filter(|&id| {
-            let definition = facts.definition(id);
-            definition.name == read.name
-                && definition.block.is_none_or(|block| block.contains(read.line))
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<NameId, Vec<DefId>> = FxHashMap::default();
+            for id in facts.definition_ids() {
+                by_name.entry(facts.definition(id).name).or_default().push(id);
+            }
+            by_name
         });
+        let named =
+            by_name.get(&read.name).into_iter().flatten().copied().filter(|&id| {
+                facts.definition(id).block.is_none_or(|block| block.contains(read.line))
+            });
         let named: Vec<_> = named.collect();
         let members_of = |container: Option<DefId>| -> Vec<DefId> {
             named.iter().copied().filter(|&id| facts.container(id) == container).collect()
@@ -213,6 +225,9 @@ impl<'a> Local<'a> {
         if let Some(known) = found.iter_mut().find(is_it) {
             known.uses.push(used_at);
             return true;
+        }
+        if found.len() == MOST_FOUND {
+            return false;
         }
         let Some(value) = value_of(self.text, self.facts, id) else { return false };
         let (name, path) = (name.to_owned(), self.path.to_owned());

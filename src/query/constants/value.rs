@@ -11,7 +11,11 @@ const VALUE_LIMIT: usize = 160;
 /// The value on one line, without comments. `None` for what is no constant, and for a value that
 /// tells nothing, as in `STATE_OPEN = "open"` or `STATE_OPEN = 2`.
 pub(super) fn value_of(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
-    written_value(text, facts, id).filter(|_| !is_tag(text, facts, id))
+    let value = written_value(text, facts, id).filter(|_| !is_tag(text, facts, id))?;
+    Some(match assigned_again(text, facts, id) {
+        Some(line) => format!("{value} but set again on line {line}"),
+        None => value,
+    })
 }
 
 /// Whether its number only tells it from its siblings: it is one of three in a row whose names start
@@ -54,19 +58,19 @@ fn written_value(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
     let (start, end) =
         (text.line_start(definition.line), text.line_start(definition.lines.end + 1));
     let code = without_comments(text, facts, Span::from(start..end));
-    let after_name = after_word(&code, name)?;
+    let (before, after) = around_word(&code, name)?;
     let written = match definition.kind {
         // A macro with parameters is a function.
-        Kind::Macro if !after_name.starts_with(char::is_whitespace) => return None,
-        Kind::Macro => after_name,
-        _ => match after_name.split_once('=')? {
-            // `WIDTH, HEIGHT = 3, 4`, or a variant with no value of its own before one that has.
-            (between, _) if between.trim_start().starts_with(',') => return None,
-            (_, written) => written,
-        },
+        Kind::Macro if !after.starts_with(char::is_whitespace) => return None,
+        Kind::Macro => after,
+        // In `WIDTH, HEIGHT = 3, 4`, neither name stands beside its value.
+        _ if after.trim_start().starts_with(',') => return None,
+        _ if before.trim_end().ends_with(',') && !before.contains(['=', '{']) => return None,
+        _ => up_to_its_end(after_assignment(after)?, shares_line(facts, id)),
     };
-    let pieces = up_to_its_end(written).split_whitespace().filter(|piece| *piece != "\\");
-    let value = pieces.take(VALUE_LIMIT).collect::<Vec<_>>().join(" ");
+    let lines = written.lines().map(|line| line.trim_end_matches('\\').trim());
+    let value =
+        lines.filter(|line| !line.is_empty()).take(VALUE_LIMIT).collect::<Vec<_>>().join(" ");
     // Some languages call every name that is not assigned again a constant.
     let is_plain = is_in_capitals(name) || !value.contains(['(', '{']);
     if !is_plain || value.contains("=>") || !tells_more(&value, name) {
@@ -103,36 +107,80 @@ fn without_comments(text: &Text, facts: &Facts, span: Span) -> String {
     code + Span { start, end: span.end }.of(text.as_str())
 }
 
-/// What follows the first place where the name stands as a whole word.
-fn after_word<'a>(code: &'a str, name: &str) -> Option<&'a str> {
+fn shares_line(facts: &Facts, id: DefId) -> bool {
+    let neighbours =
+        [id.0.wrapping_sub(1), id.0 + 1].map(|place| facts.definitions.get(place as usize));
+    neighbours.into_iter().flatten().any(|other| other.line == facts.definition(id).line)
+}
+
+/// The text on either side of the first place where the name stands as a whole word.
+fn around_word<'a>(code: &'a str, name: &str) -> Option<(&'a str, &'a str)> {
     let is_inside_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     code.match_indices(name).find_map(|(at, _)| {
         let (before, after) = (&code[..at], &code[at + name.len()..]);
-        (!before.ends_with(is_inside_word) && !after.starts_with(is_inside_word)).then_some(after)
+        let is_whole = !before.ends_with(is_inside_word) && !after.starts_with(is_inside_word);
+        is_whole.then_some((before, after))
     })
 }
 
-/// A value ends at a `;`, a `,` or a closing bracket that lies outside its own brackets and quotes.
-fn up_to_its_end(written: &str) -> &str {
+/// What follows the first `=` that is no part of a type, as that of `Iterator<Item = u8>` is.
+fn after_assignment(code: &str) -> Option<&str> {
+    let mut depth = 0_u32;
+    for (at, letter) in code.char_indices() {
+        match letter {
+            '<' | '(' | '[' => depth += 1,
+            '>' | ')' | ']' => depth = depth.saturating_sub(1),
+            '=' if depth == 0 => return Some(&code[at + 1..]),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A value ends at a `;` or a closing bracket outside its own brackets and quotes. A comma ends it
+/// only where another definition shares its line: alone, `PAIR = 3, 9` is a tuple.
+fn up_to_its_end(written: &str, shares_line: bool) -> &str {
+    let all = written.trim_end().trim_end_matches([',', ';']);
+    // A raw string may hold any quote.
+    if all.contains("#\"") {
+        return all;
+    }
     let (mut depth, mut quote, mut is_escaped) = (0, None, false);
-    for (at, letter) in written.char_indices() {
+    for (at, letter) in all.char_indices() {
         match (quote, letter) {
             (Some(_), _) if is_escaped => {}
             (Some(open), _) if letter == open => quote = None,
             (Some(_), _) => {}
-            (None, '"' | '\'' | '`' | '/') if letter != '/' || written[..at].trim().is_empty() => {
-                quote = Some(letter);
-            }
+            (None, '"' | '\'' | '`') => quote = Some(letter),
+            (None, '/') if all[..at].trim_start().is_empty() => quote = Some(letter),
             (None, '(' | '[' | '{') => depth += 1,
             (None, ')' | ']' | '}') if depth > 0 => depth -= 1,
-            (None, ')' | ']' | '}' | ';') if depth == 0 => return &written[..at],
-            // The comma of `Map<K, V>` is followed by neither a line's end nor an assignment.
-            (None, ',') if depth == 0 && !written[..at].contains('<') => return &written[..at],
+            (None, ')' | ']' | '}' | ';') if depth == 0 => return &all[..at],
+            (None, ',') if depth == 0 && shares_line => return &all[..at],
             _ => {}
         }
         is_escaped = !is_escaped && letter == '\\';
     }
-    written.trim_end().trim_end_matches(',')
+    all
+}
+
+/// The first line that assigns to the name and is no definition of it, as `LIMIT += 5` does.
+fn assigned_again(text: &Text, facts: &Facts, id: DefId) -> Option<u32> {
+    let name = facts.definition(id).name;
+    let mut lines = text.as_str().match_indices(facts.name(name)).map(|(at, _)| text.line_at(at));
+    lines.find(|&line| {
+        let Some((before, after)) = around_word(text.line(line), facts.name(name)) else {
+            return false;
+        };
+        let operand =
+            after.trim_start().trim_start_matches(['+', '-', '*', '/', '|']).strip_prefix('=');
+        let assigns =
+            operand.is_some_and(|rest| !rest.starts_with(['=', '>']) && !rest.ends_with(','));
+        let starts_statement = before.trim().is_empty() || before.trim_end().ends_with(':');
+        let defines =
+            || facts.definitions.iter().any(|other| other.line == line && other.name == name);
+        assigns && starts_statement && !defines()
+    })
 }
 
 /// Whether the value holds a number, a sign or a word that its name does not.

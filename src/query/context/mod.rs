@@ -143,6 +143,14 @@ fn choose(pool: &Pool<'_>, within: &PathFilter, most: usize) -> Choice {
                 choice.chosen.push(place);
                 continue;
             }
+            // Two definitions on one line are shown together, and neither is a copy.
+            let is_beside = |&other: &usize| {
+                let Candidate { file, lines, .. } = pool.candidates[other];
+                (file, lines) == (candidate.file, candidate.lines)
+            };
+            if choice.chosen.iter().any(is_beside) {
+                continue;
+            }
             choice.copies.push(place);
         }
         if !candidate.echo.is_silent() {

@@ -16,6 +16,9 @@ pub(crate) enum Declarations {
     Folded,
 }
 
+/// Declarations that start within this many lines of the last one's end are given as one range.
+const ADJACENT: u32 = 3;
+
 /// A target as typed, and a qualified name that it found.
 type Finding = (Arc<str>, String);
 
@@ -37,13 +40,17 @@ pub(super) fn fold(items: &mut Vec<Item>, mode: Mode) {
     for (place, item) in items.iter().enumerate() {
         let Some((piece, finding, Form::Declaration)) = found(item) else { continue };
         let Some(&definition) = definitions.get(&finding) else { continue };
-        if is_another_overload(piece, &items[definition]) {
+        if is_overloaded(piece, &finding, items) {
             continue;
         }
         is_folded[place] = true;
         let files = declared.entry(definition).or_default();
         match files.last_mut() {
-            Some((label, lines)) if *label == piece.sheet.label => lines.end = piece.lines.end,
+            Some((label, lines))
+                if *label == piece.sheet.label && piece.lines.start <= lines.end + ADJACENT =>
+            {
+                lines.end = lines.end.max(piece.lines.end);
+            }
             _ => files.push((piece.sheet.label.clone(), piece.lines)),
         }
     }
@@ -66,15 +73,23 @@ fn found(item: &Item) -> Option<(&Piece, Finding, Form)> {
     (!definition.kind.is_type()).then(|| (piece, (typed, facts.qualified(id)), definition.form))
 }
 
-/// Where each overload has a body of its own, one without is no stub of its sibling:
+/// Where each overload has a body of its own, a declaration may be of another one:
 ///     abstract void pay(int cents);    void pay() { pay(0); }
-fn is_another_overload(declaration: &Piece, definition: &Item) -> bool {
-    let (Item::Piece(definition), Some(facts)) = (definition, declaration.sheet.facts()) else {
+/// So it folds only if it is the one declaration, and the definition takes as many parameters.
+fn is_overloaded(declaration: &Piece, finding: &Finding, items: &[Item]) -> bool {
+    if !declaration.sheet.facts().is_some_and(|facts| facts.language.types.overloads) {
         return false;
+    }
+    let shape = |piece: &Piece| {
+        let definition = piece.sheet.facts()?.definition(piece.found_by.as_ref()?.1);
+        Some((definition.arity.map(|arity| arity.max), definition.parent))
     };
-    let parent = |piece: &Piece| facts.definition(piece.found_by.as_ref()?.1).parent;
-    facts.language.types.overloads
-        && Arc::ptr_eq(&declaration.sheet, &definition.sheet)
-        && parent(declaration).is_some()
-        && parent(declaration) == parent(definition)
+    let same = items.iter().filter_map(found).filter(|(_, other, _)| other == finding);
+    let pieces: Vec<_> = same.map(|(piece, ..)| piece).take(3).collect();
+    let [one, other] = pieces[..] else { return true };
+    let Some((one_shape, other_shape)) = shape(one).zip(shape(other)) else { return true };
+    let are_siblings = Arc::ptr_eq(&one.sheet, &other.sheet)
+        && one_shape.1.is_some()
+        && one_shape.1 == other_shape.1;
+    one_shape.0 != other_shape.0 || are_siblings
 }

@@ -21,9 +21,17 @@ pub(super) fn unmatched(matches: &Matches<'_, '_>) -> Result<Vec<String>> {
     {
         return Ok(Vec::new());
     }
+    // Smart case goes by all the patterns together.
+    let has_capital = |text: &String| {
+        text.split('\\').enumerate().any(|(place, part)| {
+            part.chars().skip(usize::from(place > 0 && !whole.literal)).any(char::is_uppercase)
+        })
+    };
+    let is_sensitive = whole.case == Case::Smart && whole.alternatives.iter().any(has_capital);
+    let case = if is_sensitive { Case::Sensitive } else { whole.case };
     let mut unmatched = Vec::new();
     for branch in branches {
-        let pattern = Pattern { alternatives: vec![branch.to_owned()], ..whole.clone() };
+        let pattern = Pattern { alternatives: vec![branch.to_owned()], case, ..whole.clone() };
         let matcher = pattern.matcher()?;
         let request = Request { pattern, ..Request::default() };
         let scanner = || Scanner::plain(&request, &matcher);
