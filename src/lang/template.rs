@@ -2,8 +2,10 @@
 //! function writes a program for its grammar, from pieces of the file and fixed text between them.
 //! Every piece knows its place in the file, so facts speak of the file alone.
 //!
-//!     <li v-for="line in lines">{{ price(line) }}</li>
-//!     for (const line in lines) {  ( price(line) );  }
+//! ```text
+//! <li v-for="line in lines">{{ price(line) }}</li>
+//! for (const line in lines) {  ( price(line) );  }
+//! ```
 
 use std::ops::Range;
 use std::sync::LazyLock;

@@ -1,7 +1,9 @@
 //! Wraps two things that the grammar cannot place where Groovy lets them stand.
 //!
-//!     class A { class B {} }        becomes    class A { def _() { class B {} } }
-//!     f(lines.any { it.isFree })    becomes    f(lines.any({ it.isFree }))
+//! ```text
+//! class A { class B {} }        becomes    class A { def _() { class B {} } }
+//! f(lines.any { it.isFree })    becomes    f(lines.any({ it.isFree }))
+//! ```
 
 use crate::lang::scanning::code::step;
 use crate::lang::scanning::{after, is_at, skip_blanks, word_end};

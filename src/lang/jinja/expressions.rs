@@ -1,6 +1,8 @@
 //! Writes an expression's names, members and calls as a list, whatever its dialect's operators are.
 //!
-//!     cart.total(rate)|money if paid    becomes    _, cart.total(_, rate), money(), paid;
+//! ```text
+//! cart.total(rate)|money if paid    becomes    _, cart.total(_, rate), money(), paid;
+//! ```
 
 use std::ops::Range;
 

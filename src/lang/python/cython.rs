@@ -1,6 +1,8 @@
 //! Writes Cython as the Python that it resembles: without C's types, casts and addresses.
 //!
-//!     cdef inline int total(Cart cart, int rate=0) except -1:    def total(cart, rate=0):
+//! ```text
+//! cdef inline int total(Cart cart, int rate=0) except -1:    def total(cart, rate=0):
+//! ```
 
 use std::ops::Range;
 use std::sync::LazyLock;
