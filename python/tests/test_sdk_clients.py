@@ -15,7 +15,7 @@ TYPESCRIPT = Path(__file__).parents[2] / "ci/clients/call.mjs"
 
 CALLS = [
     ("read", {"targets": ["shop/tax.py"]}, "return 2"),
-    ("search", {"pattern": r"rate\(\)"}, "def total"),
+    ("search", {"pattern": r"rate\(\)"}, "[5-6] Cart.total"),
     ("trace", {"symbols": ["rate"]}, "total"),
     ("map", {}, "def rate()"),
     ("context", {"question": "how is the cart total found?"}, "price * rate()"),
