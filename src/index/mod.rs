@@ -66,6 +66,18 @@ pub(crate) struct Document {
     pub(crate) facts: Option<Arc<Facts>>,
 }
 
+impl Document {
+    /// Its text with the facts of that text. `None` for a binary file.
+    pub(crate) fn source(&self) -> Option<(&Text, &Facts)> {
+        self.content.text().zip(self.facts.as_deref())
+    }
+
+    /// Whether these are its facts. They are not if the file changed between two looks at it.
+    pub(crate) fn has_facts(&self, facts: &Arc<Facts>) -> bool {
+        self.facts.as_ref().is_some_and(|own| Arc::ptr_eq(own, facts) || own == facts)
+    }
+}
+
 impl Index {
     pub(crate) fn open(workspace: &Workspace, place: &Place) -> Self {
         let cap = Cap::from_environment();

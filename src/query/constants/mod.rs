@@ -46,7 +46,7 @@ pub(crate) struct Shown<'a> {
 
 impl<'a> Shown<'a> {
     pub(crate) fn of(document: &'a Document, runs: &'a [Lines]) -> Self {
-        let source = document.content.text().zip(document.facts.as_deref());
+        let source = document.source();
         Self { path: document.path.as_ref(), source, runs }
     }
 }
@@ -119,7 +119,7 @@ impl<'a, 'r> Constants<'a, 'r> {
                 {
                     let Ok(document) = catalog.document(symbol.file) else { continue };
                     if let Some(text) = document.content.text()
-                        && document.facts.as_ref() == Some(&symbol.facts)
+                        && document.has_facts(&symbol.facts)
                     {
                         let home = Local::new(document.path.as_ref(), text, &symbol.facts);
                         home.add(symbol.id, facts.reference(*id).line, &mut found[place]);

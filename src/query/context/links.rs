@@ -130,10 +130,7 @@ impl<'a> Linker<'a> {
     /// `None` for prose, and for a file that changed after it was read.
     fn current_facts(&self, candidate: &Candidate) -> Result<Option<Arc<Facts>>> {
         let facts = self.catalog.facts(candidate.file)?;
-        Ok(facts.filter(|facts| {
-            let is_read = |read: &Arc<Facts>| Arc::ptr_eq(read, facts) || read == facts;
-            facts.language.is_code() && candidate.document.facts.as_ref().is_some_and(is_read)
-        }))
+        Ok(facts.filter(|facts| facts.language.is_code() && candidate.document.has_facts(facts)))
     }
 
     fn uses_worth_following(&self, candidate: &Candidate, facts: &Facts) -> Result<Vec<RefId>> {

@@ -135,8 +135,8 @@ impl<'a> Pool<'a> {
 }
 
 impl Candidate {
-    pub(super) fn source(&self) -> Option<(&Text, &Arc<Facts>)> {
-        self.document.content.text().zip(self.document.facts.as_ref())
+    pub(super) fn source(&self) -> Option<(&Text, &Facts)> {
+        self.document.source()
     }
 
     /// The definition, if these are all of its lines.
@@ -183,7 +183,7 @@ impl OpenFile {
         lines: Lines,
         topic: &Topic,
     ) -> Option<Candidate> {
-        let (text, facts) = self.document.content.text().zip(self.document.facts.as_deref())?;
+        let (text, facts) = self.document.source()?;
         let is_test = definition.is_some_and(|id| facts.definition(id).test);
         let role = Role::of(self.document.path.as_ref())
             .max(if is_test { Role::Test } else { Role::Source })

@@ -147,7 +147,7 @@ impl<'a> Sites<'a> {
         let mut mentions = Vec::new();
         for &file in files.iter().filter(|_| files.len() <= MOST_FILES) {
             let Ok(document) = self.catalog.document(file) else { continue };
-            let Some((text, facts)) = document.content.text().zip(document.facts.as_ref()) else {
+            let Some((text, facts)) = document.source() else {
                 continue;
             };
             let Some(id) =

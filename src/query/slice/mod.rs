@@ -64,14 +64,14 @@ impl Excerpt {
         definition: Option<DefId>,
         lines: Lines,
     ) -> Option<Self> {
-        let (text, facts) = document.content.text().zip(document.facts.as_deref())?;
+        let (text, facts) = document.source()?;
         let whole = definition.filter(|&id| facts.definition(id).lines == lines);
         let statements = statements::of(text, facts, lines, whole);
         Some(Self { document, definition, lines, statements, constants: Vec::new() })
     }
 
     pub(crate) fn source(&self) -> Option<(&Text, &Facts)> {
-        self.document.content.text().zip(self.document.facts.as_deref())
+        self.document.source()
     }
 
     /// The definition, if these are all of its lines.

@@ -121,11 +121,7 @@ fn documents(
     // Text is shown only beside the facts of the very same bytes.
     let read = |file| {
         let (document, facts) = (catalog.document(file).ok()?, catalog.facts(file).ok()??);
-        document
-            .facts
-            .as_ref()
-            .is_some_and(|it| Arc::ptr_eq(it, &facts) || *it == facts)
-            .then_some((file, document))
+        document.has_facts(&facts).then_some((file, document))
     };
     Ok(files.into_par_iter().filter_map(read).collect())
 }

@@ -78,7 +78,7 @@ impl Answer for Context {
             }
         }
         for Site { document, within, line, worth } in sites {
-            let Some((text, facts)) = document.content.text().zip(document.facts.as_ref()) else {
+            let Some((text, facts)) = document.source() else {
                 continue;
             };
             rows.push(&Row {

@@ -36,7 +36,7 @@ pub(super) fn text(sites: &[&Site]) -> String {
     let mut text = String::new();
     for in_file in sites.chunk_by(|one, other| one.document.path == other.document.path) {
         let document = &in_file[0].document;
-        let Some((source, facts)) = document.content.text().zip(document.facts.as_ref()) else {
+        let Some((source, facts)) = document.source() else {
             continue;
         };
         let _ = writeln!(text, "==> {}", display_path(document.path.as_ref()));

@@ -124,9 +124,7 @@ impl Resolver<'_> {
 /// The references in a definition and in those inside it.
 pub(super) fn references_in(symbol: &Symbol) -> impl Iterator<Item = RefId> {
     let (facts, lines) = (&symbol.facts, symbol.definition().lines);
-    let first = facts.references.partition_point(|reference| reference.line < lines.start);
-    let after = facts.references.partition_point(|reference| reference.line <= lines.end);
-    (first as u32..after as u32).map(RefId).filter(|id| {
+    facts.references_in(lines).filter(|id| {
         let within = facts.reference(*id).within;
         within.is_some_and(|inner| facts.lineage(inner).any(|outer| outer == symbol.id))
     })
