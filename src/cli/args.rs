@@ -232,6 +232,11 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// By which `setup` and `doctor` read the options in a client's config.
+    pub(super) fn definition() -> install::SharedOptions {
+        install::SharedOptions(leading_options())
+    }
+
     pub(super) fn budget(&self, default: Tokens) -> Budget {
         Budget::new(self.budget.unwrap_or(default), self.tokenizer.unwrap_or_default())
     }

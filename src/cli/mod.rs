@@ -87,7 +87,12 @@ fn dispatch(command: Command, options: &Options) -> Result<Outcome> {
         }
         Command::Setup(setup) => {
             let report = |text: &str| output::report(text, options).map(drop);
-            setup.run(&options.access()?, &options.server_flags(), report)?;
+            setup.run(
+                &options.access()?,
+                &options.server_flags(),
+                &Options::definition(),
+                report,
+            )?;
             Ok(Outcome::Answered)
         }
         Command::Doctor => doctor(options),
@@ -131,7 +136,7 @@ fn ask(tool: &dyn Tool, options: &Options) -> Result<Outcome> {
 
 fn doctor(options: &Options) -> Result<Outcome> {
     process::prepare_workers()?;
-    let findings = doctor::examine(&options.access()?, &options.place())?;
+    let findings = doctor::examine(&options.access()?, &options.place(), &Options::definition())?;
     if options.json {
         let mut rows = Rows::default();
         findings.iter().for_each(|finding| rows.push(finding));

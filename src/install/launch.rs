@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::clients::{Client, Layout, SERVER, Scope};
 use super::config::{self, Hook, Setting, Want};
-use super::options::ServerOptions;
+use super::options::{ServerOptions, SharedOptions};
 use super::program::{Program, shell_word, utf8};
 use super::trust;
 use crate::error::{Error, Result};
@@ -16,16 +16,24 @@ use crate::source::{Access, holds_home};
 pub(super) struct Launch {
     pub(super) command: String,
     pub(super) args: Vec<String>,
+    /// What `args` say.
+    pub(super) options: ServerOptions,
 }
 
 impl Launch {
     /// With no options.
     pub(super) fn plain(command: &str) -> Self {
-        Self { command: command.to_owned(), args: vec!["mcp".to_owned()] }
+        let options = ServerOptions { names_mcp: true, ..ServerOptions::default() };
+        Self { command: command.to_owned(), args: vec!["mcp".to_owned()], options }
     }
 
     /// What setup writes. `flags` are passed on to the server, with the roots.
-    pub(super) fn wanted(layout: &Layout, access: &Access, flags: &[String]) -> Result<Self> {
+    pub(super) fn wanted(
+        layout: &Layout,
+        access: &Access,
+        flags: &[String],
+        shared: &SharedOptions,
+    ) -> Result<Self> {
         let (client, program) = (layout.client, Program::find()?);
         // A project's config is shared, so it names no path of this machine unless it must.
         let by_name =
@@ -33,8 +41,8 @@ impl Launch {
         let command = if by_name { "speedread".to_owned() } else { program.path };
 
         // Running it again, as after an upgrade, must not lift an earlier confinement.
-        let earlier = Self::written(layout)?.unwrap_or_default();
-        let mut options = earlier.options();
+        let earlier = Self::written(layout, shared)?.unwrap_or_default();
+        let mut options = earlier.options;
         if !options.names_mcp
             && options.roots.is_empty()
             && access.roots.is_empty()
@@ -70,29 +78,24 @@ impl Launch {
         }
         options.flags.extend_from_slice(flags);
         let args = [vec!["mcp".to_owned()], options.words()].concat();
-        Ok(Self { command, args })
+        Ok(Self { command, options: ServerOptions::parse(&args, shared), args })
     }
 
     /// What the client's config says now, if it has an entry.
-    pub(super) fn written(layout: &Layout) -> Result<Option<Self>> {
-        let config = config::read(&layout.config)?;
-        let Some(entry) = config[layout.servers].get(SERVER) else { return Ok(None) };
-        let strings = |value: &Value| match value {
-            Value::String(text) => vec![text.clone()],
-            list => serde_json::from_value(list.clone()).unwrap_or_default(),
+    pub(super) fn written(layout: &Layout, shared: &SharedOptions) -> Result<Option<Self>> {
+        let Some(ServerEntry { command, args }) = ServerEntry::read(layout)? else {
+            return Ok(None);
         };
-        let mut words = strings(&entry["command"]).into_iter();
-        let command = words.next().unwrap_or_default();
-        Ok(Some(Self { command, args: words.chain(strings(&entry["args"])).collect() }))
+        Ok(Some(Self { command, options: ServerOptions::parse(&args, shared), args }))
     }
 
-    pub(super) fn options(&self) -> ServerOptions {
-        ServerOptions::parse(&self.args)
+    /// Whether the client's config can be read, and has an entry.
+    pub(super) fn is_written(layout: &Layout) -> bool {
+        ServerEntry::read(layout).is_ok_and(|entry| entry.is_some())
     }
 
     pub(super) fn starts_server(&self) -> bool {
-        let options = self.options();
-        options.names_mcp && !options.is_wrapped
+        self.options.names_mcp && !self.options.is_wrapped
     }
 
     pub(super) fn settings(&self, layout: &Layout) -> Vec<Setting> {
@@ -121,12 +124,32 @@ impl Launch {
         let program = word(&self.command);
         let call = if is_powershell && program.starts_with('\'') { "& " } else { "" };
         let options: String =
-            self.options().words().iter().map(|arg| format!(" {}", word(arg))).collect();
+            self.options.words().iter().map(|arg| format!(" {}", word(arg))).collect();
         let command = format!("{call}{program} hooks run{options}");
 
-        let written = Self::written(layout).ok().flatten().map(|launch| launch.command);
+        let written = ServerEntry::read(layout).ok().flatten().map(|entry| entry.command);
         let own = Program::find().ok().map(|program| program.path);
         let programs = written.iter().chain(&own).map(|path| word(path)).collect();
         Hook { command, programs }
+    }
+}
+
+/// The words of speedread's entry in a client's config.
+struct ServerEntry {
+    command: String,
+    args: Vec<String>,
+}
+
+impl ServerEntry {
+    fn read(layout: &Layout) -> Result<Option<Self>> {
+        let config = config::read(&layout.config)?;
+        let Some(entry) = config[layout.servers].get(SERVER) else { return Ok(None) };
+        let strings = |value: &Value| match value {
+            Value::String(text) => vec![text.clone()],
+            list => serde_json::from_value(list.clone()).unwrap_or_default(),
+        };
+        let mut words = strings(&entry["command"]).into_iter();
+        let command = words.next().unwrap_or_default();
+        Ok(Some(Self { command, args: words.chain(strings(&entry["args"])).collect() }))
     }
 }

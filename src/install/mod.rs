@@ -13,3 +13,5 @@ mod parts;
 mod program;
 pub(crate) mod setup;
 mod trust;
+
+pub(crate) use options::SharedOptions;

@@ -2,18 +2,6 @@
 
 use std::path::{Component, Path};
 
-/// The options that take a value.
-const WITH_VALUE: &[&str] = &[
-    "--root",
-    "--rev",
-    "--budget",
-    "--tokens",
-    "--tokenizer",
-    "--encoding",
-    "--color",
-    "--directory",
-    "-C",
-];
 /// The options that let the server read no more than it would without them.
 const HARMLESS: &[&str] = &[
     "--rev",
@@ -29,7 +17,25 @@ const HARMLESS: &[&str] = &[
     "-v",
 ];
 
-#[derive(Default)]
+/// The options that every command takes, as the command line defines them.
+pub(crate) struct SharedOptions(pub(crate) clap::Command);
+
+impl SharedOptions {
+    /// The option that is spelled so, such as `--root` or `-C`.
+    fn find(&self, name: &str) -> Option<&clap::Arg> {
+        self.0.get_arguments().find(|option| {
+            let longs = option.get_long_and_visible_aliases().unwrap_or_default();
+            name.strip_prefix("--").is_some_and(|long| longs.contains(&long))
+                || option.get_short().is_some_and(|short| name == format!("-{short}"))
+        })
+    }
+
+    fn takes_value(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|option| option.get_action().takes_values())
+    }
+}
+
+#[derive(Clone, Default)]
 pub(super) struct ServerOptions {
     /// Those of `--root`, and the folders after `mcp`.
     pub(super) roots: Vec<String>,
@@ -41,17 +47,15 @@ pub(super) struct ServerOptions {
 }
 
 impl ServerOptions {
-    pub(super) fn parse(args: &[String]) -> Self {
+    pub(super) fn parse(args: &[String], shared: &SharedOptions) -> Self {
         let mut options = Self::default();
         let mut words = args.iter();
         while let Some(word) = words.next() {
             let mut word = word.clone();
-            if WITH_VALUE.contains(&word.as_str()) {
+            if shared.takes_value(&word) {
                 word = format!("{word}={}", words.next().map_or("", String::as_str));
             }
-            let name = name_of(&word);
-            let is_known =
-                WITH_VALUE.contains(&name) || HARMLESS.contains(&name) || name == "--unrestricted";
+            let is_known = shared.find(name_of(&word)).is_some();
             if let Some(root) = word.strip_prefix("--root=") {
                 options.roots.push(root.to_owned());
             } else if is_known {

@@ -9,13 +9,13 @@ use crate::install::clients::{Client, Folders, Layout, SERVER, Scope, claude_set
 use crate::install::launch::Launch;
 use crate::install::parts::{Purpose, parts};
 use crate::install::program::{is_same_file, shell_word, speedread_on_path};
-use crate::install::{config, edit, trust};
+use crate::install::{SharedOptions, config, edit, trust};
 use crate::source::holds_home;
 
 /// The permission rule that names the plugin's server.
 const PLUGIN_RULE: &str = "mcp__plugin_speedread_speedread";
 
-pub(super) fn examine(project: &Path, folders: &Folders) -> Vec<Finding> {
+pub(super) fn examine(project: &Path, folders: &Folders, shared: &SharedOptions) -> Vec<Finding> {
     let (mut findings, mut not_set_up) = (Vec::new(), Vec::new());
     let mut unreadable = Vec::new();
     for client in Client::all() {
@@ -26,7 +26,7 @@ pub(super) fn examine(project: &Path, folders: &Folders) -> Vec<Finding> {
         layouts.dedup_by(|one, other| one.config == other.config);
         let mut found = Vec::new();
         for layout in &layouts {
-            match Launch::written(layout) {
+            match Launch::written(layout, shared) {
                 Ok(Some(launch)) => found.extend(examine_layout(layout, &launch, project, folders)),
                 Ok(None) => {}
                 // Only its author can say what a broken file should hold.
@@ -64,7 +64,7 @@ fn none_set_up(project: &Path, folders: &Folders) -> Finding {
     let is_set_up = |folder: &&Path| {
         let mut layouts =
             Client::all().map(|client| Layout::of(client, Scope::Project, folder, folders));
-        layouts.any(|layout| Launch::written(&layout).is_ok_and(|launch| launch.is_some()))
+        layouts.any(|layout| Launch::is_written(&layout))
     };
     match project.ancestors().skip(1).take_while(|folder| !holds_home(folder)).find(is_set_up) {
         Some(above) => {
@@ -82,7 +82,7 @@ fn examine_layout(
     project: &Path,
     folders: &Folders,
 ) -> Vec<Finding> {
-    let (name, mut options) = (layout.client.name(), launch.options());
+    let (name, mut options) = (layout.client.name(), launch.options.clone());
     // Setup refuses these, so it can mend nothing else until they are gone.
     let trusted = trust::refuse_widening(layout, &options, project)
         .and_then(|()| trust::refuse_shared_approval(layout, project, folders));

@@ -9,6 +9,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::clients::Folders;
+use super::options::SharedOptions;
 use crate::error::Result;
 use crate::index::{Index, StoreLocation};
 use crate::monitor::Monitor;
@@ -47,8 +48,12 @@ impl Finding {
     }
 }
 
-pub(crate) fn examine(access: &Access, place: &StoreLocation) -> Result<Vec<Finding>> {
-    let mut findings = clients::examine(&access.current, &Folders::find()?);
+pub(crate) fn examine(
+    access: &Access,
+    place: &StoreLocation,
+    shared: &SharedOptions,
+) -> Result<Vec<Finding>> {
+    let mut findings = clients::examine(&access.current, &Folders::find()?, shared);
     // An error names its own next step, such as the rule file to mend.
     findings.push(store(access, place).unwrap_or_else(|error| Finding::fault("folder", error)));
     Ok(findings)

@@ -9,6 +9,7 @@ use self::plan::Plan;
 use super::clients::{Client, Folders, Layout, Scope};
 use super::guidance;
 use super::launch::Launch;
+use super::options::SharedOptions;
 use super::parts::{Purpose, parts};
 use crate::error::{Error, Result};
 use crate::source::Access;
@@ -40,6 +41,7 @@ impl Setup {
         &self,
         access: &Access,
         flags: &[String],
+        shared: &SharedOptions,
         mut report: impl FnMut(&str) -> Result<()>,
     ) -> Result<()> {
         let folders = Folders::find()?;
@@ -51,11 +53,11 @@ impl Setup {
                 return Err(Error::new(format!("speedread has no hooks for {}", client.name()))
                     .hint("leave out --hooks, which is for claude, codex and gemini"));
             }
-            return report(&self.set_up(&layout, &folders, access, flags)?);
+            return report(&self.set_up(&layout, &folders, access, flags, shared)?);
         }
         let is_offered = |&client: &Client| {
             if self.remove {
-                Launch::written(&layout_of(client)).is_ok_and(|launch| launch.is_some())
+                Launch::is_written(&layout_of(client))
             } else {
                 client.is_installed(&folders)
             }
@@ -67,7 +69,7 @@ impl Setup {
         for client in offered {
             if choose::ask(client, self)? {
                 // A layout depends on the files that the client before it has written.
-                report(&self.set_up(&layout_of(client), &folders, access, flags)?)?;
+                report(&self.set_up(&layout_of(client), &folders, access, flags, shared)?)?;
             }
         }
         Ok(())
@@ -79,9 +81,13 @@ impl Setup {
         folders: &Folders,
         access: &Access,
         flags: &[String],
+        shared: &SharedOptions,
     ) -> Result<String> {
-        let launch =
-            if self.remove { Launch::default() } else { Launch::wanted(layout, access, flags)? };
+        let launch = if self.remove {
+            Launch::default()
+        } else {
+            Launch::wanted(layout, access, flags, shared)?
+        };
         let mut plan = Plan::new(layout, &access.current);
         let mut has_hooks = false;
         for part in parts(layout, &launch) {

@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
         let mut others = layouts.filter(|other| {
             other.config != self.layout.config
                 && other.approval.as_ref().is_some_and(|(path, _)| path == approval)
-                && Launch::written(other).is_ok_and(|launch| launch.is_some())
+                && Launch::is_written(other)
         });
         Ok(others.next().map(|other| other.config))
     }
