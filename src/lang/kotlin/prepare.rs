@@ -1,5 +1,7 @@
 //! Rewrites the everyday forms at which the grammar loses the rest of a class.
 
+use crate::lang::scanning::lines_with_starts;
+
 const SOFT_KEYWORDS: [&str; 16] = [
     "by", "get", "set", "final", "open", "inner", "actual", "expect", "override", "operator",
     "external", "internal", "abstract", "sealed", "inline", "suspend",
@@ -36,8 +38,7 @@ pub(super) fn prepare(text: &str, source: &mut [u8]) {
 
 /// Rewrites what Kotlin has gained since the grammar was written.
 fn rewrite_newer_forms(text: &str, source: &mut [u8]) {
-    let mut start = 0;
-    for line in text.split('\n') {
+    for (start, line) in lines_with_starts(text) {
         let shown = &mut source[start..start + line.len()];
         let code = line.trim_ascii();
         // A guard, as in `is Click if event.twice ->`, becomes one more condition.
@@ -75,7 +76,6 @@ fn rewrite_newer_forms(text: &str, source: &mut [u8]) {
                 shown[at..at + 2].copy_from_slice(b"00");
             }
         }
-        start += line.len() + 1;
     }
 }
 
@@ -83,8 +83,8 @@ fn rewrite_newer_forms(text: &str, source: &mut [u8]) {
 /// with a semicolon where the grammar would read on, as through an infix call.
 fn part_declarations(text: &str, source: &mut [u8]) {
     // The last line of code that is no lone annotation, and where it ends.
-    let (mut start, mut last, mut last_end) = (0, "", 0);
-    for line in text.split('\n') {
+    let (mut last, mut last_end) = ("", 0);
+    for (start, line) in lines_with_starts(text) {
         let code = line.trim_ascii();
         let is_lone = code.starts_with('@') && !has_word(code, &DECLARING);
         if !code.is_empty() && !code.starts_with(['/', '*']) && !is_lone {
@@ -104,7 +104,6 @@ fn part_declarations(text: &str, source: &mut [u8]) {
             }
             (last, last_end) = (code, start + line.len());
         }
-        start += line.len() + 1;
     }
 }
 
@@ -112,8 +111,7 @@ fn part_declarations(text: &str, source: &mut [u8]) {
 /// grammar wants a line end or a semicolon there. A brace that an earlier line opened may be any
 /// block's, and every block allows the semicolon.
 fn end_inline_members(text: &str, source: &mut [u8]) {
-    let mut start = 0;
-    for line in text.split('\n') {
+    for (start, line) in lines_with_starts(text) {
         // For each brace that this line has left open, whether it starts a type's body.
         let (mut bodies, mut head, mut is_quoted) = (Vec::new(), 0, false);
         let mut bytes = line.bytes().enumerate();
@@ -139,7 +137,6 @@ fn end_inline_members(text: &str, source: &mut [u8]) {
                 _ => {}
             }
         }
-        start += line.len() + 1;
     }
 }
 

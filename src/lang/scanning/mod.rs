@@ -23,6 +23,11 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::successors(line_at(0), move |line| line_at(line.end + 1))
 }
 
+/// Each line without its line feed, after the offset at which it starts.
+pub(super) fn lines_with_starts(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines(text).map(|line| (line.start, &text[line]))
+}
+
 /// Where `needle` next starts, or else the end of the text.
 pub(super) fn find(text: &str, from: usize, needle: &str) -> usize {
     let rest = text.as_bytes().get(from..).unwrap_or_default();

@@ -1,12 +1,13 @@
 //! Blanks the everyday forms at which the grammar loses the rest of a type.
 
+use crate::lang::scanning::lines_with_starts;
+
 /// The statements whose head ends with a brace. After `await`, the grammar takes that for a closure:
 /// `switch await self.state {`.
 const HEADS: [&str; 6] = ["switch ", "if ", "} else if ", "while ", "guard ", "for "];
 
 pub(super) fn prepare(text: &str, source: &mut [u8]) {
-    let mut start = 0;
-    for line in text.split('\n') {
+    for (start, line) in lines_with_starts(text) {
         let shown = &mut source[start..start + line.len()];
         let mut blank = |before: &str, form: &str, after: &str| {
             for (at, _) in line.match_indices(form) {
@@ -29,6 +30,5 @@ pub(super) fn prepare(text: &str, source: &mut [u8]) {
         if code.starts_with("case .") {
             blank("", "()", ":");
         }
-        start += line.len() + 1;
     }
 }

@@ -1,5 +1,7 @@
 //! Rewrites the everyday forms that the grammars take for errors.
 
+use crate::lang::scanning::lines_with_starts;
+
 pub(super) fn typescript(text: &str, source: &mut [u8]) {
     rewrite_type_imports(text, source);
     part_call_signatures(text, source);
@@ -54,8 +56,8 @@ fn replace_bare_ampersands(text: &str, source: &mut [u8]) {
 /// The grammar reads a generic call signature as type arguments of the member before it, unless a
 /// semicolon parts them.
 fn part_call_signatures(text: &str, source: &mut [u8]) {
-    let (mut start, mut follows_type) = (0, false);
-    for line in text.split('\n') {
+    let mut follows_type = false;
+    for (start, line) in lines_with_starts(text) {
         let code = line.split("//").next().unwrap_or(line).trim_ascii();
         let opens_generics =
             code.strip_prefix('<').is_some_and(|rest| !rest.starts_with([' ', '=', '<']));
@@ -67,6 +69,5 @@ fn part_call_signatures(text: &str, source: &mut [u8]) {
                 |c: char| c.is_alphanumeric() || matches!(c, '>' | ']' | ')' | '}' | '\'');
             follows_type = code.ends_with(ends_type) && !code.ends_with("=>");
         }
-        start += line.len() + 1;
     }
 }
