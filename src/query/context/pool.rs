@@ -104,13 +104,20 @@ impl<'a> Pool<'a> {
 
     /// Adds the definitions that the question names, wherever their files rank.
     pub(super) fn add_named(&mut self, admits: impl Fn(FileId) -> bool) -> Result<()> {
-        for identifier in &self.matches.topic.identifiers {
-            let marked = NAME_MARKS.map(|mark| format!("{}{mark}", identifier.text));
-            let mut spellings: Vec<&str> = marked.iter().map(String::as_str).collect();
-            spellings.push(&identifier.text);
+        let identifiers = &self.matches.topic.identifiers;
+        let spelled: Vec<_> =
+            identifiers.iter().map(|identifier| spellings(&identifier.text)).collect();
+        // One look-up serves them all: the catalog then knows each name's files.
+        let all: Vec<&str> = spelled.iter().flatten().map(String::as_str).collect();
+        self.catalog.files_defining(&all)?;
+        for spellings in &spelled {
+            let spellings: Vec<&str> = spellings.iter().map(String::as_str).collect();
             let mut files = self.catalog.files_defining(&spellings)?;
             files.retain(|&file| admits(file));
-            for &file in files.iter().filter(|_| files.len() <= MOST_NAMESAKES) {
+            if files.len() > MOST_NAMESAKES {
+                continue;
+            }
+            for file in files {
                 let Some(facts) = self.catalog.facts(file)? else { continue };
                 let named = facts
                     .definitions
@@ -286,6 +293,13 @@ impl OpenFile {
             clues.mark(Clue::Declaration, definition.form == Form::Declaration);
         }
     }
+}
+
+/// The names that an identifier in prose may stand for: `save`, `save!` and `save?`.
+fn spellings(identifier: &str) -> Vec<String> {
+    let mut names = vec![identifier.to_owned()];
+    names.extend(NAME_MARKS.map(|mark| format!("{identifier}{mark}")));
+    names
 }
 
 /// How many times the indentation deepens.
