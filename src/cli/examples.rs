@@ -169,7 +169,8 @@ Examples:
   speedread doctor --json";
 
 pub(super) const SETUP: &str = "\
---root, --rev, --budget, --tokenizer, --no-deps, --unrestricted and --no-store are passed on to the server.
+--root, --rev, --budget, --tokenizer, --encoding, --no-deps, --unrestricted and --no-store are passed on
+to the server.
 
 Examples:
   speedread setup

@@ -186,3 +186,18 @@ fn a_name_in_a_file_too_large_to_parse_is_mentioned() {
     assert_eq!(repo.run(&["callers", "pay"]).stdout, cold);
     assert!(!repo.run(&["callers", "other"]).stdout.contains("huge.py"));
 }
+
+#[test]
+fn the_help_of_setup_names_the_options_that_it_passes_on() {
+    let repo = Repo::new(FILES);
+    let help = repo.ask(&["setup", "--help"]);
+    let sentence = help.lines().find(|line| line.starts_with("--root, ")).unwrap();
+    let options =
+        "--rev=main --budget=900 --tokenizer=openai --encoding=latin1 --no-deps --no-store";
+    let config = repo.ask(&words(&format!("setup cursor --print {options}")));
+    for option in words(options) {
+        let name = option.split('=').next().unwrap();
+        assert!(config.contains(name), "{name} in {config}");
+        assert!(sentence.contains(name), "{name} in {sentence}");
+    }
+}
