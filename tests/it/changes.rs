@@ -352,7 +352,9 @@ fn what_is_not_checked_out_or_not_ours_is_no_change() {
     repo.write("in/nested/n.py", "N = 1\n");
     assert_eq!(changes(&repo, &[]), [""; 0]);
     assert_eq!(changes(&repo, &["HEAD~"]), ["out/c.py#C body"]);
-    assert!(repo.ask(&["diff"]).contains("not compared (ask with -C): in/nested"));
+    assert!(
+        repo.ask(&["diff"]).contains("not compared (ask with -C, or `root` in MCP): in/nested")
+    );
     assert!(repo.ask(&["read", "out/b.py@HEAD"]).ends_with("unchanged\n"));
     assert!(!repo.ask(&["log", "out/b.py"]).contains("uncommitted"));
 }

@@ -159,6 +159,35 @@ fn the_arguments_of_clients_own_tools_mean_the_same_here() {
 }
 
 #[test]
+fn a_hint_names_an_argument_that_a_call_can_send() {
+    let repo = Repo::new(&[("a.txt", "one(\ntwo\n"), ("b.bin", "\0three\n")]);
+    let mut client = Client::start(&repo);
+    let cases = [
+        (
+            json!({ "pattern": "\\ntwo" }),
+            "`multiline: true`",
+            json!({ "multiline": true }),
+            "a.txt",
+        ),
+        (json!({ "pattern": "one(" }), "`literal: true`", json!({ "literal": true }), "a.txt"),
+        (json!({ "pattern": "three" }), "--text", json!({ "text": true }), "b.bin"),
+        (
+            json!({ "pattern": "two", "type": "nonesuch" }),
+            "--glob",
+            json!({ "type": null, "glob": "*.txt" }),
+            "a.txt",
+        ),
+    ];
+    for (mut arguments, hint, mend, path) in cases {
+        let first = client.call("search", arguments.clone());
+        assert!(first.text.contains(hint), "{first:?}");
+        arguments.as_object_mut().unwrap().extend(mend.as_object().unwrap().clone());
+        let second = client.ask("search", arguments);
+        assert!(second.contains(&format!("==> {path}")), "{second}");
+    }
+}
+
+#[test]
 fn every_flag_of_a_command_is_an_argument_and_any_other_is_named() {
     let text = "rate\nRates\nprint(\"a\\n\")\n";
     let repo = Repo::new(&[("a.py", text), ("a.txt", text), (".gitignore", "out/\n")]);

@@ -191,6 +191,8 @@ fn the_index_is_a_revision() {
     repo.write("a.py", version(1));
     let answer = repo.ask(&["diff", "a.py"]);
     assert!(answer.contains("unchanged\n[the index holds another version of a.py;"), "{answer}");
+    assert!(answer.contains("`read .@HEAD..staged` shows it"), "{answer}");
+    assert!(repo.ask(&["read", ".@HEAD..staged"]).contains("+    return 2"));
 }
 
 #[test]

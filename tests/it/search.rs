@@ -151,7 +151,7 @@ fn bad_input_names_the_next_step() {
         (&["rate("], 2, "unclosed group; escape it, or search for literal text (-F"),
         (&[r"a\nb"], 2, "pass -U"),
         (&[&long], 2, "16 KiB"),
-        (&["rate", "-t", "nonesuch"], 2, "pass -g"),
+        (&["rate", "-t", "nonesuch"], 2, "pass --glob"),
         (&["rate", "shop/txa.py"], 2, "shop/tax.py"),
         (&["rate", "nonesuch", "tests"], 2, "assert rate(5)"),
         (&["rate", "-g", "*.zig"], 1, "no files to search"),

@@ -85,8 +85,10 @@ pub(crate) fn in_paths(
     });
     let foreign: Vec<_> = foreign.map(|folder| display_path(folder.as_ref())).collect();
     if !foreign.is_empty() {
-        notes
-            .push(format!("other repositories, not compared (ask with -C): {}", foreign.join(" ")));
+        notes.push(format!(
+            "other repositories, not compared (ask with -C, or `root` in MCP): {}",
+            foreign.join(" ")
+        ));
     }
     let subject = Subject::Paths(paths.iter().map(|path| path.as_str().into()).collect());
     Ok(Changes { notes, ..Changes::new(sides, subject, files) })

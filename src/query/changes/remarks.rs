@@ -147,7 +147,9 @@ fn on_what_is_staged(
     let changed = pairs.iter().filter(|pair| filter.admits(pair.path())).count();
     if !third_versions.is_empty() {
         let paths = named(&third_versions);
-        notes.push(format!("the index holds another version of {paths}; `diff --staged` shows it"));
+        notes.push(format!(
+            "the index holds another version of {paths}; `read .@HEAD..staged` shows it"
+        ));
     } else if (1..changed).contains(&wholly_staged.len()) {
         notes.push(format!("only part of this is staged: {}", named(&wholly_staged)));
     }

@@ -47,7 +47,7 @@ impl Scope {
             }
             if std::path::Path::new(&*display_path(folder.as_ref())).is_absolute() {
                 let error = Error::new(format!("{path} is outside the root"));
-                return Err(error.hint(format!("map it with -C {path}")));
+                return Err(error.hint(format!("map it with -C {path}, or as `root` in MCP")));
             }
         }
         Ok(Self { folder: "".into(), files: target::file_ids(reader, path)?, is_folder: false })

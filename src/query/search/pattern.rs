@@ -92,7 +92,7 @@ impl Pattern {
     fn explain(&self, error: &grep_regex::Error) -> Error {
         if matches!(error.kind(), grep_regex::ErrorKind::NotAllowed(_)) {
             return Error::new("the pattern holds a line break")
-                .hint("pass -U to match across lines");
+                .hint("to match across lines, pass -U, or `multiline: true` in MCP");
         }
         // The engine's own message draws the pattern inside a group that the user never typed.
         let fault = |text: &String| match ParserBuilder::new().utf8(false).build().parse(text) {
@@ -107,7 +107,7 @@ impl Pattern {
         match self.alternatives.iter().find_map(fault).filter(|_| !self.literal) {
             Some((cause, span)) => {
                 Error::new(format!("invalid regex at character {}: {cause}", span.start.column))
-                    .hint("escape it, or search for literal text (-F, or `literal` in MCP)")
+                    .hint("escape it, or search for literal text (-F, or `literal: true` in MCP)")
             }
             None => Error::new(format!("cannot use the pattern: {error}")).hint("simplify it"),
         }

@@ -175,6 +175,6 @@ fn types(scope: &Scope) -> Result<Option<Types>> {
     for name in &scope.excluded_types {
         builder.negate(name);
     }
-    let hint = "the types are ripgrep's, such as rust, py, go, ts and c; or pass -g '*.EXT'";
+    let hint = "the types are ripgrep's, such as rust, py, go, ts and c; or pass --glob '*.EXT'";
     builder.build().map(Some).map_err(|error| Error::new(error).hint(hint))
 }

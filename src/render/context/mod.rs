@@ -124,7 +124,10 @@ impl Context {
     fn notes(&self) -> Vec<String> {
         let mut notes = notes(&self.caveats);
         if self.chances.is_empty() && notes.is_empty() {
-            notes.push("only paths match; related --query lists them".to_owned());
+            notes.push(
+                "only paths match; related --query lists them (in MCP, map with view files)"
+                    .to_owned(),
+            );
         }
         notes
     }

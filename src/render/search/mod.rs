@@ -110,7 +110,7 @@ impl Listing {
         } else if matches.request.wanted == Wanted::Unmatching {
             "every text file has a match\n".to_owned()
         } else if matches.binaries.iter().any(|binary| binary.matches) {
-            "no matches in text; -a searches binary files as text\n".to_owned()
+            "no matches in text; --text searches binary files as text\n".to_owned()
         } else if let Some(advice) = matches.advice() {
             format!("no matches; {advice}\n")
         } else {
