@@ -117,7 +117,9 @@ pub(super) fn replace(path: &Path, text: &str, mode: u32) -> Result<()> {
 
 /// Makes a folder and those above it, each with the owner of its parent.
 pub(super) fn create_folders(folder: &Path) -> io::Result<()> {
-    if let Some(parent) = folder.parent().filter(|_| !folder.is_dir()) {
+    if !folder.is_dir()
+        && let Some(parent) = folder.parent()
+    {
         create_folders(parent)?;
         fs::create_dir_all(folder)?;
         copy_owner(parent, folder);

@@ -40,7 +40,9 @@ impl Answer for Listing {
                 "handler": handler,
             }));
         }
-        rows.notes.extend(self.routes.is_empty().then(|| NONE.to_owned()));
+        if self.routes.is_empty() {
+            rows.notes.push(NONE.to_owned());
+        }
         rows
     }
 

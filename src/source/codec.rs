@@ -77,7 +77,7 @@ impl Writer {
     }
 
     fn record(&mut self, record: &Record) {
-        let learned = record.proven_blob().filter(|_| !record.clean);
+        let learned = if record.clean { None } else { record.proven_blob() };
         let stamped = record.stamp.is_sure() || record.size > 0;
         let flag = |flag: u8, is_set: bool| if is_set { flag } else { 0 };
         let state = flag(CLEAN, record.clean) | flag(STAGED, record.staged);

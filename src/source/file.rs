@@ -121,7 +121,7 @@ impl File {
 
     /// The blob id, if what is learned of this file may be kept and looked up under it.
     pub(crate) fn storable_blob(&self) -> Option<BlobId> {
-        self.blob().filter(|_| self.clearance.may_store())
+        if self.clearance.may_store() { self.blob() } else { None }
     }
 
     /// The SHA-256 of a file's bytes on disk, by which LFS names it.

@@ -110,7 +110,8 @@ impl Folder {
 
     pub(super) fn file(&self, name: &[u8]) -> Option<&Record> {
         let at = partition_point(self.files.len(), |file| self.name(file) < name);
-        self.files.get(at).filter(|_| self.name(at) == name)
+        let record = self.files.get(at)?;
+        (self.name(at) == name).then_some(record)
     }
 
     pub(super) fn child(&self, name: &[u8]) -> Option<&Arc<Self>> {
@@ -141,7 +142,7 @@ impl Record {
 
     /// The id of any file that has this stamp.
     pub(super) fn proven_blob(&self) -> Option<BlobId> {
-        self.blob().filter(|_| !self.was_overtaken())
+        if self.was_overtaken() { None } else { self.blob() }
     }
 
     /// Whether this record describes a file that has this stamp now.

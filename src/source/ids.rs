@@ -38,7 +38,10 @@ impl Etag {
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let is_etag = text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        u64::from_str_radix(text, 16).ok().filter(|_| is_etag).map(Self)
+        if !is_etag {
+            return None;
+        }
+        u64::from_str_radix(text, 16).ok().map(Self)
     }
 }
 

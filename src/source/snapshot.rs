@@ -235,7 +235,7 @@ impl Snapshot {
                     size: record.size,
                     stamp: record.stamp,
                     blob: record.proven_blob(),
-                    staged: record.listed.filter(|_| record.staged),
+                    staged: if record.staged { record.listed } else { None },
                     otherwise: record.listed.map_or(Naming::Hashed(*hash), Naming::Near),
                 };
                 File::on_disk(path, seen, clearance, self.encoding)

@@ -283,8 +283,10 @@ impl Workspace {
         blob: BlobId,
         rules: &CommittedRules,
     ) -> Option<File> {
-        let git =
-            self.git().ok().filter(|_| repository_path.split_str("/").all(paths::is_plain_name))?;
+        if !repository_path.split_str("/").all(paths::is_plain_name) {
+            return None;
+        }
+        let git = self.git().ok()?;
         let path = git.top.join(paths::to_path(repository_path));
         self.bounds.check(&path, Route::Commit, &path).ok()?;
         let clearance = self.withholding().clear_under(rules, &path);

@@ -147,7 +147,7 @@ impl Tool for Search {
             }
         };
         // Bare paths and counts are read by programs, which expect nothing else.
-        let pattern = self.pattern.as_deref().filter(|_| self.output() != Output::Files);
+        let pattern = if self.output() == Output::Files { None } else { self.pattern.as_deref() };
         let routes = named_in(reader, pattern.unwrap_or_default())?;
         let answer = WithRoutes { routes, answer: &Listing { matches, detail } };
         let mut reply = reader.monitor.time("layout", || delivery.reply(&answer));

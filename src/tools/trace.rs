@@ -134,7 +134,7 @@ impl Trace {
                 return Ok(delivery.reply(&Diagram::of_chains(&routes, &routes)));
             }
             let wants_code = output == Output::Symbols && !delivery.json;
-            let code = wants_code.then(|| routes.code(reader)).transpose()?;
+            let code = if wants_code { Some(routes.code(reader)?) } else { None };
             return Ok(delivery.reply(&Chained { routes, code }));
         }
         let row = if output == Output::Files { Row::File } else { Row::Definition };

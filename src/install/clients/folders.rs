@@ -35,12 +35,15 @@ impl Folders {
 
     /// The build from Microsoft's store has a private copy of `%APPDATA%`.
     pub(super) fn claude_desktop(&self) -> PathBuf {
-        let local = path_in("LOCALAPPDATA").filter(|_| cfg!(windows));
-        let packages = local.and_then(|local| local.join("Packages").read_dir().ok());
-        for package in packages.into_iter().flatten().flatten() {
-            let folder = package.path().join("LocalCache/Roaming/Claude");
-            if package.file_name().to_string_lossy().starts_with("Claude_") && folder.is_dir() {
-                return folder;
+        if cfg!(windows)
+            && let Some(local) = path_in("LOCALAPPDATA")
+            && let Ok(packages) = local.join("Packages").read_dir()
+        {
+            for package in packages.flatten() {
+                let folder = package.path().join("LocalCache/Roaming/Claude");
+                if package.file_name().to_string_lossy().starts_with("Claude_") && folder.is_dir() {
+                    return folder;
+                }
             }
         }
         self.applications.join("Claude")

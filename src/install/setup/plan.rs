@@ -108,9 +108,10 @@ impl<'a> Plan<'a> {
         };
         let access = Access { current: self.project.to_owned(), ..Access::default() };
         let workspace = Workspace::open(&access)?;
-        let Some(git) = workspace.common_dir().filter(|_| self.is_in_project(path)) else {
+        let Some(git) = workspace.common_dir() else { return Ok(()) };
+        if !self.is_in_project(path) {
             return Ok(());
-        };
+        }
         let rule = Content::IgnoreRule(format!("**/{}", utf8(name)?.replace('\\', "/")));
         let part = Part::new(Purpose::Upkeep, git.join("info/exclude"), rule);
         let Edit { before, after, .. } = &self.files[place].0;

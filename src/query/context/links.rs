@@ -151,7 +151,9 @@ impl<'a> Linker<'a> {
             let name = facts.reference(id).name;
             if worthy.len() < MOST_NAMES && names.insert(name) {
                 let definers = self.catalog.files_defining(&[facts.name(name)])?.len();
-                worthy.extend((1..=MOST_DEFINERS).contains(&definers).then_some(id));
+                if (1..=MOST_DEFINERS).contains(&definers) {
+                    worthy.push(id);
+                }
             }
         }
         worthy.sort_unstable();

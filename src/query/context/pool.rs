@@ -257,9 +257,12 @@ impl OpenFile {
         facts: &Facts,
         topic: &Topic,
     ) {
+        if candidate.echo.is_silent() {
+            return;
+        }
         let all: f32 = topic.identifiers.iter().map(|identifier| identifier.worth).sum();
         let own = candidate.whole_definition().map(|id| facts.name(facts.definition(id).name));
-        for identifier in topic.identifiers.iter().filter(|_| !candidate.echo.is_silent()) {
+        for identifier in &topic.identifiers {
             let share = identifier.worth / all.max(f32::MIN_POSITIVE);
             if own.is_some_and(|own| own.trim_end_matches(NAME_MARKS) == identifier.text) {
                 candidate.clues.add(Clue::IsNamed, share);

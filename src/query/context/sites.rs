@@ -155,17 +155,19 @@ impl<'a> Sites<'a> {
         }
         let snapshot = self.catalog.snapshot();
         files.retain(|&file| Role::of(snapshot.path(file)) == Role::Source && (self.admits)(file));
+        if files.len() > MOST_FILES {
+            return Ok(Vec::new());
+        }
         let mut mentions = Vec::new();
-        for &file in files.iter().filter(|_| files.len() <= MOST_FILES) {
+        for file in files {
             let Ok(document) = self.catalog.document(file) else { continue };
             let Some((text, facts)) = document.source() else {
                 continue;
             };
-            let Some(id) =
-                facts.names.find(name).filter(|_| facts.language.is_code() && !facts.generated)
-            else {
+            if !facts.language.is_code() || facts.generated {
                 continue;
-            };
+            }
+            let Some(id) = facts.names.find(name) else { continue };
             let uses = facts
                 .references
                 .iter()

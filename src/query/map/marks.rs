@@ -69,9 +69,10 @@ pub(super) fn screens(catalog: &Catalog<'_>, files: &[FileId]) -> Result<Vec<Mar
         let is_screen = |(mark, ending): &(&str, &str)| {
             facts.name(definition.name).ends_with(ending) && first_mark(head, &[mark]).is_some()
         };
-        let place =
-            marks.iter().position(is_screen).filter(|_| !definition.private && is_top(facts, id));
-        place.map(Strength::of_mark)
+        if definition.private || !is_top(facts, id) {
+            return None;
+        }
+        marks.iter().position(is_screen).map(Strength::of_mark)
     })
 }
 

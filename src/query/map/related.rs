@@ -64,7 +64,8 @@ pub(crate) fn related(
     }
     let mut files = scaled(sums.into_iter().collect());
     files.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    let mut caveats = Caveats::of(&ranker.coverage, matches.as_ref().filter(|_| query.is_some()));
+    let of_query = if query.is_some() { matches.as_ref() } else { None };
+    let mut caveats = Caveats::of(&ranker.coverage, of_query);
     caveats.oversized = oversized(reader.catalog()?, snapshot.ids().filter(|file| admits(*file)));
     Ok(Related { snapshot, files, caveats })
 }

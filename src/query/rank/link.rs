@@ -177,12 +177,17 @@ impl Linker<'_> {
     /// lies many folders off the user's path loses to one that is nearer.
     fn nearness(&self, user: &User<'_>, home: &Node, is_private: bool) -> f32 {
         let imports = |folder| user.imported.contains(&(folder, home.stem));
-        let (public, private) = match () {
-            () if home.file == user.node.file => return 1.0,
-            () if imports(Some(home.folder)) => (0.9, 0.9),
-            () if home.place == user.node.place || imports(None) => (0.9, 0.8),
-            () if user.endings.contains(&home.folder) => (0.7, 0.7),
-            () => (0.6, 0.45),
+        if home.file == user.node.file {
+            return 1.0;
+        }
+        let (public, private) = if imports(Some(home.folder)) {
+            (0.9, 0.9)
+        } else if home.place == user.node.place || imports(None) {
+            (0.9, 0.8)
+        } else if user.endings.contains(&home.folder) {
+            (0.7, 0.7)
+        } else {
+            (0.6, 0.45)
         };
         let (ours, theirs) = (self.snapshot.path(user.node.file), self.snapshot.path(home.file));
         let shared = ours.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count();

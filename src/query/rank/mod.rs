@@ -52,7 +52,7 @@ pub(crate) struct Ranked {
 pub(crate) fn warm(reader: &Reader<'_>) -> Result<Vec<Vec<u8>>> {
     let ranker = Ranker::new(reader)?;
     ranker.overall(0)?;
-    Ok(ranker.is_whole().then(|| ranker.key()).into_iter().collect())
+    Ok(if ranker.is_whole() { vec![ranker.key()] } else { Vec::new() })
 }
 
 impl<'r, 'a> Ranker<'r, 'a> {
@@ -66,7 +66,7 @@ impl<'r, 'a> Ranker<'r, 'a> {
     /// What the code as a whole leans on, with at least the `most` best definitions.
     pub(crate) fn overall(&self, most: usize) -> Result<Ranks> {
         let keeps = most <= KEPT && self.is_whole();
-        let stored = keeps.then(|| self.reader.index.derived(&self.key())).flatten();
+        let stored = if keeps { self.reader.index.derived(&self.key()) } else { None };
         if let Some(ranks) = stored.and_then(|bytes| packed::unpack_ranks(&bytes, &self.nodes)) {
             return Ok(ranks);
         }

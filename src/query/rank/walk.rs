@@ -142,10 +142,12 @@ impl<'a> Walk<'a> {
 
 /// How much a newcomer learns from seeing it, beside a public function of the source.
 fn interest(symbol: Symbol, role: Role) -> f32 {
-    let kind = match () {
-        () if symbol.is(Symbol::TYPE) => 1.25,
-        () if symbol.is(Symbol::CALLABLE) => 1.0,
-        () => 0.5,
+    let kind = if symbol.is(Symbol::TYPE) {
+        1.25
+    } else if symbol.is(Symbol::CALLABLE) {
+        1.0
+    } else {
+        0.5
     };
     let reach = if symbol.is(Symbol::PRIVATE) { 0.6 } else { 1.0 };
     // Aliases, error types and getters are used everywhere, and explain little.

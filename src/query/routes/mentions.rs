@@ -57,11 +57,10 @@ fn string_in(
     keys: &[&str],
 ) -> Result<Option<String>> {
     let document = catalog.document(symbol.file)?;
-    let Some(text) =
-        document.content.text().filter(|_| document.facts.as_ref() == Some(&symbol.facts))
-    else {
+    if document.facts.as_ref() != Some(&symbol.facts) {
         return Ok(None);
-    };
+    }
+    let Some(text) = document.content.text() else { return Ok(None) };
     let Some((key, later_keys)) = keys.split_first() else {
         return Ok(
             assigned_string(&symbol.facts.signature(symbol.id, text.as_str())).map(str::to_owned)

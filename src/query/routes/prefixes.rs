@@ -128,19 +128,19 @@ impl<'a> Prefixes<'a> {
     /// Empty only in a circle of mounts.
     fn below(&self, file: FileId, router: &RouterRef, depth: u8) -> Result<Vec<String>> {
         let nodes = self.nodes(file, router, MAX_NAMES)?;
-        let inherited =
-            if let RouterRef::Inherited(inherited) = router { Some(inherited) } else { None };
-        if let Some(inherited) = inherited.filter(|_| nodes.is_empty()) {
+        if nodes.is_empty()
+            && let RouterRef::Inherited(inherited) = router
+        {
             return Ok(vec![inherited.otherwise.clone()]);
         }
-        let Some(depth) = depth.checked_sub(1).filter(|_| !nodes.is_empty()) else {
+        if nodes.is_empty() || depth == 0 {
             return Ok(vec![UNKNOWN.to_owned()]);
-        };
+        }
         let mut all = Vec::new();
         for node in nodes {
-            all.extend(self.of_node(node, depth)?);
+            all.extend(self.of_node(node, depth - 1)?);
         }
-        if let Some(inherited) = inherited {
+        if let RouterRef::Inherited(inherited) = router {
             all = all.iter().map(|prefix| with_tokens(prefix, &inherited.tokens)).collect();
         }
         Ok(distinct(all))

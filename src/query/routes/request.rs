@@ -68,10 +68,11 @@ impl<'a> Request<'a> {
         // Rails serves `/stories/7.json` by the route of `/stories/7`.
         let without_format = self.path.rsplit_once('.').map(|(path, _)| path);
         let fit = |route: &Route| {
-            pattern::fit(&route.path, self.path).max(without_format.and_then(|path| {
-                pattern::fit(&route.path, path)
-                    .filter(|_| matches!(route.handler, Handler::Member(_)))
-            }))
+            let as_typed = pattern::fit(&route.path, self.path);
+            match (without_format, &route.handler) {
+                (Some(path), Handler::Member(_)) => as_typed.max(pattern::fit(&route.path, path)),
+                _ => as_typed,
+            }
         };
         let rank = |route: &'r Route| {
             let fit = fit(route).filter(|fit| !fit.is_mere_guess(&route.path))?;

@@ -104,7 +104,9 @@ impl Pattern {
             }
             _ => None,
         };
-        match self.alternatives.iter().find_map(fault).filter(|_| !self.literal) {
+        let first_fault =
+            if self.literal { None } else { self.alternatives.iter().find_map(fault) };
+        match first_fault {
             Some((cause, span)) => {
                 Error::new(format!("invalid regex at character {}: {cause}", span.start.column))
                     .hint("escape it, or search for literal text (-F, or `literal: true` in MCP)")

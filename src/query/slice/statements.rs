@@ -130,7 +130,8 @@ impl<'a> Cutter<'a> {
             let last = if row.is_blank {
                 line
             } else if row.is_code() {
-                let owner = previous.filter(|_| starts_clause(row.code)).unwrap_or(parent);
+                let owner =
+                    if starts_clause(row.code) { previous.unwrap_or(parent) } else { parent };
                 previous = Some(self.statements.len());
                 self.statement(Lines::new(line, lines.end), owner, depth)
             } else {
@@ -162,9 +163,9 @@ impl<'a> Cutter<'a> {
         let head = Lines::new(rest.start, self.head_end(rest));
         let indent = self.row(rest.start).indent;
         let mut body = Lines::new(head.end + 1, head.end);
-        for line in (head.end + 1..=rest.end).take_while(|_| depth < DEEPEST) {
+        for line in head.end + 1..=rest.end {
             let row = self.row(line);
-            if row.is_code() && row.indent <= indent {
+            if depth >= DEEPEST || (row.is_code() && row.indent <= indent) {
                 break;
             }
             if !row.is_blank && row.indent > indent {

@@ -124,7 +124,9 @@ pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
             let definition = facts.definition(id);
             definition.kind == Kind::Section && slug(facts.name(definition.name)) == wanted
         };
-        found.extend(facts.definition_ids().filter(|_| !wanted.is_empty()).filter(is_linked));
+        if !wanted.is_empty() {
+            found.extend(facts.definition_ids().filter(is_linked));
+        }
     }
     found.sort_by_key(|&id| facts.definition(id).form == Form::Declaration);
     found

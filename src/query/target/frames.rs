@@ -53,5 +53,8 @@ pub(crate) fn framed(reader: &Reader<'_>, target: &Target) -> Result<Option<File
     let sharing: Vec<_> = sharing.collect();
     let most = sharing.iter().map(|(shared, _)| *shared).max();
     let mut best = sharing.into_iter().filter(|(shared, _)| Some(*shared) == most);
-    Ok(best.next().filter(|_| best.next().is_none()).map(|(_, file)| file))
+    match (best.next(), best.next()) {
+        (Some((_, only)), None) => Ok(Some(only)),
+        _ => Ok(None),
+    }
 }

@@ -138,7 +138,9 @@ pub(crate) fn lookalikes(reader: &Reader<'_>, likeness: &Likeness) -> Result<Vec
         reader.monitor.check().ok()?;
         let source = snapshot.file(file);
         let is_code = Extractor::for_path(source.path()).language().is_code();
-        (is_code && source.size().ok()? <= MAX_WHOLE_FILE).then_some(())?;
+        if !is_code || source.size().ok()? > MAX_WHOLE_FILE {
+            return None;
+        }
         let content = source.read().ok()?;
         let (only_used, resemblance) = best_word(content.text()?.as_str(), &pattern, likeness)?;
         Some(Lookalike { only_used, resemblance, file })

@@ -51,8 +51,9 @@ pub(crate) fn no_such_name_in(
         close.first().is_some_and(|(distance, _)| distance.near <= Resemblance::Typo(1));
     // An inherited or imported name is defined in another file.
     let is_elsewhere = !is_certain && facts.language.is_code();
-    let elsewhere = is_elsewhere.then(|| namesakes(reader, &wanted).ok()).flatten();
-    offering(error, elsewhere.into_iter().flatten().take(OFFERS - 1).chain(here), || {
+    let elsewhere =
+        if is_elsewhere { namesakes(reader, &wanted).unwrap_or_default() } else { Vec::new() };
+    offering(error, elsewhere.into_iter().take(OFFERS - 1).chain(here), || {
         format!("`read {shown} --mode outline` lists what it defines")
     })
 }
@@ -218,9 +219,11 @@ pub(super) fn closest_paths(snapshot: &Snapshot, typed: &BStr) -> Vec<String> {
         let (folder, name) = split(lower.trim_end_matches('/'));
         let name_distance = if stem(name) == stem(typed_name) {
             usize::from(name != typed_name)
+        } else if stem(typed_name).len() > 2 {
+            slips(typed_name, name)?
         } else {
             // An extension is no evidence: `a.py` is one slip from `b.py`.
-            slips(typed_name, name).filter(|_| stem(typed_name).len() > 2)?
+            return None;
         };
         let folder_distance = match folder.strip_suffix(typed_folder) {
             Some("") => 0,

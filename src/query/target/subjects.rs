@@ -51,7 +51,8 @@ pub(crate) fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Subje
         Error::new(format!("{} is binary", display_path(file.path()))).hint("give its path alone")
     })?;
     let id = match &name {
-        Some(name) => named(facts, name).first().copied().filter(|_| facts.find(name).is_empty()),
+        Some(name) if facts.find(name).is_empty() => named(facts, name).first().copied(),
+        Some(_) => None,
         None => in_file(reader, file.path(), facts, &target.part)?.first().copied(),
     };
     Ok(vec![Subject { path, symbol: id.map(|id| facts.qualified(id)).or(name) }])

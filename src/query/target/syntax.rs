@@ -109,7 +109,10 @@ fn at_commit(text: &str, world: &dyn World) -> Option<Target> {
         return existing(Some(rev), rest, world).or_else(|| Some(guess(Some(rev), rest, world)));
     }
     let (rev, rest) = splits().next().filter(|(_, rest)| !rest.starts_with(['/', '\\']))?;
-    let target = existing(None, rest, world).filter(|_| !rest.is_empty())?;
+    if rest.is_empty() {
+        return None;
+    }
+    let target = existing(None, rest, world)?;
     (!world.has_path(None, rev)).then(|| Target { rev: Some(rev.to_owned()), ..target })
 }
 
@@ -140,7 +143,10 @@ fn guess(rev: Option<&str>, text: &str, world: &dyn World) -> Target {
             None if rest.starts_with("::") => path.contains(['/', '.']),
             None => !path.is_empty() && !rest.starts_with("#/"),
         };
-        Some((path, suffix(rest, world).filter(|_| plausible)?))
+        if !plausible {
+            return None;
+        }
+        Some((path, suffix(rest, world)?))
     });
     let (path, (mut part, since)) = split.unwrap_or((text, (Part::Whole, None)));
     let place = match &mut part {

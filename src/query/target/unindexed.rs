@@ -19,8 +19,10 @@ pub(crate) fn defining(reader: &Reader<'_>, files: Vec<File>, name: &str) -> Res
         }
         let content = file.read()?;
         let holds_name = content.text().is_some_and(|text| text.as_str().contains(own));
-        let facts =
-            holds_name.then(|| reader.index.facts(file.path(), &content, reader.monitor)).flatten();
+        if !holds_name {
+            return Ok(None);
+        }
+        let facts = reader.index.facts(file.path(), &content, reader.monitor);
         Ok(facts.and_then(|facts| {
             let definition = facts.definition(*named(&facts, name).first()?);
             // Everything in a dependency is vendored, so only its own name tells its role.

@@ -76,12 +76,12 @@ fn summary(file: &FileChange, sides: &Sides) -> String {
         file.old_path.iter().map(|old| format!("renamed from {}", display_path(old.as_ref()))),
     );
     let unshown = file.status == Status::Removed && file.removed > 0 && file.hunks.is_empty();
-    parts.extend(match sides.old.prefix().filter(|_| unshown) {
-        Some(prefix) => {
+    parts.extend(match sides.old.prefix() {
+        Some(prefix) if unshown => {
             let lines = counted(file.removed as usize, "line");
             Some(format!("{prefix}{} had {lines}", display_path(file.path.as_ref())))
         }
-        None => line_counts(file.added, file.removed),
+        _ => line_counts(file.added, file.removed),
     });
     parts.extend(file.remark.iter().map(|remark| harmless(remark).into_owned()));
     parts.join(", ")

@@ -170,12 +170,10 @@ impl<'a> Layout<'a> {
         let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
         if !counts.is_empty() {
             let _ =
-                writeln!(out, "[{} not shown: {}]", counts.join(" and "), self.way_on(symbols > 0));
+                writeln!(out, "[{} not shown: {}]", counts.join(" and "), self.next_step(symbols));
         }
         if !self.tests.is_empty() {
-            let (named, rest) = self.tests.split_at(plan.tests.min(self.tests.len()));
-            let more = (!rest.is_empty()).then(|| format!("{} more (diff --json)", rest.len()));
-            let named: Vec<_> = named.iter().cloned().chain(more).collect();
+            let named = symbols::first_and_count(&self.tests, plan.tests);
             let _ = writeln!(out, "==> tests that reach these changes: {}", named.join(" "));
         }
         out.push_str(&symbols::untested(&self.changes.files, plan.tests));
@@ -185,7 +183,8 @@ impl<'a> Layout<'a> {
         out
     }
 
-    fn way_on(&self, symbols_too: bool) -> String {
+    /// What to ask for, to see what was left out.
+    fn next_step(&self, symbols_left_out: usize) -> String {
         let range = &self.changes.sides.range;
         match (&self.changes.subject, &self.blocks[..]) {
             (Subject::Symbol(name), [block]) => {
@@ -195,7 +194,7 @@ impl<'a> Layout<'a> {
                     harmless(name)
                 )
             }
-            (Subject::File, [block]) if symbols_too => {
+            (Subject::File, [block]) if symbols_left_out > 0 => {
                 format!("{}@{range} with a larger budget", display_path(block.file.path.as_ref()))
             }
             (Subject::File, [block]) => {

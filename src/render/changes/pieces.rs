@@ -124,7 +124,10 @@ fn target(hunk: &Hunk, file: &FileChange, changes: &Changes) -> String {
     }
     let old_path = display_path(file.old_path.as_ref().unwrap_or(&file.path).as_ref());
     let lines = |prefix: Option<String>, path: &str, lines: Lines| {
-        Some(lines_target(&(prefix.filter(|_| lines.count() > 0)? + path), lines))
+        if lines.count() == 0 {
+            return None;
+        }
+        Some(lines_target(&(prefix? + path), lines))
     };
     lines(sides.new.prefix(), &path, hunk.new)
         .or_else(|| lines(sides.old.prefix(), &old_path, hunk.old))

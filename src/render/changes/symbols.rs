@@ -98,7 +98,7 @@ fn entry(
     let at_risk = [change].into_iter().chain(members.iter().copied());
     let at_risk: Vec<_> = at_risk.filter(|change| !change.callers.is_empty()).collect();
     for &member in &at_risk {
-        detailed.push_str(&callers(member, !std::ptr::eq(member, change)));
+        detailed.push_str(&callers(member, change));
     }
     if !at_risk.is_empty() {
         let count = at_risk.iter().map(|change| change.callers.len()).sum();
@@ -154,22 +154,33 @@ fn what(file: &FileChange, change: &SymbolChange) -> String {
     }
 }
 
-fn signatures(old: &str, new: &str) -> String {
-    let long = old.len() + new.len() > SHORT_SIGNATURES;
-    match long.then(|| words::difference(old, new, 24)).flatten() {
-        Some(words) => format!("`{words}`"),
-        None => format!("`{}` → `{}`", window(old, 0, 300), window(new, 0, 300)),
+/// The first `most` items, and a count of any others.
+pub(super) fn first_and_count(items: &[String], most: usize) -> Vec<String> {
+    let mut shown: Vec<_> = items.iter().take(most).cloned().collect();
+    if items.len() > most {
+        shown.push(format!("{} more (diff --json)", items.len() - most));
     }
+    shown
+}
+
+fn signatures(old: &str, new: &str) -> String {
+    if old.len() + new.len() > SHORT_SIGNATURES
+        && let Some(words) = words::difference(old, new, 24)
+    {
+        return format!("`{words}`");
+    }
+    format!("`{}` → `{}`", window(old, 0, 300), window(new, 0, 300))
 }
 
 /// Each caller's first call as `path:line`, which reads as the function around it.
-fn callers(change: &SymbolChange, named: bool) -> String {
-    let of = change
-        .symbol
-        .as_ref()
-        .filter(|_| named)
-        .map(|symbol| format!(" of {}", name(&symbol.qualified)));
-    let mut out = format!("\tuntouched callers{}:", of.unwrap_or_default());
+/// They stand below the line of `listed`, so only a member of that needs naming.
+fn callers(change: &SymbolChange, listed: &SymbolChange) -> String {
+    let mut out = match &change.symbol {
+        Some(member) if !std::ptr::eq(change, listed) => {
+            format!("\tuntouched callers of {}:", name(&member.qualified))
+        }
+        _ => "\tuntouched callers:".to_owned(),
+    };
     let groups = change.callers.chunk_by(|one, two| {
         one.symbol.is_some()
             && (&one.path, &one.symbol, one.certain) == (&two.path, &two.symbol, two.certain)
@@ -180,7 +191,9 @@ fn callers(change: &SymbolChange, named: bool) -> String {
         let within = window(symbol.as_deref().unwrap_or("(top level)"), 0, 120);
         let comma = if index == 0 { "" } else { "," };
         let _ = write!(out, "{comma} {}:{line} {within}", display_path(path.as_ref()));
-        out.extend((calls.len() > 1).then(|| format!(" ×{}", calls.len())));
+        if calls.len() > 1 {
+            let _ = write!(out, " ×{}", calls.len());
+        }
         out.push_str(if *certain { "" } else { " ?" });
         rest -= calls.len();
     }
@@ -223,9 +236,7 @@ pub(super) fn untested(files: &[FileChange], most: usize) -> String {
         return String::new();
     }
     let some_of = |items: &[String], separator: &str| {
-        let (named, rest) = items.split_at(most.min(MOST_UNTESTED).min(items.len()));
-        let more = (!rest.is_empty()).then(|| format!("{} more (diff --json)", rest.len()));
-        named.iter().cloned().chain(more).collect::<Vec<_>>().join(separator)
+        first_and_count(items, most.min(MOST_UNTESTED)).join(separator)
     };
     let subject = if is_any_reached { some_of(&names, ", ") } else { "these changes".to_owned() };
     let mut seen = std::collections::BTreeSet::new();

@@ -68,7 +68,10 @@ impl<'a> Flow<'a> {
         let mut tail = None;
         for &caller in &self.order {
             let own: Vec<_> = calls.iter().filter(|call| call.from == caller).collect();
-            let Some(name) = self.name(caller).filter(|_| !own.is_empty()) else { continue };
+            if own.is_empty() {
+                continue;
+            }
+            let Some(name) = self.name(caller) else { continue };
             if tail != Some(caller) {
                 line += if line.is_empty() { "flow: " } else { "; " };
                 line += &name;

@@ -49,7 +49,9 @@ fn with_parameter_names(signature: &str, named: usize) -> Option<String> {
         }
     }
     let is_annotated = |parameter: &&str| parameter.replace("::", "").contains(':');
-    parameters.iter().any(is_annotated).then_some(())?;
+    if !parameters.iter().any(is_annotated) {
+        return None;
+    }
     let names: Vec<_> = parameters.iter().map(|parameter| parameter_name(parameter)).collect();
     // Type parameters go, and the `=` of an arrow function stays.
     let between = rest[..opened?].split('<').next().unwrap_or_default();

@@ -55,7 +55,7 @@ impl<'a> Block<'a> {
     }
 
     pub(super) fn as_piece(&self) -> Option<&Views<'a>> {
-        self.views.as_ref().filter(|_| matches!(self.item, Item::Piece(_)))
+        if matches!(self.item, Item::Piece(_)) { self.views.as_ref() } else { None }
     }
 
     /// What each of its forms costs, richest first; `None` for one that costs more than `limit`.

@@ -99,9 +99,10 @@ impl RuleFiles {
     ) -> Result<Vec<RuleSet>, Reason> {
         let read = |path: &Path| -> Result<Option<String>, Reason> {
             let name = paths::to_bytes(path.strip_prefix(folder).unwrap_or(path));
-            let Some(blob) = find(name.as_slice()).filter(|_| !path.is_file()) else {
+            let Some(blob) = find(name.as_slice()) else { return Ok(None) };
+            if path.is_file() {
                 return Ok(None);
-            };
+            }
             match repository.bytes(blob, name.as_bstr()) {
                 Ok(bytes) if bytes.len() as u64 > LARGEST_FILE => {
                     Err(broken(&self.label(path), "it is over 4 MiB"))

@@ -125,8 +125,10 @@ impl Selection<'_> {
         let clean = staged && stamp.is_sure() && !self.scope.converts(path);
         let mut record =
             Record { staged, ..Record::new(stamp, stat.size, tracked.map(Tracked::blob), clean) };
-        let previous = self.previous.filter(|_| !clean).and_then(|folder| folder.file(name));
-        if let Some(previous) = previous.filter(|previous| previous.holds_for(stamp)) {
+        if !clean
+            && let Some(previous) = self.previous.and_then(|folder| folder.file(name))
+            && previous.holds_for(stamp)
+        {
             record.learned = previous.learned.clone();
         }
         record

@@ -80,7 +80,10 @@ impl Scope {
 
     /// The checkout whose top this folder is.
     pub(super) fn own_checkout(&self) -> Option<&Checkout> {
-        self.checkout.as_ref().filter(|_| self.marks & GIT != 0).map(|(checkout, _)| &**checkout)
+        if self.marks & GIT == 0 {
+            return None;
+        }
+        self.checkout.as_ref().map(|(checkout, _)| &**checkout)
     }
 
     /// The stamp of the rules that begin in this folder, given the stamps of its files.

@@ -268,8 +268,8 @@ impl<'a> Sweep<'a> {
 
     /// Checks the files of a folder whose entries and rules are as they were. `None` if they are not.
     fn recheck(&self, visit: &Visit<'_>, directory: &Directory, entries: Stamp) -> Option<Look> {
-        let previous = visit.previous.filter(|_| !visit.outer_rules_changed)?;
-        if !previous.basis.entries.vouches_for(entries) {
+        let previous = visit.previous?;
+        if visit.outer_rules_changed || !previous.basis.entries.vouches_for(entries) {
             return None;
         }
         let mut look = self.unchanged(visit, previous);
@@ -303,7 +303,10 @@ impl<'a> Sweep<'a> {
     }
 
     fn stamp(&self, visit: &Visit<'_>, stat: &Stat) -> Stamp {
-        if let Some(watcher) = self.watcher.filter(|_| stat.links > 1 && stat.kind == Kind::File) {
+        if stat.links > 1
+            && stat.kind == Kind::File
+            && let Some(watcher) = self.watcher
+        {
             watcher.add_hard_link(&visit.prefix, stat.inode);
         }
         stat.stamp(self.started)

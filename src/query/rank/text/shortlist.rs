@@ -89,9 +89,10 @@ impl Survey {
         for (file, (signals, summary)) in
             (0..).map(FileId).zip(self.signals.iter().zip(&self.summaries))
         {
-            let Some(summary) = summary.filter(|_| !signals.is_empty() && admits(file)) else {
+            let Some(summary) = *summary else { continue };
+            if signals.is_empty() || !admits(file) {
                 continue;
-            };
+            }
             let mut signals = *signals;
             let is_aside =
                 summary.generated || Role::of(catalog.snapshot().path(file)) != Role::Source;

@@ -61,14 +61,18 @@ impl Resolver<'_, '_> {
         let wants_text =
             matches!(self.batch.mode, Mode::Auto | Mode::Full) && changes.is_rewritable();
         let document = changes.document().filter(|document| document.content.text().is_some());
-        let whole = document.filter(|_| wants_text && self.target.part == Part::Whole).map(|new| {
+        let mut whole = None;
+        if wants_text
+            && self.target.part == Part::Whole
+            && let Some(new) = document
+        {
             let note = format!("{sides}; whole, as the diff is longer");
             let label = match &self.target.rev {
                 Some(rev) => format!("{rev}:{path}"),
                 None => path.clone(),
             };
-            Piece::whole(Arc::new(LoadedFile::of(label, new.clone())), Some(note))
-        });
+            whole = Some(Piece::whole(Arc::new(LoadedFile::of(label, new.clone())), Some(note)));
+        }
         let target = self.typed.to_string();
         Resolved::Answered(Item::Changes { target, path, changes: Box::new(changes), whole })
     }
