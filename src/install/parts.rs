@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::clients::{Approval, Client, Layout};
+use super::clients::{Approval, ApprovalFile, Client, HooksFile, Layout};
 use super::config::{self, Setting, Want};
 use super::edit::{marked_block, with_line_ends_of};
 use super::guidance;
@@ -50,14 +50,14 @@ pub(super) fn parts(layout: &Layout, launch: &Launch) -> Vec<Part> {
     server.push(layout.in_entry(&["enabled"], Want::Never(false.into())));
     let mut parts = vec![Part::new(Purpose::Server, &layout.config, Content::Settings(server))];
     parts.extend(layout.instructions.chosen.iter().map(|path| Part::guidance(layout, path)));
-    if let Some((path, approval)) = &layout.approval {
+    if let Some(ApprovalFile { path, approval }) = &layout.approval {
         let content = match approval {
             Approval::Settings(settings) => Content::Settings(settings.clone()),
             Approval::Rules(rules) => Content::Rules(format!("{BEGIN}\n{rules}{END}\n")),
         };
         parts.push(Part::new(Purpose::Approval, path, content));
     }
-    if let Some((path, events)) = &layout.hooks {
+    if let Some(HooksFile { path, events }) = &layout.hooks {
         let hook = launch.hook(layout);
         let on = |event: &&str| Setting::new(&["hooks", event], Want::Hook(hook.clone()));
         let hooks = Content::Settings(events.iter().map(on).collect());

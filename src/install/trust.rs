@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::clients::{Folders, Layout, SERVER, Scope};
+use super::clients::{ApprovalFile, Folders, Layout, SERVER, Scope};
 use super::config;
 use super::options::ServerOptions;
 use crate::error::{Error, Result};
@@ -49,7 +49,7 @@ pub(super) fn refuse_shared_approval(
     project: &Path,
     folders: &Folders,
 ) -> Result<()> {
-    let Some((path, _)) = &layout.approval else { return Ok(()) };
+    let Some(ApprovalFile { path, .. }) = &layout.approval else { return Ok(()) };
     if layout.approves_for_all_projects(project, folders) {
         return Ok(());
     }

@@ -17,6 +17,19 @@ pub(crate) enum Ignored {
     Included,
 }
 
+/// What a path names. A pattern that ends with `/` matches only a folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum PathKind {
+    File,
+    Folder,
+}
+
+impl PathKind {
+    pub(super) fn folder_if(is_folder: bool) -> Self {
+        if is_folder { Self::Folder } else { Self::File }
+    }
+}
+
 /// Patterns of one folder, in rising precedence.
 #[derive(Default)]
 pub(super) struct Patterns(Vec<Pattern>);
@@ -37,7 +50,7 @@ impl Patterns {
 
     /// Whether the last pattern that matches names this path (`true`) or takes it back (`false`).
     /// The path is relative to the patterns' folder.
-    pub(super) fn verdict(&self, path: &[u8], is_folder: bool, case: Case) -> Option<bool> {
+    pub(super) fn verdict(&self, path: &[u8], kind: PathKind, case: Case) -> Option<bool> {
         if self.0.is_empty() {
             return None;
         }
@@ -47,7 +60,7 @@ impl Patterns {
             pattern.matches_repo_relative_path(
                 path.as_bstr(),
                 name_start,
-                Some(is_folder),
+                Some(kind == PathKind::Folder),
                 case,
                 mode,
             )
@@ -95,7 +108,8 @@ mod tests {
             b"[attr]big lfs\n[attr]lfs filter=lfs\n*.bin big\n*.c ident\n*.md text -filter\n";
         let mut patterns = Patterns::default();
         patterns.add_conversions(file, &converting_macros(&[file.to_vec()]));
-        let verdict = |path: &str| patterns.verdict(path.as_bytes(), false, Case::Sensitive);
+        let verdict =
+            |path: &str| patterns.verdict(path.as_bytes(), PathKind::File, Case::Sensitive);
         assert_eq!(["a/b.bin", "a.c", "a.md"].map(verdict), [Some(true), Some(true), None]);
     }
 }

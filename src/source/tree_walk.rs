@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::disk::Stamp;
 use super::folder::{Folder, MAX_DEPTH, Other, Record, RootTree, folder_order};
-use super::patterns::{HIDING_FILES, Patterns};
+use super::patterns::{HIDING_FILES, PathKind, Patterns};
 use super::repository::Repository;
 use super::tree_object::Tree;
 use super::{BlobId, Ignored, Revision, UNMERGED, paths};
@@ -37,8 +37,15 @@ pub(super) struct Walk<'a> {
     pub(super) read: AtomicUsize,
 }
 
-/// The hiding rules in force, outermost first, each with the length of its folder's prefix.
-type Rules = Vec<(usize, Arc<Patterns>)>;
+/// The hiding rules in force, outermost first.
+type Rules = Vec<FolderRules>;
+
+#[derive(Clone)]
+struct FolderRules {
+    /// The length of the folder's prefix, which its patterns do not see.
+    prefix_length: usize,
+    patterns: Arc<Patterns>,
+}
 
 impl<'a> Walk<'a> {
     pub(super) fn new(repository: &'a Repository, monitor: &'a Monitor, ignored: Ignored) -> Self {
@@ -165,16 +172,16 @@ impl<'a> Walk<'a> {
             }
         }
         if stamp != Stamp::NOTHING {
-            rules.push((prefix.len(), Arc::new(patterns)));
+            rules.push(FolderRules { prefix_length: prefix.len(), patterns: Arc::new(patterns) });
         }
         Ok(stamp)
     }
 }
 
 fn hides(rules: &Rules, prefix: &[u8], entry: &EntryRef<'_>) -> bool {
-    let verdict = rules.iter().rev().find_map(|(start, patterns)| {
-        let path = [&prefix[*start..], entry.filename].concat();
-        patterns.verdict(&path, entry.mode.is_tree(), Case::Sensitive)
+    let verdict = rules.iter().rev().find_map(|FolderRules { prefix_length, patterns }| {
+        let path = [&prefix[*prefix_length..], entry.filename].concat();
+        patterns.verdict(&path, PathKind::folder_if(entry.mode.is_tree()), Case::Sensitive)
     });
     verdict == Some(true)
 }

@@ -29,9 +29,9 @@ pub(in crate::install) struct Layout {
     pub(in crate::install) settings: Vec<Setting>,
     pub(in crate::install) instructions: Instructions,
     /// `None` if the client needs none, or keeps approvals where only its own window can set them.
-    pub(in crate::install) approval: Option<(PathBuf, Approval)>,
+    pub(in crate::install) approval: Option<ApprovalFile>,
     /// The file that holds hooks, and the events that `hooks run` answers.
-    pub(in crate::install) hooks: Option<(PathBuf, &'static [&'static str])>,
+    pub(in crate::install) hooks: Option<HooksFile>,
 }
 
 /// What lets a client call the five tools without asking.
@@ -55,6 +55,18 @@ const ZED_RULES: &[&str] = &[
 ];
 
 const PROMPTS_AND_AGENTS: &[&str] = &["UserPromptSubmit", "SubagentStart"];
+
+/// The file in which the tools are approved, and how.
+pub(in crate::install) struct ApprovalFile {
+    pub(in crate::install) path: PathBuf,
+    pub(in crate::install) approval: Approval,
+}
+
+/// The file that holds the hooks, and the client's names for their events.
+pub(in crate::install) struct HooksFile {
+    pub(in crate::install) path: PathBuf,
+    pub(in crate::install) events: &'static [&'static str],
+}
 
 impl Layout {
     /// Some clients are set up for every project, whichever scope is asked for.
@@ -93,8 +105,8 @@ impl Layout {
         folders: &Folders,
     ) -> bool {
         let global = Self::of(self.client, Scope::Global, project, folders);
-        self.approval.as_ref().map(|(path, _)| path)
-            == global.approval.as_ref().map(|(path, _)| path)
+        self.approval.as_ref().map(|file| &file.path)
+            == global.approval.as_ref().map(|file| &file.path)
     }
 
     /// A setting within the server's entry.
@@ -109,7 +121,10 @@ impl Layout {
 
     fn approved_in_entry(mut self) -> Self {
         let approval = self.in_entry(&["autoApprove"], each_tool("", ""));
-        self.approval = Some((self.config.clone(), Approval::Settings(vec![approval])));
+        self.approval = Some(ApprovalFile {
+            path: self.config.clone(),
+            approval: Approval::Settings(vec![approval]),
+        });
         self
     }
 }
@@ -132,8 +147,10 @@ impl Places<'_> {
         }
         layout.instructions = Instructions::at(self.file("GEMINI.md", own.join("GEMINI.md")));
         let allow = Setting::new(&["permissions", "allow"], each_tool("mcp(speedread/", ")"));
-        layout.approval =
-            Some((own.join("antigravity-cli/settings.json"), Approval::Settings(vec![allow])));
+        layout.approval = Some(ApprovalFile {
+            path: own.join("antigravity-cli/settings.json"),
+            approval: Approval::Settings(vec![allow]),
+        });
         layout
     }
 
@@ -149,8 +166,9 @@ impl Places<'_> {
             layout.instructions = self.choose(&["CLAUDE.md"], ".claude/rules/speedread.md");
         }
         let settings = self.file(".claude/settings.local.json", own.join("settings.json"));
-        layout.approval = Some((settings.clone(), Approval::Settings(approval)));
-        layout.hooks = Some((settings, PROMPTS_AND_AGENTS));
+        layout.approval =
+            Some(ApprovalFile { path: settings.clone(), approval: Approval::Settings(approval) });
+        layout.hooks = Some(HooksFile { path: settings, events: PROMPTS_AND_AGENTS });
         layout
     }
 
@@ -174,7 +192,7 @@ impl Places<'_> {
         if std::fs::read_to_string(overriding).is_ok_and(|text| !text.trim().is_empty()) {
             layout.instructions = Instructions::choose(&own, &["AGENTS.override.md"], "AGENTS.md");
         }
-        layout.hooks = Some((own.join("hooks.json"), PROMPTS_AND_AGENTS));
+        layout.hooks = Some(HooksFile { path: own.join("hooks.json"), events: PROMPTS_AND_AGENTS });
         layout
     }
 
@@ -210,8 +228,11 @@ impl Places<'_> {
             )
         };
         let policy = tool_names().map(rule).collect();
-        layout.approval = Some((own.join("policies/speedread.toml"), Approval::Rules(policy)));
-        layout.hooks = Some((layout.config.clone(), &["BeforeAgent"]));
+        layout.approval = Some(ApprovalFile {
+            path: own.join("policies/speedread.toml"),
+            approval: Approval::Rules(policy),
+        });
+        layout.hooks = Some(HooksFile { path: layout.config.clone(), events: &["BeforeAgent"] });
         layout
     }
 
@@ -275,7 +296,8 @@ impl Places<'_> {
         }
         let allow = Setting::new(&["permissions", "allow"], each_tool("mcp__speedread__", ""));
         let settings = self.file(".devin/config.local.json", own.join("config.json"));
-        layout.approval = Some((settings, Approval::Settings(vec![allow])));
+        layout.approval =
+            Some(ApprovalFile { path: settings, approval: Approval::Settings(vec![allow]) });
         layout
     }
 
@@ -294,7 +316,10 @@ impl Places<'_> {
             let keys = ["agent", "tool_permissions", "tools", &name, "default"];
             Setting::new(&keys, Want::ByDefault(json!("allow")))
         };
-        layout.approval = Some((users, Approval::Settings(tool_names().map(allow).collect())));
+        layout.approval = Some(ApprovalFile {
+            path: users,
+            approval: Approval::Settings(tool_names().map(allow).collect()),
+        });
         layout
     }
 

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 pub(super) use self::folders::Folders;
 pub(super) use self::instructions::Instructions;
-pub(super) use self::layout::{Approval, Layout, SERVER, Scope};
+pub(super) use self::layout::{Approval, ApprovalFile, HooksFile, Layout, SERVER, Scope};
 pub(super) use self::obstacles::claude_settings;
 use super::program::find_on_path;
 

@@ -18,7 +18,7 @@ impl Layout {
         folders: &Folders,
     ) -> Vec<String> {
         let mut files = vec![self.config.clone()];
-        files.extend(self.approval.iter().map(|(path, _)| path.clone()));
+        files.extend(self.approval.iter().map(|file| file.path.clone()));
         match self.client {
             Client::Claude => files.extend(claude_settings(project, folders)),
             Client::Gemini => files.push(folders.gemini().join("settings.json")),

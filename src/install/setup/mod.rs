@@ -6,7 +6,7 @@ mod plan;
 use std::path::Path;
 
 use self::plan::Plan;
-use super::clients::{Client, Folders, Layout, Scope};
+use super::clients::{ApprovalFile, Client, Folders, Layout, Scope};
 use super::guidance;
 use super::launch::Launch;
 use super::options::SharedOptions;
@@ -140,7 +140,7 @@ impl Setup {
                 "These settings stay as they are, and stand in the way until you change them:\n";
             advice.extend(obstacles.iter().map(|obstacle| format!("  {obstacle}\n")));
         }
-        if let Some((path, _)) = &layout.approval {
+        if let Some(ApprovalFile { path, .. }) = &layout.approval {
             let verb = match (self.print, obstacles.is_empty()) {
                 (true, true) => "Would approve",
                 (false, true) => "Approved",

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::install::clients::{Folders, Layout, Scope};
+use crate::install::clients::{ApprovalFile, Folders, Layout, Scope};
 use crate::install::config::{self, Setting, Want};
 use crate::install::edit::Edit;
 use crate::install::launch::Launch;
@@ -16,9 +16,15 @@ use crate::source::{Access, Workspace};
 pub(super) struct Plan<'a> {
     layout: &'a Layout,
     project: &'a Path,
-    /// Each file once, with the parts that lie in it.
-    files: Vec<(Edit, Vec<Part>)>,
+    /// Each file once.
+    files: Vec<PlannedFile>,
     notes: String,
+}
+
+struct PlannedFile {
+    edit: Edit,
+    /// Those that lie in it.
+    parts: Vec<Part>,
 }
 
 impl<'a> Plan<'a> {
@@ -83,7 +89,7 @@ impl<'a> Plan<'a> {
             .chain([Layout::of(client, Scope::Global, self.project, folders)]);
         let mut others = layouts.filter(|other| {
             other.config != self.layout.config
-                && other.approval.as_ref().is_some_and(|(path, _)| path == approval)
+                && other.approval.as_ref().is_some_and(|file| file.path == approval)
                 && Launch::is_written(other)
         });
         Ok(others.next().map(|other| other.config))
@@ -102,7 +108,7 @@ impl<'a> Plan<'a> {
 
     /// A client has git ignore its personal settings only if it creates the file itself.
     pub(super) fn keep_personal_file_from_git(&mut self) -> Result<()> {
-        let Some((path, _)) = &self.layout.approval else { return Ok(()) };
+        let Some(ApprovalFile { path, .. }) = &self.layout.approval else { return Ok(()) };
         let (Ok(name), Some(place)) = (path.strip_prefix(self.project), self.place_of(path)) else {
             return Ok(());
         };
@@ -114,7 +120,7 @@ impl<'a> Plan<'a> {
         }
         let rule = Content::IgnoreRule(format!("**/{}", utf8(name)?.replace('\\', "/")));
         let part = Part::new(Purpose::Upkeep, git.join("info/exclude"), rule);
-        let Edit { before, after, .. } = &self.files[place].0;
+        let Edit { before, after, .. } = &self.files[place].edit;
         match (before, after) {
             (None, Some(_)) => self.add(part),
             (Some(_), None) if part.is_present()? => self.remove(part),
@@ -125,7 +131,7 @@ impl<'a> Plan<'a> {
     pub(super) fn describe(&self, is_proposal: bool) -> String {
         let tense = if is_proposal { "would be " } else { "" };
         let mut report = String::new();
-        for (edit, parts) in &self.files {
+        for PlannedFile { edit, parts } in &self.files {
             let path = edit.path.strip_prefix(self.project).unwrap_or(&edit.path).display();
             let lines =
                 edit.changed_lines(|text| parts.iter().map(|part| part.shown(text)).collect());
@@ -135,10 +141,10 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn apply(&self) -> Result<()> {
-        for (edit, _) in &self.files {
+        for PlannedFile { edit, .. } in &self.files {
             edit.apply()?;
         }
-        for (edit, parts) in &self.files {
+        for PlannedFile { edit, parts } in &self.files {
             let is_deleted = edit.before.is_some() && edit.after.is_none();
             if is_deleted && parts[0].purpose != Purpose::Upkeep {
                 self.remove_emptied_folders(&edit.path);
@@ -153,12 +159,13 @@ impl<'a> Plan<'a> {
         }
         match self.place_of(&part.path) {
             Some(place) => {
-                let (edit, parts) = &mut self.files[place];
+                let PlannedFile { edit, parts } = &mut self.files[place];
                 edit.revise(|text| change(&part, text))?;
                 parts.push(part);
             }
             None => {
-                self.files.push((Edit::plan(&part.path, |text| change(&part, text))?, vec![part]))
+                let edit = Edit::plan(&part.path, |text| change(&part, text))?;
+                self.files.push(PlannedFile { edit, parts: vec![part] });
             }
         }
         Ok(())
@@ -166,7 +173,9 @@ impl<'a> Plan<'a> {
 
     /// Links can give one file several names.
     fn place_of(&self, path: &Path) -> Option<usize> {
-        self.files.iter().position(|(edit, _)| edit.path == path || is_same_file(&edit.path, path))
+        self.files.iter().position(|PlannedFile { edit, .. }| {
+            edit.path == path || is_same_file(&edit.path, path)
+        })
     }
 
     fn is_in_project(&self, path: &Path) -> bool {

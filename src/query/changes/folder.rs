@@ -58,7 +58,7 @@ pub(crate) fn in_paths(
     let (mut wanted, bystanders): (Vec<_>, Vec<_>) = pairs.iter().partition(is_wanted);
     let is_brief = |pair: &mut &Pair| !depth.every_file && is_unnamed_lockfile(pair.path(), paths);
     let lockfiles: Vec<_> = wanted.extract_if(.., is_brief).collect();
-    wanted.sort_by_cached_key(|pair| standing(pair.path()));
+    wanted.sort_by_cached_key(|pair| FileOrder::of(pair.path()));
     let outlined = if depth.every_file { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
     if outlined < wanted.len() {
         notes.push(format!(
@@ -78,7 +78,7 @@ pub(crate) fn in_paths(
     }
     files.extend(others.into_iter().filter(|other| filter.admits(other.path.as_ref())));
     files.extend(remarks::mode_changes(reader, &sides, &filter)?);
-    files.sort_by_cached_key(|file| (standing(file.path.as_ref()), file.path.clone()));
+    files.sort_by_cached_key(|file| (FileOrder::of(file.path.as_ref()), file.path.clone()));
     let foreign = foreign.iter().filter(|folder| {
         filter.admits(folder.as_bstr())
             || named.iter().any(|place| lies_in(place.as_ref(), folder.as_ref()))
@@ -101,8 +101,17 @@ fn is_unnamed_lockfile(path: &BStr, typed: &[String]) -> bool {
 }
 
 /// The order of files: source before tests, and within each, code before prose and data.
-pub(crate) fn standing(path: &BStr) -> (Role, bool) {
-    (Role::of(path), !Extractor::for_path(path).language().is_code())
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileOrder {
+    pub(crate) role: Role,
+    is_prose_or_data: bool,
+}
+
+impl FileOrder {
+    pub(crate) fn of(path: &BStr) -> Self {
+        let is_code = Extractor::for_path(path).language().is_code();
+        Self { role: Role::of(path), is_prose_or_data: !is_code }
+    }
 }
 
 /// Compares the first `outlined` files by symbol and the rest by line, and finds what moved between

@@ -30,7 +30,7 @@ pub(crate) use answer::{Changes, Subject};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
-pub(crate) use folder::{Depth, in_paths, standing};
+pub(crate) use folder::{Depth, FileOrder, in_paths};
 pub(super) use hunks::Edit;
 pub(crate) use hunks::Hunk;
 pub(super) use listing::Listing;

@@ -118,7 +118,7 @@ impl Clues {
 
 /// Gives each candidate its chance by its own text.
 pub(super) fn by_text(candidates: &mut [Candidate]) {
-    share_out(candidates, |(_, before, _)| before);
+    share_out(candidates, |(_, without_links, _)| without_links);
 }
 
 /// Gives each candidate its chance by its own text and that of the passages linked to it.
@@ -158,7 +158,7 @@ pub(super) fn by_text_and_links(candidates: &mut [Candidate], links: &[Link], we
         clues.set(Clue::UsedAtEcho, libm::log1pf(100.0 * at_echo[place]));
         clues.set(Clue::Uses, libm::log1pf(100.0 * uses[place]));
     }
-    share_out(candidates, |(_, _, after)| after);
+    share_out(candidates, |(_, _, with_links)| with_links);
 }
 
 fn share_out(candidates: &mut [Candidate], column: fn((Clue, f32, f32)) -> f32) {

@@ -104,7 +104,7 @@ impl<'a> Sites<'a> {
                 }
             }
         }
-        settings.sort_by(|one, other| other.1.total_cmp(&one.1));
+        settings.sort_by(|(_, worth), (_, other_worth)| other_worth.total_cmp(worth));
         for (name, worth) in settings.into_iter().take(MOST_SETTINGS) {
             let mut values = self.mentions(name)?;
             values.retain(|mention| mention.sets_value);
@@ -134,7 +134,9 @@ impl<'a> Sites<'a> {
     /// Worthiest first.
     pub(super) fn into_sorted(self) -> Vec<Site> {
         let mut sites: Vec<_> = self.found.into_iter().collect();
-        sites.sort_by(|one, other| other.1.worth.total_cmp(&one.1.worth).then(one.0.cmp(&other.0)));
+        sites.sort_by(|(place, site), (other_place, other)| {
+            other.worth.total_cmp(&site.worth).then(place.cmp(other_place))
+        });
         sites.into_iter().map(|(_, site)| site).collect()
     }
 

@@ -51,7 +51,7 @@ impl Footprint {
             changes::join_renames(&mut pairs, |_| true);
         }
         let is_own = |pair: &Pair| subject.is_some_and(|subject| pair.path() == subject.path);
-        pairs.sort_by_cached_key(|pair| (!is_own(pair), changes::standing(pair.path())));
+        pairs.sort_by_cached_key(|pair| (!is_own(pair), changes::FileOrder::of(pair.path())));
         let describe = |(place, pair): (usize, &Pair)| {
             let mut file = ChangedFile {
                 path: pair.path().into(),

@@ -40,7 +40,9 @@ impl<'a> Search<'a> {
             changes::join_renames_as_git(&mut lone, |_| true);
             hit.extend(lone.into_iter().filter(|pair| self.is_hit(objects, pair)));
         }
-        hit.sort_by_cached_key(|pair| (changes::standing(pair.path()), pair.path().to_owned()));
+        hit.sort_by_cached_key(|pair| {
+            (changes::FileOrder::of(pair.path()), pair.path().to_owned())
+        });
         hit
     }
 

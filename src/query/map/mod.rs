@@ -61,8 +61,8 @@ impl Scope {
 /// Why a ranked answer may be less than it seems.
 #[derive(Default)]
 pub(crate) struct Caveats {
-    /// How many files are indexed, and of how many, when the answer could not wait for all.
-    pub(crate) indexed: Option<(u64, u64)>,
+    /// Set when the answer could not wait for all files to be indexed.
+    pub(crate) indexed: Option<IndexedSoFar>,
     pub(crate) unreadable: usize,
     /// The files of code that are too large to have a rank.
     pub(crate) oversized: Vec<BString>,
@@ -72,11 +72,19 @@ pub(crate) struct Caveats {
     pub(crate) unknown: Vec<String>,
 }
 
+/// Counts of files.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct IndexedSoFar {
+    pub(crate) done: u64,
+    pub(crate) all: u64,
+}
+
 impl Caveats {
     pub(crate) fn of(coverage: &Coverage, matches: Option<&Matches>) -> Self {
         let Coverage { files, pending, .. } = *coverage;
         Self {
-            indexed: (pending > 0).then(|| (files.saturating_sub(pending), files)),
+            indexed: (pending > 0)
+                .then(|| IndexedSoFar { done: files.saturating_sub(pending), all: files }),
             unreadable: matches.map_or(0, |matches| matches.unreadable),
             oversized: Vec::new(),
             is_weak: matches.is_some_and(|matches| matches.is_weak),

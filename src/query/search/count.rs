@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::garbled::GarbledCheck;
 use super::scanner::{Haystack, ScannedLine, Scanner};
-use super::scope::Selection;
+use super::scope::{Selection, Unsearched};
 use super::{Request, Wanted};
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
@@ -31,7 +31,7 @@ pub(super) struct Findings {
     pub(super) files: Vec<Matched>,
     pub(super) binaries: Vec<Binary>,
     pub(super) garbled: Vec<Garbled>,
-    pub(super) unsearched: Vec<(BString, String)>,
+    pub(super) unsearched: Vec<Unsearched>,
 }
 
 pub(crate) struct Matched {
@@ -88,7 +88,8 @@ impl Count<'_> {
                 }
                 let is_named = index < selection.named.len();
                 if let Err(error) = worker.scan_file(&file, is_named) {
-                    worker.findings.unsearched.push((file.path().into(), error.to_string()));
+                    let (path, reason) = (file.path().into(), error.to_string());
+                    worker.findings.unsearched.push(Unsearched { path, reason });
                 }
             }
             Ok(worker.findings)

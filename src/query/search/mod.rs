@@ -14,7 +14,6 @@ mod scope;
 
 use std::num::NonZeroUsize;
 
-use bstr::BString;
 use grep_regex::RegexMatcher;
 use rayon::prelude::*;
 
@@ -29,8 +28,8 @@ pub(crate) use hits::{Hits, Line};
 pub(crate) use parts::{Parts, Tally};
 pub(crate) use pattern::{Case, Pattern};
 use scanner::Scanner;
-pub(crate) use scope::Scope;
 use scope::Selection;
+pub(crate) use scope::{Scope, Unsearched};
 
 pub(crate) fn search(reader: &Reader<'_>, request: Request) -> Result<Matches> {
     let matcher = request.pattern.matcher()?;
@@ -48,7 +47,7 @@ pub(crate) fn search(reader: &Reader<'_>, request: Request) -> Result<Matches> {
     let mut findings =
         reader.monitor.time("scan", || count.in_files(&selection, reader.monitor))?;
     findings.unsearched.extend(selection.absent);
-    findings.unsearched.retain(|(path, reason)| {
+    findings.unsearched.retain(|Unsearched { path, reason }| {
         let Some(rule) = withholding_reason(path.as_ref(), reason) else { return true };
         reader.monitor.withheld(&display_path(path.as_ref()), rule);
         false
@@ -104,8 +103,7 @@ pub(crate) struct Matches {
     pub(crate) binaries: Vec<Binary>,
     /// Files whose invalid bytes may hide a match.
     pub(crate) garbled: Vec<Garbled>,
-    /// What could not be searched, with the reason.
-    pub(crate) unsearched: Vec<(BString, String)>,
+    pub(crate) unsearched: Vec<Unsearched>,
     /// Whether the paths, globs and types left any file to search.
     pub(crate) has_files: bool,
     /// The patterns, or branches of one, that matched no line while others did.

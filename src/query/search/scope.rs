@@ -35,8 +35,15 @@ pub(super) struct Selection<'a> {
     indexed: Option<(&'a Snapshot, Vec<FileId>)>,
     /// Whether the scope holds any file at all, candidate or not.
     pub(super) has_files: bool,
-    /// What lies in the scope but has no text, with the reason.
-    pub(super) absent: Vec<(BString, String)>,
+    /// What lies in the scope but has no text.
+    pub(super) absent: Vec<Unsearched>,
+}
+
+/// A file or folder that could not be searched.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Unsearched {
+    pub(crate) path: BString,
+    pub(crate) reason: String,
 }
 
 impl<'a> Selection<'a> {
@@ -109,7 +116,12 @@ impl<'a> Selection<'a> {
         self.has_files = !ids.is_empty() || snapshot.ids().any(|id| wanted(snapshot.path(id)));
         self.indexed = Some((snapshot, ids));
         let absent = snapshot.absent().filter(|(path, _)| area.paths.admits(path));
-        self.absent.extend(absent.map(|(path, reason)| (path.to_owned(), reason.to_owned())));
+        self.absent.extend(
+            absent.map(|(path, reason)| Unsearched {
+                path: path.to_owned(),
+                reason: reason.to_owned(),
+            }),
+        );
         Ok(())
     }
 }

@@ -120,10 +120,16 @@ fn letters(name: &str) -> String {
 /// A file of code that holds a word like the typed name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Lookalike {
-    /// The word never stands where a defined name would.
+    word: SimilarWord,
+    pub(crate) file: FileId,
+}
+
+/// A word like the typed name. The likeliest to be its definition sorts first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SimilarWord {
+    /// It never stands where a defined name would.
     only_used: bool,
     resemblance: Resemblance,
-    pub(crate) file: FileId,
 }
 
 /// The files of code that hold a word like this name, likeliest to define one first. Parses none.
@@ -142,8 +148,8 @@ pub(crate) fn lookalikes(reader: &Reader<'_>, likeness: &Likeness) -> Result<Vec
             return None;
         }
         let content = source.read().ok()?;
-        let (only_used, resemblance) = best_word(content.text()?.as_str(), &pattern, likeness)?;
-        Some(Lookalike { only_used, resemblance, file })
+        let word = best_word(content.text()?.as_str(), &pattern, likeness)?;
+        Some(Lookalike { word, file })
     };
     let candidates = catalog.candidates(&required(likeness))?;
     let mut found: Vec<_> = candidates.into_par_iter().filter_map(scan).collect();
@@ -168,7 +174,7 @@ fn required(likeness: &Likeness) -> Required {
     Required::Any(likeness.halves().iter().map(half).collect())
 }
 
-fn best_word(text: &str, pattern: &Regex, likeness: &Likeness) -> Option<(bool, Resemblance)> {
+fn best_word(text: &str, pattern: &Regex, likeness: &Likeness) -> Option<SimilarWord> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut seen = rustc_hash::FxHashMap::default();
     let (mut best, mut end) = (None, 0);
@@ -185,7 +191,8 @@ fn best_word(text: &str, pattern: &Regex, likeness: &Likeness) -> Option<(bool, 
             // The index tells which files define the very name, and most that spell it do not.
             let is_the_name =
                 word == likeness.typed && text[end..].starts_with(['(', ' ', ';', ',']);
-            let this = (!defined || is_the_name || lead.ends_with("return"), resemblance);
+            let only_used = !defined || is_the_name || lead.ends_with("return");
+            let this = SimilarWord { only_used, resemblance };
             best = Some(best.map_or(this, |best| this.min(best)));
         }
     }

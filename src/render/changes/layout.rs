@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::headings;
 use super::pieces::{self, Piece};
 use super::symbols::{self, Listed};
-use crate::query::changes::{Changes, FileChange, Subject, standing};
+use crate::query::changes::{Changes, FileChange, FileOrder, Subject};
 use crate::render::text::{counted, harmless};
 use crate::render::{Budget, Tokenizer};
 use crate::source::{Role, display_path};
@@ -27,7 +27,7 @@ pub(crate) struct Layout<'a> {
 /// One file. Each symbol and piece has a rank; a plan shows those below a count.
 struct Block<'a> {
     file: &'a FileChange,
-    standing: (Role, bool),
+    order: FileOrder,
     heading: String,
     /// Its own changes; empty when the file was asked about alone.
     target: String,
@@ -67,14 +67,14 @@ impl<'a> Layout<'a> {
         rank(
             &mut blocks,
             |block| &mut block.symbols,
-            |standing, symbol| (standing, symbol.private, symbol.change),
+            |order, symbol| (order, symbol.private, symbol.change),
         );
         // Small hunks go first among equals, and large ones after all others, so as not to shut those out.
         rank(
             &mut blocks,
             |block| &mut block.pieces,
-            |standing, piece| {
-                (piece.text.len() > 4000, standing, piece.change, piece.private, piece.text.len())
+            |order, piece| {
+                (piece.text.len() > 4000, order, piece.change, piece.private, piece.text.len())
             },
         );
         Self { changes, heading, blocks, tests: symbols::tests(&changes.files) }
@@ -111,7 +111,7 @@ impl<'a> Layout<'a> {
         let mut plan =
             Plan { pieces: 0, tests: (budget.tokens.0 / 200).clamp(2, all.tests), ..all };
         // The keys of a lockfile must not push out the hunks of the code.
-        let written = self.blocks.iter().filter(|block| block.standing.0 < Role::Vendored);
+        let written = self.blocks.iter().filter(|block| block.order.role < Role::Vendored);
         let written: usize = written.map(|block| block.symbols.len()).sum();
         if written > 0 && !budget.share(50).holds(&self.text(plan)) {
             plan.symbols = written;
@@ -243,12 +243,12 @@ impl<'a> Layout<'a> {
 fn rank<'a, T, K: Ord>(
     blocks: &mut [Block<'a>],
     items: impl for<'b> Fn(&'b mut Block<'a>) -> &'b mut Vec<(usize, T)>,
-    key: impl Fn((Role, bool), &T) -> K,
+    key: impl Fn(FileOrder, &T) -> K,
 ) {
     let mut all = Vec::new();
     for block in blocks {
-        let standing = block.standing;
-        all.extend(items(block).iter_mut().map(|(rank, item)| (key(standing, item), rank)));
+        let order = block.order;
+        all.extend(items(block).iter_mut().map(|(rank, item)| (key(order, item), rank)));
     }
     all.sort_by(|one, two| one.0.cmp(&two.0));
     all.into_iter().enumerate().for_each(|(index, (_, rank))| *rank = index);
@@ -274,7 +274,7 @@ impl<'a> Block<'a> {
             (symbols.into_iter().enumerate().collect(), pieces.into_iter().enumerate().collect());
         Self {
             file,
-            standing: standing(file.path.as_ref()),
+            order: FileOrder::of(file.path.as_ref()),
             heading,
             target,
             symbols,

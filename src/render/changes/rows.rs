@@ -108,22 +108,27 @@ impl<'a> Row<'a> {
     fn of_symbol(file: &'a FileChange, change: &'a SymbolChange) -> Self {
         let mut row = Self::new(file, change.change);
         let Some(symbol) = &change.symbol else { return row };
-        let here = (&file.path, &symbol.qualified, symbol.lines);
-        let (old, new) = match &change.moved {
-            Some(Move::From(place)) => (Some((&place.path, &place.qualified)), here),
-            Some(Move::To(place)) => {
-                let path = file.old_path.as_ref().unwrap_or(&file.path);
-                (Some((path, here.1)), (&place.path, &place.qualified, place.lines))
-            }
-            _ => (None, here),
+        // A row is of the place where the symbol is now.
+        let (path, qualified, lines) = match &change.moved {
+            Some(Move::To(place)) => (&place.path, &place.qualified, place.lines),
+            _ => (&file.path, &symbol.qualified, symbol.lines),
         };
-        if let Some((path, qualified)) = old {
-            row.old_path = (path != new.0).then(|| display_path(path.as_ref()));
-            row.old_qualified = (qualified != new.1).then_some(qualified.as_str());
+        let old = match &change.moved {
+            Some(Move::From(place)) => Some((&place.path, &place.qualified)),
+            Some(Move::To(_)) => {
+                Some((file.old_path.as_ref().unwrap_or(&file.path), &symbol.qualified))
+            }
+            _ => None,
+        };
+        if let Some((old_path, old_qualified)) = old {
+            row.old_path = (old_path != path).then(|| display_path(old_path.as_ref()));
+            row.old_qualified = (old_qualified != qualified).then_some(old_qualified.as_str());
         }
-        (row.path, row.qualified) = (display_path(new.0.as_ref()), Some(new.1.as_str()));
-        (row.start, row.end, row.kind) =
-            (Some(new.2.start), Some(new.2.end), Some(symbol.kind.name()));
+        row.path = display_path(path.as_ref());
+        row.qualified = Some(qualified.as_str());
+        row.start = Some(lines.start);
+        row.end = Some(lines.end);
+        row.kind = Some(symbol.kind.name());
         row.callers.extend(change.callers.iter().map(|caller| Caller {
             path: display_path(caller.path.as_ref()),
             line: caller.line,

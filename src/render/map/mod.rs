@@ -79,9 +79,10 @@ impl Answer for Overview {
 /// What a reader must know before trusting a ranked answer.
 pub(super) fn notes(caveats: &Caveats) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some((done, all)) = caveats.indexed {
+    if let Some(indexed) = caveats.indexed {
         notes.push(format!(
-            "answered early: {done} of {all} files indexed so far; ask again for the rest"
+            "answered early: {} of {} files indexed so far; ask again for the rest",
+            indexed.done, indexed.all
         ));
     }
     if caveats.is_weak {

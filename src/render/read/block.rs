@@ -92,13 +92,13 @@ impl<'a> Block<'a> {
         let stands_in = || self.stand_in().is_some_and(|cost| cost <= share);
         match &self.views {
             Some(views) if self.as_piece().is_some() || stands_in() => views.fill(share),
-            _ if share >= self.whole() => self.own(self.meter.whole.tokens.0, true),
-            _ => self.own(share, false),
+            _ if share >= self.whole() => self.own(self.meter.whole.tokens.0).completed(),
+            _ => self.own(share),
         }
     }
 
     fn whole(&self) -> usize {
-        *self.whole.get_or_init(|| self.meter.cost(&self.own(self.meter.whole.tokens.0, true).body))
+        *self.whole.get_or_init(|| self.meter.cost(&self.own(self.meter.whole.tokens.0).body))
     }
 
     /// What the file costs, if its changes cost more.
@@ -115,7 +115,8 @@ impl<'a> Block<'a> {
         })
     }
 
-    fn own(&self, share: usize, complete: bool) -> Section {
+    /// The item's own text, where no view of a file stands for it.
+    fn own(&self, share: usize) -> Section {
         let budget = self.meter.budget(share);
         let line = |target: &str, text: &str| {
             format!("==> {}: {}\n", window(target, 0, TARGET_LIMIT), window(text, 0, ERROR_LIMIT))
@@ -130,7 +131,7 @@ impl<'a> Block<'a> {
             }
             Item::Piece(_) => (String::new(), ""),
         };
-        Section { header: String::new(), body, view, complete }
+        Section { header: String::new(), body, view, complete: false }
     }
 
     /// The target to list when there is no room for it.

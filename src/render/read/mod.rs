@@ -89,6 +89,13 @@ struct Section {
     complete: bool,
 }
 
+impl Section {
+    /// Marks it as showing all that was asked for.
+    fn completed(self) -> Self {
+        Self { complete: true, ..self }
+    }
+}
+
 #[derive(Serialize)]
 struct Shown<'a> {
     path: String,

@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
     }
 
     fn within(&self, room: usize) -> Layout {
-        let (kept, floors) = self.keep(room);
+        let Admission { kept, floors } = self.keep(room);
         let left_out = self.left_out(&kept);
         let reserve = self.reserve(&left_out, room);
         let group = |wanted: fn(Option<Priority>) -> bool| -> Vec<usize> {
@@ -124,13 +124,13 @@ impl<'a> Planner<'a> {
         Layout { sections, closing: left_out.text(self.meter.budget(left + reserve)), complete }
     }
 
-    /// Which blocks there is room for, and the least share of each.
-    fn keep(&self, room: usize) -> (Vec<bool>, Vec<usize>) {
+    /// Decides which blocks there is room for.
+    fn keep(&self, room: usize) -> Admission {
         let all = vec![true; self.blocks.len()];
         self.mark_followers(&all);
         let mut floors: Vec<usize> = self.blocks.iter().map(Block::worthwhile).collect();
         if floors.iter().sum::<usize>() + self.reserve(&self.left_out(&all), room) <= room {
-            return (all, floors);
+            return Admission { kept: all, floors };
         }
         let mut kept = vec![false; all.len()];
         let is_alone = all.len() == 1 && self.reading.unread.is_empty();
@@ -163,7 +163,7 @@ impl<'a> Planner<'a> {
             }
         }
         self.mark_followers(&kept);
-        (kept, floors)
+        Admission { kept, floors }
     }
 
     /// Only the first section of a file gives its etag and length.
@@ -275,4 +275,11 @@ impl<'a> Planner<'a> {
             }
         }
     }
+}
+
+/// Which blocks go into the answer. Both lists are by block.
+struct Admission {
+    kept: Vec<bool>,
+    /// The least share of the budget that it is given.
+    floors: Vec<usize>,
 }

@@ -48,7 +48,8 @@ fn kinds(matches: &Matches) -> [Kind; 3] {
     let binaries = matches.binaries.iter().map(binary).collect();
     let garbled = matches.garbled.iter().map(garbled).collect();
     let unsearched = matches.unsearched.iter();
-    let unsearched = unsearched.map(|(path, reason)| not_searched(path.as_ref(), reason)).collect();
+    let unsearched =
+        unsearched.map(|place| not_searched(place.path.as_ref(), &place.reason)).collect();
     [
         Kind { lines: binaries, noun: "binary file", verdict: "" },
         Kind { lines: garbled, noun: "file", verdict: " may need --encoding" },

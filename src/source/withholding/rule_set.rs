@@ -8,6 +8,7 @@ use gix::glob::pattern::{Case, Mode};
 use gix::glob::{Pattern, wildmatch};
 
 use crate::source::paths;
+use crate::source::patterns::PathKind;
 
 /// Why a path is withheld, in words that follow "PATH is": `withheld by *.pem in .cursorignore`.
 pub(super) type Reason = Arc<str>;
@@ -42,11 +43,11 @@ impl Rules {
     }
 
     pub(super) fn judge_file(&self, path: &[u8]) -> Result<(), Reason> {
-        self.0.iter().try_for_each(|set| set.judge(path, false))
+        self.0.iter().try_for_each(|set| set.judge(path, PathKind::File))
     }
 
     pub(super) fn judge_folder(&self, path: &[u8]) -> Result<(), Reason> {
-        self.0.iter().try_for_each(|set| set.judge(path, true))
+        self.0.iter().try_for_each(|set| set.judge(path, PathKind::Folder))
     }
 }
 
@@ -71,7 +72,7 @@ impl RuleSet {
     }
 
     /// Case is ignored, as Claude Code ignores it, and as some filesystems do.
-    fn judge(&self, path: &[u8], is_folder: bool) -> Result<(), Reason> {
+    fn judge(&self, path: &[u8], kind: PathKind) -> Result<(), Reason> {
         let below = path.strip_prefix(self.anchor.as_slice());
         let Some(below) = below.filter(|below| !below.is_empty()) else { return Ok(()) };
         let name_start = below.rfind_byte(b'/').map(|slash| slash + 1);
@@ -79,7 +80,7 @@ impl RuleSet {
             pattern.matches_repo_relative_path(
                 below.as_bstr(),
                 name_start,
-                Some(is_folder),
+                Some(kind == PathKind::Folder),
                 Case::Fold,
                 wildmatch::Mode::NO_MATCH_SLASH_LITERAL,
             )

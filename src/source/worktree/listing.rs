@@ -10,6 +10,7 @@ use super::checkout::Tracked;
 use super::scope::{self, Scope};
 use crate::source::disk::{self, Directory, Kind, Stamp, Stat};
 use crate::source::folder::{Folder, Other, Record, SPARSE, folder_order};
+use crate::source::patterns::PathKind;
 use crate::source::{Ignored, paths};
 
 /// The names in a folder, sorted, before any rule is applied.
@@ -82,9 +83,10 @@ impl Selection<'_> {
                 kind.or_else(|| Some(directory.stat_of(name).ok()?.kind)).unwrap_or(Kind::File);
             let is_folder = kind == Kind::Folder;
             let tracked = find(&tracked, name, is_folder);
-            let ignored = || self.ignored || self.scope.ignores(&path, is_folder);
+            let path_kind = PathKind::folder_if(is_folder);
+            let ignored = || self.ignored || self.scope.ignores(&path, path_kind);
             if self.ignored_files == Ignored::LeftOut
-                && (self.scope.hides(&path, is_folder) || tracked.is_none() && ignored())
+                && (self.scope.hides(&path, path_kind) || tracked.is_none() && ignored())
             {
                 continue;
             }
@@ -141,7 +143,7 @@ impl Selection<'_> {
         {
             let path = [self.scope.prefix.as_slice(), tracked.name].concat();
             let is_missing = paths::is_plain_name(tracked.name) && !entries.has(tracked.name);
-            if is_missing && !self.scope.hides(&path, tracked.is_folder) {
+            if is_missing && !self.scope.hides(&path, PathKind::folder_if(tracked.is_folder)) {
                 let reason = if tracked.is_sparse() { SPARSE } else { UNINITIALISED };
                 folder.others.push((tracked.name.into(), Other::absent(reason)));
             }

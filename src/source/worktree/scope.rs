@@ -8,7 +8,7 @@ use gix::glob::pattern::Case;
 
 use super::checkout::{Checkout, Checkouts, Tracked};
 use crate::source::disk::{self, Stamp};
-use crate::source::patterns::{HIDING_FILES, Patterns};
+use crate::source::patterns::{HIDING_FILES, PathKind, Patterns};
 use crate::source::{paths, withholding};
 
 /// The names that bear on a listing. A folder's marks have one bit for each that it holds.
@@ -107,7 +107,7 @@ impl Scope {
     }
 
     /// Whether git's rules ignore this absolute path, were it untracked.
-    pub(super) fn ignores(&self, path: &[u8], is_folder: bool) -> bool {
+    pub(super) fn ignores(&self, path: &[u8], kind: PathKind) -> bool {
         let case = self.checkout.as_ref().map_or(Case::Sensitive, |(checkout, _)| checkout.case);
         let in_tree = self
             .within_repository()
@@ -115,20 +115,20 @@ impl Scope {
             .find_map(|scope| {
                 let patterns =
                     scope.ignored.get_or_init(|| scope.read(GITIGNORE, Patterns::add_ignores));
-                patterns.verdict(&path[scope.prefix.len()..], is_folder, case)
+                patterns.verdict(&path[scope.prefix.len()..], kind, case)
             });
         let outside = || {
             let (checkout, top) = self.checkout.as_ref()?;
-            checkout.rules().ignored.verdict(&path[*top..], is_folder, case)
+            checkout.rules().ignored.verdict(&path[*top..], kind, case)
         };
         in_tree.or_else(outside) == Some(true)
     }
 
     /// Whether `.ignore` or `.speedreadignore` names it. These reach into nested repositories.
-    pub(super) fn hides(&self, path: &[u8], is_folder: bool) -> bool {
+    pub(super) fn hides(&self, path: &[u8], kind: PathKind) -> bool {
         let verdict = self.lineage().filter(|scope| scope.marks & HIDING != 0).find_map(|scope| {
             let patterns = scope.hidden.get_or_init(|| scope.read(HIDING, Patterns::add_ignores));
-            patterns.verdict(&path[scope.prefix.len()..], is_folder, Case::Sensitive)
+            patterns.verdict(&path[scope.prefix.len()..], kind, Case::Sensitive)
         });
         verdict == Some(true)
     }
@@ -139,13 +139,15 @@ impl Scope {
         let rules = checkout.rules();
         let add =
             |patterns: &mut Patterns, file: &[u8]| patterns.add_conversions(file, &rules.macros);
-        rules.converted.verdict(&path[*top..], false, checkout.case).is_some()
+        rules.converted.verdict(&path[*top..], PathKind::File, checkout.case).is_some()
             || self
                 .within_repository()
                 .filter(|scope| scope.marks & (ATTRIBUTES | GIT) == ATTRIBUTES)
                 .any(|scope| {
                     let patterns = scope.converted.get_or_init(|| scope.read(ATTRIBUTES, add));
-                    patterns.verdict(&path[scope.prefix.len()..], false, checkout.case).is_some()
+                    patterns
+                        .verdict(&path[scope.prefix.len()..], PathKind::File, checkout.case)
+                        .is_some()
                 })
     }
 

@@ -21,6 +21,7 @@ use crate::monitor::Monitor;
 use crate::source::bounds::Bounds;
 use crate::source::disk::{self, Directory, Kind, Moment, Stamp, Stat};
 use crate::source::folder::{Basis, Folder, MAX_DEPTH, Record, RootTree};
+use crate::source::patterns::PathKind;
 use crate::source::{Ignored, paths, repository};
 
 pub(super) struct Sweep<'a> {
@@ -143,7 +144,7 @@ impl<'a> Sweep<'a> {
             let above = Scope::new(scope.as_ref(), prefix, marks, self.checkouts);
             stamp = stamp.and(above.stamp(|name| Stamp::at(&outer.join(name), self.started)));
             ignored &= above.own_checkout().is_none();
-            ignored |= above.ignores(&paths::to_bytes(inner), true);
+            ignored |= above.ignores(&paths::to_bytes(inner), PathKind::Folder);
             scope = Some(above);
         }
         Above { parent: scope, is_ignored: ignored, stamp }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::checkout::Checkouts;
 use super::scope::{self, Scope};
 use crate::source::bounds::Bounds;
+use crate::source::patterns::PathKind;
 use crate::source::{paths, repository};
 
 /// Reads each index at most once. All paths are absolute and resolved.
@@ -25,8 +26,8 @@ impl Tracking {
         let repository = repository.filter(|top| !paths::holds_home(top));
         let root = bounds.projects().filter(|root| path.starts_with(root)).min();
         let leaves_out = |scope: &Scope, entry: &Path| {
-            let (bytes, is_folder) = (paths::to_bytes(entry), entry != path);
-            scope.ignores(&bytes, is_folder) || scope.hides(&bytes, is_folder)
+            let (bytes, kind) = (paths::to_bytes(entry), PathKind::folder_if(entry != path));
+            scope.ignores(&bytes, kind) || scope.hides(&bytes, kind)
         };
         let is_passed =
             repository.or(root).is_some_and(|top| !self.any_step(top, path, leaves_out));
@@ -48,7 +49,7 @@ impl Tracking {
         let outer = repository::enclosing_top(root).filter(|top| !paths::holds_home(top));
         let leaves_out = |scope: &Scope, entry: &Path| {
             let bytes = paths::to_bytes(entry);
-            scope.ignores(&bytes, true) || scope.hides(&bytes, true)
+            scope.ignores(&bytes, PathKind::Folder) || scope.hides(&bytes, PathKind::Folder)
         };
         // A linked worktree is the same repository, wherever it is kept.
         self.any_step(outer.unwrap_or(root), inner, leaves_out)
@@ -57,7 +58,9 @@ impl Tracking {
 
     /// Whether the repository at `top` ignores this folder, or one above it.
     pub(in crate::source) fn ignores_folder(&self, top: &Path, folder: &Path) -> bool {
-        self.any_step(top, folder, |scope, entry| scope.ignores(&paths::to_bytes(entry), true))
+        self.any_step(top, folder, |scope, entry| {
+            scope.ignores(&paths::to_bytes(entry), PathKind::Folder)
+        })
     }
 
     /// Whether no index that was read has changed since.

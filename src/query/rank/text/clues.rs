@@ -47,11 +47,11 @@ pub(crate) fn pointers(mentions: &[Mention], snapshot: &Snapshot) -> Vec<Pointer
     for Mention { path, frame } in mentions {
         let as_path: Vec<_> = path.split('/').collect();
         let as_module: Vec<_> = path.split(['/', '.']).collect();
-        let mut files = best_fits(&as_path, true, &by_stem, snapshot);
+        let mut files = best_fits(&as_path, Spelled::AsPath, &by_stem, snapshot);
         // `shop.cart.Cart.total` names `shop/cart`.
         for end in (2..=as_module.len()).rev().take(3) {
             if files.is_empty() && frame.is_none() {
-                files = best_fits(&as_module[..end], false, &by_stem, snapshot);
+                files = best_fits(&as_module[..end], Spelled::AsModule, &by_stem, snapshot);
             }
         }
         if (1..=MOST_FITS).contains(&files.len()) {
@@ -68,13 +68,24 @@ pub(crate) fn pointers(mentions: &[Mention], snapshot: &Snapshot) -> Vec<Pointer
     pointers
 }
 
+/// How a question names a file.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelled {
+    /// `shop/cart.py`
+    AsPath,
+    /// `shop.cart`
+    AsModule,
+}
+
+/// The files of that name whose folders agree furthest with the parts before it.
 fn best_fits(
     parts: &[&str],
-    has_extension: bool,
+    spelled: Spelled,
     by_stem: &FxHashMap<&[u8], Vec<FileId>>,
     snapshot: &Snapshot,
 ) -> Vec<FileId> {
     let Some((name, folders)) = parts.split_last() else { return Vec::new() };
+    let has_extension = spelled == Spelled::AsPath;
     let fit = |&file: &FileId| {
         let path = snapshot.path(file);
         let mut theirs = path.rsplit_str("/");
@@ -90,8 +101,8 @@ fn best_fits(
     };
     let fits: Vec<_> =
         by_stem.get(stem(name.as_bytes())).into_iter().flatten().filter_map(fit).collect();
-    let best = fits.iter().map(|fit| fit.0).max();
-    fits.into_iter().filter(|fit| Some(fit.0) == best).map(|fit| fit.1).collect()
+    let best = fits.iter().map(|&(shared, _)| shared).max();
+    fits.into_iter().filter(|&(shared, _)| Some(shared) == best).map(|(_, file)| file).collect()
 }
 
 fn stem(name: &[u8]) -> &[u8] {

@@ -15,7 +15,7 @@ impl Views<'_> {
         let Lines { start, end } = self.piece.lines;
         let count = self.piece.lines.count() as usize;
         if count == 0 {
-            return self.section(self.name(View::Full), "", [], true);
+            return self.section(self.name(View::Full), "", []).completed();
         }
         if let Some(section) =
             self.outline.as_ref().and_then(|outline| self.partial_outline(outline, share))
@@ -52,7 +52,7 @@ impl Views<'_> {
         };
         let is_narrowed = shown == 0 && self.printer.cost(narrow(16), room).is_some();
         let rows = if is_narrowed { self.most(LINE_LIMIT - 1, room, narrow).1 } else { rows };
-        self.section("lines", tag, rows, false)
+        self.section("lines", tag, rows)
     }
 
     fn partial_outline(&self, outline: &Outline, share: usize) -> Option<Section> {
@@ -76,7 +76,7 @@ impl Views<'_> {
         };
         let steps = largest(outline.steps(), fits).filter(|&steps| steps > 0)?;
         let rows = outline.in_order(steps).into_iter().map(Row::Outline).chain(rest(steps));
-        Some(self.section("outline", &tag(steps), rows, false))
+        Some(self.section("outline", &tag(steps), rows))
     }
 
     fn head(&self, count: u32) -> Rows<'_> {

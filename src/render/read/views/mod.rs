@@ -136,14 +136,14 @@ impl<'a> Views<'a> {
             View::Compact => self.unfolded(&self.compact, room),
             _ => return self.outline_with_head(share),
         };
-        self.section(self.name(view), self.tag(view), rows, rung == 0)
+        Section { complete: rung == 0, ..self.section(self.name(view), self.tag(view), rows) }
     }
 
     /// Every line, those that other sections would show included.
     pub(super) fn undivided(&self) -> Option<Section> {
         let rows = || walk(self.piece, self.piece.lines, [], []);
         (self.ladder[0] == View::Full)
-            .then(|| self.section(self.name(View::Full), "", rows(), true))
+            .then(|| self.section(self.name(View::Full), "", rows()).completed())
     }
 
     fn rows(&self, view: View) -> Rows<'_> {
@@ -191,7 +191,7 @@ impl<'a> Views<'a> {
     fn outline_with_head(&self, share: usize) -> Section {
         const TAG: &str = "head, then outline";
         let room = self.room(share, TAG);
-        let plain = || self.section("outline", "outline", self.rows(View::Outline), false);
+        let plain = || self.section("outline", "outline", self.rows(View::Outline));
         let file = &self.piece.file;
         let (Some(outline), Some(facts), Some(text)) = (&self.outline, file.facts(), file.text())
         else {
@@ -217,7 +217,7 @@ impl<'a> Views<'a> {
         };
         match self.most(self.piece.lines.count() as usize, room, rows) {
             (0, _) => plain(),
-            (_, rows) => self.section("outline", TAG, rows, false),
+            (_, rows) => self.section("outline", TAG, rows),
         }
     }
 
@@ -230,9 +230,8 @@ impl<'a> Views<'a> {
         view: &'static str,
         tag: &str,
         rows: impl IntoIterator<Item = Row>,
-        complete: bool,
     ) -> Section {
-        Section { header: self.header(tag), body: self.printer.text(rows), view, complete }
+        Section { header: self.header(tag), body: self.printer.text(rows), view, complete: false }
     }
 
     /// The view's name in JSON.
