@@ -15,7 +15,7 @@ const END: &str = "# speedread:end";
 pub(super) struct Part {
     pub(super) purpose: Purpose,
     pub(super) path: PathBuf,
-    content: Content,
+    content: PartContent,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub(super) enum Purpose {
     Upkeep,
 }
 
-pub(super) enum Content {
+pub(super) enum PartContent {
     Settings(Vec<Setting>),
     /// A marked block of TOML. Once the user has edited it, it is theirs, and stays as it is.
     Rules(String),
@@ -48,41 +48,41 @@ pub(super) fn parts(layout: &Layout, launch: &Launch) -> Vec<Part> {
     // Clients switch a server off in one of these two ways.
     server.push(layout.in_entry(&["disabled"], Want::Never(true.into())));
     server.push(layout.in_entry(&["enabled"], Want::Never(false.into())));
-    let mut parts = vec![Part::new(Purpose::Server, &layout.config, Content::Settings(server))];
+    let mut parts = vec![Part::new(Purpose::Server, &layout.config, PartContent::Settings(server))];
     parts.extend(layout.instructions.chosen.iter().map(|path| Part::guidance(layout, path)));
     if let Some(ApprovalFile { path, approval }) = &layout.approval {
         let content = match approval {
-            Approval::Settings(settings) => Content::Settings(settings.clone()),
-            Approval::Rules(rules) => Content::Rules(format!("{BEGIN}\n{rules}{END}\n")),
+            Approval::Settings(settings) => PartContent::Settings(settings.clone()),
+            Approval::Rules(rules) => PartContent::Rules(format!("{BEGIN}\n{rules}{END}\n")),
         };
         parts.push(Part::new(Purpose::Approval, path, content));
     }
     if let Some(HooksFile { path, events }) = &layout.hooks {
         let hook = launch.hook(layout);
         let on = |event: &&str| Setting::new(&["hooks", event], Want::Hook(hook.clone()));
-        let hooks = Content::Settings(events.iter().map(on).collect());
+        let hooks = PartContent::Settings(events.iter().map(on).collect());
         parts.push(Part::new(Purpose::Hooks, path, hooks));
     }
     parts
 }
 
 impl Part {
-    pub(super) fn new(purpose: Purpose, path: impl Into<PathBuf>, content: Content) -> Self {
+    pub(super) fn new(purpose: Purpose, path: impl Into<PathBuf>, content: PartContent) -> Self {
         Self { purpose, path: path.into(), content }
     }
 
     pub(super) fn guidance(layout: &Layout, path: &PathBuf) -> Self {
         let (client, front_matter) = (layout.client, layout.instructions.front_matter);
-        Self::new(Purpose::Guidance, path, Content::Guidance { client, front_matter })
+        Self::new(Purpose::Guidance, path, PartContent::Guidance { client, front_matter })
     }
 
     /// The file's text with this part in it.
     pub(super) fn add(&self, text: &str) -> Result<String> {
         match &self.content {
-            Content::Settings(settings) => self.edit_config(text, |config| {
+            PartContent::Settings(settings) => self.edit_config(text, |config| {
                 settings.iter().try_for_each(|setting| setting.make(config))
             }),
-            Content::Rules(block) => {
+            PartContent::Rules(block) => {
                 if marked_block(text, BEGIN, END)?.is_some() {
                     return Ok(text.to_owned());
                 }
@@ -91,10 +91,10 @@ impl Part {
                 config::parse(&self.path, &whole)?;
                 Ok(whole)
             }
-            Content::Guidance { client, front_matter } => {
+            PartContent::Guidance { client, front_matter } => {
                 guidance::add(text, front_matter, &client.name())
             }
-            Content::IgnoreRule(rule) => {
+            PartContent::IgnoreRule(rule) => {
                 let (begin, end) = ignore_markers(rule);
                 if marked_block(text, &begin, &end)?.is_some() {
                     return Ok(text.to_owned());
@@ -108,15 +108,15 @@ impl Part {
     /// The file's text without it.
     pub(super) fn remove(&self, text: &str) -> Result<String> {
         match &self.content {
-            Content::Settings(settings) => self.edit_config(text, |config| {
+            PartContent::Settings(settings) => self.edit_config(text, |config| {
                 settings.iter().for_each(|setting| setting.take_back(config));
                 Ok(())
             }),
-            Content::Rules(block) => Ok(text.replacen(&with_line_ends_of(text, block), "", 1)),
-            Content::Guidance { client, front_matter } => {
+            PartContent::Rules(block) => Ok(text.replacen(&with_line_ends_of(text, block), "", 1)),
+            PartContent::Guidance { client, front_matter } => {
                 guidance::remove(text, front_matter, &client.name())
             }
-            Content::IgnoreRule(rule) => {
+            PartContent::IgnoreRule(rule) => {
                 let (begin, end) = ignore_markers(rule);
                 let block = marked_block(text, &begin, &end)?.unwrap_or_default();
                 Ok(format!("{}{}", &text[..block.start], &text[block.end..]))
@@ -136,7 +136,7 @@ impl Part {
 
     /// The lines of this text that a report may show.
     pub(super) fn shown(&self, text: &str) -> String {
-        let Content::Settings(settings) = &self.content else { return text.to_owned() };
+        let PartContent::Settings(settings) = &self.content else { return text.to_owned() };
         let whole =
             config::parse(&self.path, text).map(|config| config.value()).unwrap_or_default();
         let lines = settings.iter().filter_map(|setting| setting.describe(&whole));

@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::text::{counted, harmless};
 use super::{Answer, Budget, Outcome, Rows};
-use crate::query::routes::{Listed, Listing, Named};
+use crate::query::routes::{ListedRoute, Named, RouteList};
 
 const NONE: &str =
     "no routes: no framework that speedread knows declares any here; `search` finds a path's text";
 
-impl Answer for Listing {
+impl Answer for RouteList {
     fn text(&self, budget: Budget) -> String {
         if self.routes.is_empty() {
             return format!("{NONE}\n");
@@ -25,7 +25,7 @@ impl Answer for Listing {
 
     fn rows(&self, _: Budget) -> Rows {
         let mut rows = Rows::default();
-        for Listed { route, path, handler } in &self.routes {
+        for ListedRoute { route, path, handler } in &self.routes {
             let lines = route.site.as_ref().map(|site| site.definition().lines);
             rows.push(&json!({
                 "path": path,
@@ -51,10 +51,10 @@ impl Answer for Listing {
     }
 }
 
-impl Listing {
+impl RouteList {
     fn layout(&self, shown: usize) -> String {
         let (mut text, mut last_path) = (String::new(), "");
-        for Listed { route, path, .. } in &self.routes[..shown] {
+        for ListedRoute { route, path, .. } in &self.routes[..shown] {
             if std::mem::replace(&mut last_path, path) != path {
                 let _ = writeln!(text, "==> {path}");
             }

@@ -38,7 +38,7 @@ struct Linked {
 
 /// How a path is to be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Route {
+pub(super) enum ReadVia {
     /// From disk, by a relative path.
     Disk,
     /// From disk by an absolute path, which alone reaches dependency caches.
@@ -87,18 +87,18 @@ impl Bounds {
             let worktree = self.linked_folders().into_iter().find(holds_root);
             narrowed.granted.push(worktree.ok_or_else(|| self.outside(root))?);
         }
-        narrowed.check(root, Route::Commit, root)?;
+        narrowed.check(root, ReadVia::Commit, root)?;
         Ok(narrowed)
     }
 
     /// Fails unless `path` may be read. The error names `typed` alone, never where a link led.
-    pub(super) fn check(&self, path: &Path, route: Route, typed: &Path) -> Result<()> {
+    pub(super) fn check(&self, path: &Path, route: ReadVia, typed: &Path) -> Result<()> {
         if self.unrestricted {
             return Ok(());
         }
         let below = self.below_grant(path, route).ok_or_else(|| self.outside(typed))?;
         let is_gits = below.iter().any(|name| paths::is_dot_git(name.as_encoded_bytes()))
-            || route != Route::Commit && self.is_in_git_dir(path);
+            || route != ReadVia::Commit && self.is_in_git_dir(path);
         if is_gits {
             let typed = paths::display_native(typed);
             return Err(Error::new(format!(
@@ -149,12 +149,12 @@ impl Bounds {
     }
 
     /// The part of a path below the folder that makes it readable.
-    fn below_grant<'a>(&self, path: &'a Path, route: Route) -> Option<&'a Path> {
+    fn below_grant<'a>(&self, path: &'a Path, route: ReadVia) -> Option<&'a Path> {
         let below = |folder: &PathBuf| path.strip_prefix(folder).ok();
         let in_granted =
             self.granted.iter().filter_map(below).min_by_key(|rest| rest.as_os_str().len());
         let in_project = in_granted.or_else(|| self.linked_folders().iter().find_map(below));
-        if in_project.is_none() && route == Route::Absolute && !self.no_deps {
+        if in_project.is_none() && route == ReadVia::Absolute && !self.no_deps {
             return below(&dependencies::cache_of(path)?);
         }
         in_project

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::disk::Stamp;
-use super::folder::{Basis, Folder, Learned, MAX_DEPTH, Other, Record, RootTree};
+use super::folder::{Basis, Folder, Learned, MAX_DEPTH, NonFile, Record, RootTree};
 use super::{BlobId, paths};
 use crate::varint;
 
@@ -62,8 +62,8 @@ impl Writer {
         self.number(folder.others.len() as u64);
         for (name, other) in &folder.others {
             let (kind, detail) = match other {
-                Other::Symlink { target } => (0, target.as_slice()),
-                Other::Absent { reason } => (1, reason.as_bytes()),
+                NonFile::Symlink { target } => (0, target.as_slice()),
+                NonFile::Absent { reason } => (1, reason.as_bytes()),
             };
             self.text(name);
             self.0.push(kind);
@@ -131,8 +131,8 @@ impl<'a> Reader<'a> {
         for _ in 0..self.length()? {
             let name = self.text()?;
             let other = match (self.byte()?, self.text()?) {
-                (0, target) => Other::Symlink { target: target.into() },
-                (_, reason) => Other::absent(reason.to_str().ok()?),
+                (0, target) => NonFile::Symlink { target: target.into() },
+                (_, reason) => NonFile::absent(reason.to_str().ok()?),
             };
             folder.others.push((name.into(), other));
         }
@@ -192,7 +192,7 @@ mod tests {
         let mut folder = Folder::default();
         folder.push(b"a.rs", Record::new(Stamp(7), 300, BlobId::from_bytes(&[1; 20]), true));
         folder.push(b"b.rs", Record::new(Stamp::UNSURE, 0, None, false));
-        folder.others.push(("link".into(), Other::Symlink { target: "a.rs".into() }));
+        folder.others.push(("link".into(), NonFile::Symlink { target: "a.rs".into() }));
         folder.children.push((child.into(), Arc::new(Folder::absent("unreadable"))));
         encode(&RootTree { above: Stamp(9), folder: Arc::new(folder) })
     }

@@ -32,7 +32,7 @@ pub(super) struct Folder {
     /// In `folder_order`.
     pub(super) children: Vec<(BString, Arc<Folder>)>,
     /// An empty name stands for this folder itself.
-    pub(super) others: Vec<(BString, Other)>,
+    pub(super) others: Vec<(BString, NonFile)>,
 }
 
 /// What a folder's list of entries was made from. While that holds, so does the list.
@@ -74,7 +74,7 @@ pub(super) struct Learned {
 
 /// Something a snapshot lists but holds no text for.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Other {
+pub(crate) enum NonFile {
     Symlink {
         target: BString,
     },
@@ -94,7 +94,7 @@ impl RootTree {
 impl Folder {
     /// A folder that is named but not entered.
     pub(super) fn absent(reason: impl Into<String>) -> Self {
-        Self { others: vec![(BString::default(), Other::absent(reason))], ..Self::default() }
+        Self { others: vec![(BString::default(), NonFile::absent(reason))], ..Self::default() }
     }
 
     /// Adds a file, whose name must come after the others.
@@ -155,7 +155,7 @@ impl Record {
     }
 }
 
-impl Other {
+impl NonFile {
     pub(super) fn absent(reason: impl Into<String>) -> Self {
         Self::Absent { reason: reason.into() }
     }

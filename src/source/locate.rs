@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::{BString, ByteSlice};
 use gix::objs::tree::EntryKind;
 
-use super::bounds::Route;
+use super::bounds::ReadVia;
 use super::content::Naming;
 use super::disk::{self, Kind, Stamp};
 use super::file::OnDisk;
@@ -65,7 +65,7 @@ impl Workspace {
             .or(readings.last())
             .map_or(typed.as_ref(), |reading| &**reading);
         let path = self.by_name(reading);
-        let route = if self.bounds.holds(&path) { Route::Commit } else { route_of(reading) };
+        let route = if self.bounds.holds(&path) { ReadVia::Commit } else { route_of(reading) };
         self.bounds.check(&path, route, reading)?;
         let respelled =
             respell(&path).filter(|other| self.bounds.check(other, route, reading).is_ok());
@@ -146,7 +146,7 @@ impl Workspace {
             .hint("read it without a revision"));
         }
         for _ in 0..MAX_LINKS {
-            self.bounds.check(&path, Route::Commit, typed)?;
+            self.bounds.check(&path, ReadVia::Commit, typed)?;
             match self.descend(revision, &path, typed)? {
                 Step::Found(located) => return Ok(located),
                 Step::Link(target) => path = target,
@@ -193,7 +193,7 @@ impl Workspace {
                 }
                 _ if names.next().is_some() => return Err(not_found()),
                 _ => {
-                    self.bounds.check(&here, Route::Commit, typed)?;
+                    self.bounds.check(&here, ReadVia::Commit, typed)?;
                     let clearance = withholding.clear_under(&rules, &here);
                     clearance.check(shown.as_bstr())?;
                     let file =
@@ -208,8 +208,8 @@ impl Workspace {
     }
 }
 
-fn route_of(typed: &Path) -> Route {
-    if typed.is_absolute() { Route::Absolute } else { Route::Disk }
+fn route_of(typed: &Path) -> ReadVia {
+    if typed.is_absolute() { ReadVia::Absolute } else { ReadVia::Disk }
 }
 
 fn absent(typed: &Path, revision: Revision) -> Error {

@@ -12,9 +12,9 @@ use gix::ObjectId;
 use super::bounds::Bounds;
 use super::folder::RootTree;
 use super::repository::Repository;
-use super::snapshot::{Origin, Snapshot};
+use super::snapshot::{Snapshot, SnapshotOrigin};
 use super::tree_object::Tree;
-use super::tree_walk::Walk;
+use super::tree_walk::TreeWalk;
 use super::{Ignored, Memo, Revision, codec, paths};
 use crate::error::Result;
 use crate::monitor::Monitor;
@@ -62,7 +62,7 @@ impl Manifests {
             let key = codec::key("manifest", &folder);
             let neighbour = kept.last().map(|last| last.trees[at].clone());
             let neighbour = neighbour.or_else(|| codec::decode(&memo.recall(&key)?));
-            let walk = Walk::new(repository, monitor, Ignored::LeftOut);
+            let walk = TreeWalk::new(repository, monitor, Ignored::LeftOut);
             let tree = walk.start(revision, folder.as_bstr(), neighbour.as_ref())?;
             let (read, all) = (walk.read.into_inner(), tree.folder.folder_count());
             monitor.detail(|| format!("read {read} of {all} trees"));
@@ -76,7 +76,7 @@ impl Manifests {
             .iter()
             .zip(&trees)
             .map(|(root, tree)| (bounds.name(root), tree.folder.clone()));
-        let origin = Origin::Stored(Arc::clone(repository), revision);
+        let origin = SnapshotOrigin::Stored(Arc::clone(repository), revision);
         let snapshot = Arc::new(Snapshot::new(origin, bounds, &tops.collect::<Vec<_>>())?);
         // What a partial clone lacks now, it may have next time.
         if trees.iter().all(|tree| tree.folder.basis.tree.is_some() || !tree.above.is_sure()) {

@@ -38,7 +38,7 @@ pub(crate) use dependencies::{Cache, caches};
 pub(crate) use disk::Series;
 pub(crate) use file::{File, MAX_WHOLE_FILE};
 pub(crate) use filter::PathFilter;
-pub(crate) use folder::Other;
+pub(crate) use folder::NonFile;
 pub(crate) use glob::Glob;
 pub(crate) use ids::{BlobId, CommitId, Etag, FileId, Revision, Staged};
 pub(crate) use lfs::LfsPointer;

@@ -13,7 +13,7 @@ use super::bounds::Bounds;
 use super::content::Naming;
 use super::disk::Stamp;
 use super::file::OnDisk;
-use super::folder::{Folder, Other, Record, SPARSE, partition_point};
+use super::folder::{Folder, NonFile, Record, SPARSE, partition_point};
 use super::repository::Repository;
 use super::withholding::Screening;
 use super::{BlobId, Encoding, File, FileId, Revision, paths};
@@ -22,7 +22,7 @@ use crate::monitor::Monitor;
 
 /// The files under the roots at one revision, sorted by path.
 pub(crate) struct Snapshot {
-    origin: Origin,
+    origin: SnapshotOrigin,
     encoding: Encoding,
     /// Every path, end to end.
     paths: Vec<u8>,
@@ -31,7 +31,7 @@ pub(crate) struct Snapshot {
     withheld: Vec<Slot>,
     screening: Screening,
     folders: Vec<Arc<Folder>>,
-    others: Vec<(BString, Other)>,
+    others: Vec<(BString, NonFile)>,
     /// The prefixes of the folders that git ignores, which are here for their tracked files alone.
     ignored: Vec<BString>,
     /// The first root, as a prefix, if there are several.
@@ -40,7 +40,7 @@ pub(crate) struct Snapshot {
 }
 
 /// Where a snapshot's files are read from.
-pub(super) enum Origin {
+pub(super) enum SnapshotOrigin {
     Disk {
         root: Arc<Path>,
         hash: gix::hash::Kind,
@@ -62,7 +62,7 @@ impl Snapshot {
     /// Joins trees, each given with the path of its top as snapshots name it. What is withheld
     /// is named among the absent places, and has no file.
     pub(super) fn new(
-        origin: Origin,
+        origin: SnapshotOrigin,
         bounds: &Bounds,
         trees: &[(BString, Arc<Folder>)],
     ) -> Result<Self> {
@@ -71,7 +71,7 @@ impl Snapshot {
         let mut snapshot = Self {
             screening: Screening::new(bounds, &origin, trees)?,
             withheld: Vec::new(),
-            identified: matches!(origin, Origin::Stored(..)).into(),
+            identified: matches!(origin, SnapshotOrigin::Stored(..)).into(),
             origin,
             encoding: bounds.encoding,
             paths: Vec::with_capacity(files * 48),
@@ -105,7 +105,7 @@ impl Snapshot {
             self.slots.extract_if(.., |slot| is_withheld(&self.paths[slot.path()])).collect();
         self.others.retain(|(path, _)| !is_withheld(path));
         for (path, reason) in self.screening.left_out() {
-            self.others.push((path.clone(), Other::absent(&**reason)));
+            self.others.push((path.clone(), NonFile::absent(&**reason)));
         }
     }
 
@@ -225,11 +225,11 @@ impl Snapshot {
         let (path, record) = (BString::from(&self.paths[slot.path()]), self.record_in(slot));
         let clearance = self.screening.clearance(path.as_bstr());
         match &self.origin {
-            Origin::Stored(repository, _) => {
+            SnapshotOrigin::Stored(repository, _) => {
                 let blob = record.listed.unwrap_or(BlobId(repository.hash.null()));
                 File::committed(path, repository, blob, clearance, self.encoding)
             }
-            Origin::Disk { root, hash } => {
+            SnapshotOrigin::Disk { root, hash } => {
                 let seen = OnDisk {
                     root: Arc::clone(root),
                     size: record.size,
@@ -249,21 +249,21 @@ impl Snapshot {
         ends.map(|end| &path[..end]).any(|place| {
             let at = self.others.binary_search_by(|(other, _)| other.as_bstr().cmp(place));
             at.is_ok_and(
-                |at| matches!(&self.others[at].1, Other::Absent { reason } if reason == SPARSE),
+                |at| matches!(&self.others[at].1, NonFile::Absent { reason } if reason == SPARSE),
             )
         })
     }
 
     /// Sorted by path.
-    pub(crate) fn others(&self) -> &[(BString, Other)] {
+    pub(crate) fn others(&self) -> &[(BString, NonFile)] {
         &self.others
     }
 
     /// The places whose contents are not here to be read, each with the reason.
     pub(crate) fn absent(&self) -> impl Iterator<Item = (&BStr, &str)> {
         self.others.iter().filter_map(|(path, other)| match other {
-            Other::Absent { reason } => Some((path.as_bstr(), reason.as_str())),
-            Other::Symlink { .. } => None,
+            NonFile::Absent { reason } => Some((path.as_bstr(), reason.as_str())),
+            NonFile::Symlink { .. } => None,
         })
     }
 
@@ -307,7 +307,7 @@ impl Snapshot {
     }
 }
 
-impl Origin {
+impl SnapshotOrigin {
     fn revision(&self) -> Revision {
         match self {
             Self::Disk { .. } => Revision::WorkingTree,

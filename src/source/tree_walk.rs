@@ -11,7 +11,7 @@ use gix::objs::tree::{EntryKind, EntryRef};
 use rayon::prelude::*;
 
 use super::disk::Stamp;
-use super::folder::{Folder, MAX_DEPTH, Other, Record, RootTree, folder_order};
+use super::folder::{Folder, MAX_DEPTH, NonFile, Record, RootTree, folder_order};
 use super::patterns::{HIDING_FILES, PathKind, Patterns};
 use super::repository::Repository;
 use super::tree_object::Tree;
@@ -26,10 +26,12 @@ pub(super) fn list(
     folder: &BStr,
     ignored: Ignored,
 ) -> Result<Arc<Folder>> {
-    Ok(Walk::new(repository, &Monitor::default(), ignored).start(revision, folder, None)?.folder)
+    Ok(TreeWalk::new(repository, &Monitor::default(), ignored)
+        .start(revision, folder, None)?
+        .folder)
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct TreeWalk<'a> {
     repository: &'a Repository,
     monitor: &'a Monitor,
     ignored: Ignored,
@@ -47,7 +49,7 @@ struct FolderRules {
     patterns: Arc<Patterns>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TreeWalk<'a> {
     pub(super) fn new(repository: &'a Repository, monitor: &'a Monitor, ignored: Ignored) -> Self {
         Self { repository, monitor, ignored, read: AtomicUsize::new(0) }
     }
@@ -134,15 +136,15 @@ impl<'a> Walk<'a> {
                     );
                     continue;
                 }
-                EntryKind::Commit if oid.is_null() => Other::absent(UNMERGED),
+                EntryKind::Commit if oid.is_null() => NonFile::absent(UNMERGED),
                 EntryKind::Commit => {
-                    Other::absent(format!("submodule at {}", oid.to_hex_with_len(8)))
+                    NonFile::absent(format!("submodule at {}", oid.to_hex_with_len(8)))
                 }
                 EntryKind::Link => match self.repository.bytes(oid.into(), prefix.as_bstr()) {
-                    Ok(target) => Other::Symlink { target: target.into() },
+                    Ok(target) => NonFile::Symlink { target: target.into() },
                     Err(_) => {
                         complete = false;
-                        Other::absent("symlink that this clone lacks")
+                        NonFile::absent("symlink that this clone lacks")
                     }
                 },
             };

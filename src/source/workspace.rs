@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bstr::{BStr, BString, ByteSlice};
 
-use super::bounds::{Bounds, Route};
+use super::bounds::{Bounds, ReadVia};
 use super::manifest::Manifests;
 use super::repository::{self, Repository};
-use super::snapshot::Origin;
+use super::snapshot::SnapshotOrigin;
 use super::withholding::{CommittedRules, Withholding};
 use super::worktree::{self, Worktree};
 use super::{
@@ -223,17 +223,17 @@ impl Workspace {
                 let path = self.confine(&typed)?;
                 let tree = worktree::list(&self.bounds, &path, ignored)?;
                 (
-                    Origin::Disk { root: Arc::clone(&self.bounds.root), hash: self.hash() },
+                    SnapshotOrigin::Disk { root: Arc::clone(&self.bounds.root), hash: self.hash() },
                     path,
                     tree,
                 )
             }
             Revision::Commit(_) | Revision::Staged(_) => {
                 let path = self.bounds.absolute(&typed);
-                self.bounds.check(&path, Route::Commit, &typed)?;
+                self.bounds.check(&path, ReadVia::Commit, &typed)?;
                 let Some(inside) = self.to_repository_path(folder) else { return Ok(Vec::new()) };
                 let tree = tree_walk::list(self.git()?, revision, inside.as_bstr(), ignored)?;
-                (Origin::Stored(Arc::clone(self.git()?), revision), path, tree)
+                (SnapshotOrigin::Stored(Arc::clone(self.git()?), revision), path, tree)
             }
         };
         let listing = Snapshot::new(origin, &self.bounds, &[(self.bounds.name(&path), tree)])?;
@@ -288,7 +288,7 @@ impl Workspace {
         }
         let git = self.git().ok()?;
         let path = git.top.join(paths::to_path(repository_path));
-        self.bounds.check(&path, Route::Commit, &path).ok()?;
+        self.bounds.check(&path, ReadVia::Commit, &path).ok()?;
         let clearance = self.withholding().clear_under(rules, &path);
         Some(File::committed(self.bounds.name(&path), git, blob, clearance, self.encoding()))
     }

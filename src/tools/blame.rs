@@ -4,7 +4,7 @@ use super::log::only_one;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
-use crate::query::history::{self, Overlook};
+use crate::query::history::{self, IgnoredRevisions};
 use crate::query::target::{self, Part, Target};
 
 #[derive(Debug, Default, clap::Args)]
@@ -33,7 +33,8 @@ impl Tool for Blame {
                 .hint("`read --mode blame` takes several"));
         }
         let suffixes = self.lines.iter().map(|lines| suffix(lines)).collect::<Result<Vec<_>>>()?;
-        let overlook = Overlook { names: self.ignore_rev.clone(), only_these: self.no_ignore_revs };
+        let overlook =
+            IgnoredRevisions { names: self.ignore_rev.clone(), only_these: self.no_ignore_revs };
         let blames = reader.monitor.each(&[self.words.join(":")], |typed| {
             let targets = with_suffixes(reader, typed, &suffixes)?;
             let at = targets[0].reader(reader)?;

@@ -4,7 +4,7 @@ use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
 use crate::query::map::{Interest, Purpose, Scope, Tree, landmarks, overview};
-use crate::render::map::{Overview, Rooms, entries_within};
+use crate::render::map::{BudgetShares, Overview, entries_within};
 use crate::render::{Budget, Tokens};
 
 #[derive(Debug, Default, clap::Args)]
@@ -58,7 +58,7 @@ impl Tool for Map {
         }
         let (projects, landmarks) = overview(reader, &scope, budget.tokens.0)?;
         let tree =
-            self.tree(reader, &scope, Some(Rooms::of(&projects, &landmarks, budget).tree))?;
+            self.tree(reader, &scope, Some(BudgetShares::of(&projects, &landmarks, budget).tree))?;
         Ok(delivery.reply(&Overview { projects, tree, landmarks }))
     }
 }

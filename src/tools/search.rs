@@ -7,10 +7,10 @@ use crate::error::{Error, Result};
 use crate::query::Reader;
 use crate::query::constants::Constants;
 use crate::query::routes::named_in;
-use crate::query::search::{Case, Hits, Matches, Pattern, Request, Scope, Wanted, search};
+use crate::query::search::{Case, Hits, Matches, Pattern, Request, Scope, WantedFiles, search};
 use crate::render::routes::WithRoutes;
 pub(crate) use crate::render::search::Output;
-use crate::render::search::{Detail, Gauge, Listing};
+use crate::render::search::{Gauge, SearchAnswer, SearchBody};
 use crate::render::{Budget, Outcome, Rows};
 use crate::source::Ignored;
 
@@ -99,13 +99,13 @@ pub(crate) struct Search {
     #[arg(short, long)]
     pub(crate) only_matching: bool,
     #[command(flatten)]
-    pub(crate) habits: Habits,
+    pub(crate) habits: GrepFlags,
 }
 
 /// Flags of ripgrep and grep that are typed by habit. Refusing one would cost a round trip.
 #[derive(Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
-pub(crate) struct Habits {
+pub(crate) struct GrepFlags {
     /// These ask for what is done anyway, or for a layout.
     #[arg(
         short = 'n',
@@ -136,10 +136,10 @@ impl Tool for Search {
         }
         let mut hit_rows = Rows::default();
         let detail = match self.output() {
-            Output::Files if delivery.json => Detail::Counts,
+            Output::Files if delivery.json => SearchBody::Counts,
             _ if delivery.json => {
                 reader.monitor.time("hits", || self.push_rows(reader, &matches, &mut hit_rows))?;
-                Detail::Lines(Vec::new())
+                SearchBody::Lines(Vec::new())
             }
             _ => {
                 matches.sort_by_likely_use();
@@ -149,7 +149,7 @@ impl Tool for Search {
         // Bare paths and counts are read by programs, which expect nothing else.
         let pattern = if self.output() == Output::Files { None } else { self.pattern.as_deref() };
         let routes = named_in(reader, pattern.unwrap_or_default())?;
-        let answer = WithRoutes { routes, answer: &Listing { matches, detail } };
+        let answer = WithRoutes { routes, answer: &SearchAnswer { matches, detail } };
         let mut reply = reader.monitor.time("layout", || delivery.reply(&answer));
         if let Body::Rows(rows) = &mut reply.body {
             rows.lines = hit_rows.lines + &rows.lines;
@@ -170,12 +170,12 @@ impl Search {
     }
 
     /// Reads as much of the matching files as the budget can show.
-    fn detail(&self, reader: &Reader<'_>, matches: &Matches, budget: Budget) -> Result<Detail> {
+    fn detail(&self, reader: &Reader<'_>, matches: &Matches, budget: Budget) -> Result<SearchBody> {
         Ok(match self.output() {
-            Output::Files => Detail::Counts,
-            Output::Matches if self.shows_parts() => Detail::Tallies(matches.tallies(reader)?),
-            Output::Matches => Detail::Lines(self.first_hits(reader, matches, budget)?),
-            Output::Symbols => Detail::Definitions(self.first_hits(reader, matches, budget)?),
+            Output::Files => SearchBody::Counts,
+            Output::Matches if self.shows_parts() => SearchBody::Tallies(matches.tallies(reader)?),
+            Output::Matches => SearchBody::Lines(self.first_hits(reader, matches, budget)?),
+            Output::Symbols => SearchBody::Definitions(self.first_hits(reader, matches, budget)?),
         })
     }
 
@@ -269,11 +269,11 @@ impl Search {
         let lines = |side: Option<u32>| side.or(self.context).unwrap_or(0);
         let (before, after) = (lines(self.before_context), lines(self.after_context));
         let wanted = if self.files {
-            Wanted::All
+            WantedFiles::All
         } else if self.files_without_match {
-            Wanted::Unmatching
+            WantedFiles::Unmatching
         } else {
-            Wanted::Matching
+            WantedFiles::Matching
         };
         Ok(Request {
             pattern,

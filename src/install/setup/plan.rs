@@ -8,7 +8,7 @@ use crate::install::clients::{ApprovalFile, Folders, Layout, Scope};
 use crate::install::config::{self, Setting, Want};
 use crate::install::edit::Edit;
 use crate::install::launch::Launch;
-use crate::install::parts::{Content, Part, Purpose};
+use crate::install::parts::{Part, PartContent, Purpose};
 use crate::install::program::{is_same_file, utf8};
 use crate::install::trust;
 use crate::source::{Access, Workspace};
@@ -75,7 +75,7 @@ impl<'a> Plan<'a> {
     fn reliance(&self, folders: &Folders) -> Result<Part> {
         let project = Want::Including(vec![utf8(self.project)?]);
         let setting = Setting::new(&[&self.layout.client.name()], project);
-        Ok(Part::new(Purpose::Upkeep, reliance_file(folders), Content::Settings(vec![setting])))
+        Ok(Part::new(Purpose::Upkeep, reliance_file(folders), PartContent::Settings(vec![setting])))
     }
 
     /// Another config that has the server, and is served by the approval in this file.
@@ -118,7 +118,7 @@ impl<'a> Plan<'a> {
         if !self.is_in_project(path) {
             return Ok(());
         }
-        let rule = Content::IgnoreRule(format!("**/{}", utf8(name)?.replace('\\', "/")));
+        let rule = PartContent::IgnoreRule(format!("**/{}", utf8(name)?.replace('\\', "/")));
         let part = Part::new(Purpose::Upkeep, git.join("info/exclude"), rule);
         let Edit { before, after, .. } = &self.files[place].edit;
         match (before, after) {

@@ -25,7 +25,7 @@ pub(super) fn cuts(input: &InternedInput<&str>) -> Vec<Anchor> {
     let (old, new) = (occurrences(&input.before, count), occurrences(&input.after, count));
     let shared =
         input.before.iter().filter_map(|line| match (old[line.0 as usize], new[line.0 as usize]) {
-            (Occurs::Once(old), Occurs::Once(new)) => Some(Anchor { old, new }),
+            (Occurrences::Once(old), Occurrences::Once(new)) => Some(Anchor { old, new }),
             _ => None,
         });
     let anchors = longest_ascending(&shared.collect::<Vec<_>>());
@@ -41,18 +41,22 @@ pub(super) fn cuts(input: &InternedInput<&str>) -> Vec<Anchor> {
 }
 
 #[derive(Clone, Copy)]
-enum Occurs {
+enum Occurrences {
     Never,
     Once(usize),
     Often,
 }
 
 /// For each distinct line.
-fn occurrences(lines: &[Token], count: usize) -> Vec<Occurs> {
-    let mut all = vec![Occurs::Never; count];
+fn occurrences(lines: &[Token], count: usize) -> Vec<Occurrences> {
+    let mut all = vec![Occurrences::Never; count];
     for (place, line) in lines.iter().enumerate() {
         let occurs = &mut all[line.0 as usize];
-        *occurs = if matches!(occurs, Occurs::Never) { Occurs::Once(place) } else { Occurs::Often };
+        *occurs = if matches!(occurs, Occurrences::Never) {
+            Occurrences::Once(place)
+        } else {
+            Occurrences::Often
+        };
     }
     all
 }

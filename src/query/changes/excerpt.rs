@@ -9,13 +9,13 @@ use crate::index::Document;
 use crate::query::target;
 
 #[derive(Clone)]
-pub(crate) struct Excerpt {
+pub(crate) struct Overloads {
     pub(crate) document: Arc<Document>,
     /// Every overload, in source order.
     pub(crate) definitions: Vec<DefId>,
 }
 
-impl Excerpt {
+impl Overloads {
     /// As a caller names it.
     pub(crate) fn find(document: &Arc<Document>, name: &str) -> Option<Self> {
         Self::of(document, target::named(document.facts.as_ref()?, name))

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use bstr::BString;
 
-use super::excerpt::Excerpt;
+use super::excerpt::Overloads;
 use super::hunks::{self, Edit, Hunk, HunkSide, Run};
 use super::load::{load, load_unparsed};
 use super::outline::Outline;
 use super::pairing;
-use super::symbols::{self, Change, Location, Move, Symbol, SymbolChange};
+use super::symbols::{self, Change, ChangedSymbol, Location, Move, SymbolChange};
 use crate::error::{ErrorKind, Result};
 use crate::index::Document;
 use crate::query::Reader;
@@ -52,7 +52,7 @@ pub(crate) enum Status {
 
 /// How closely two versions of a file are compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
+pub(crate) enum Granularity {
     Symbols,
     LineCounts,
 }
@@ -75,15 +75,15 @@ impl FileChange {
     }
 
     /// Reads both sides. A file that cannot be read becomes a remark.
-    pub(crate) fn read(reader: &Reader<'_>, pair: &Pair, detail: Detail) -> Result<Self> {
+    pub(crate) fn read(reader: &Reader<'_>, pair: &Pair, detail: Granularity) -> Result<Self> {
         reader.monitor.check()?;
         let load = |file: &File| match detail {
-            Detail::Symbols => load(reader, file),
-            Detail::LineCounts => load_unparsed(file),
+            Granularity::Symbols => load(reader, file),
+            Granularity::LineCounts => load_unparsed(file),
         };
         let read = |file: &Option<File>| file.as_ref().map(load).transpose();
         match read(&pair.old).and_then(|old| Ok((old, read(&pair.new)?))) {
-            Ok((old, new)) if detail == Detail::Symbols => {
+            Ok((old, new)) if detail == Granularity::Symbols => {
                 Ok(Self::of_files(old.as_ref(), new.as_ref()))
             }
             Ok((old, new)) => Ok(Self {
@@ -156,7 +156,7 @@ impl FileChange {
     }
 
     /// Each definition is compared with its partner alone, wherever the two stand.
-    pub(crate) fn of_symbols(old: Option<&Excerpt>, new: Option<&Excerpt>) -> Self {
+    pub(crate) fn of_symbols(old: Option<&Overloads>, new: Option<&Overloads>) -> Self {
         let mut file = Self::between(old.map(|old| &old.document), new.map(|new| &new.document));
         let outlines = [old, new].map(|side| side?.outline());
         let [old_outline, new_outline] = [outlines[0].as_ref(), outlines[1].as_ref()];
@@ -168,11 +168,11 @@ impl FileChange {
             .map(|outline| HunkSide::new(outline.map(|outline| outline.text), outline));
         file.hunks = hunks::with_context(&before, &after, &edits);
         if let (Some(from), Some(to)) =
-            (old.and_then(Excerpt::location), new.and_then(Excerpt::location))
+            (old.and_then(Overloads::location), new.and_then(Overloads::location))
             && (from.path != to.path || from.qualified != to.qualified)
             && let Some(outline) = new_outline
         {
-            file.mark_move(from, Symbol::of(outline, 0));
+            file.mark_move(from, ChangedSymbol::of(outline, 0));
         } else if edits.is_empty() && file.symbols.is_empty() {
             file.status = Status::Same;
         }
@@ -200,7 +200,7 @@ impl FileChange {
         file
     }
 
-    fn mark_move(&mut self, from: Location, root: Symbol) {
+    fn mark_move(&mut self, from: Location, root: ChangedSymbol) {
         let is_root = |change: &SymbolChange| {
             change.change != Change::Removed
                 && change.symbol.as_ref().is_some_and(|symbol| symbol.id == root.id)

@@ -4,8 +4,8 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
 use super::answer::{Changes, Subject};
-use super::file::{Detail, FileChange};
-use super::listing::Listing;
+use super::file::{FileChange, Granularity};
+use super::listing::ChangedPaths;
 use super::sides::Sides;
 use super::symbols::Change;
 use super::{impact, moves, remarks, renames};
@@ -43,9 +43,9 @@ pub(crate) fn in_paths(
     let filter = filter(reader, &sides, paths)?;
     let mut named = filter.folders_to_list();
     named.extend(filter.files.iter().map(|file| file.path().to_owned()));
-    let listing = Listing::new(reader, &sides, &named)?;
+    let listing = ChangedPaths::new(reader, &sides, &named)?;
     let hidden = remarks::on_hidden_files(reader, &sides, &filter, &listing)?;
-    let Listing { mut pairs, others, foreign, caveats, .. } = listing;
+    let ChangedPaths { mut pairs, others, foreign, caveats, .. } = listing;
     let mut notes =
         remarks::on_caveats(caveats.iter().filter(|(path, _)| filter.admits(path.as_ref())));
     notes.extend(hidden);
@@ -72,7 +72,7 @@ pub(crate) fn in_paths(
         );
     }
     for pair in lockfiles {
-        let file = FileChange::read(reader, pair, Detail::LineCounts)?;
+        let file = FileChange::read(reader, pair, Granularity::LineCounts)?;
         let remark = file.remark.clone().or(Some("lockfile; name it for its changes".to_owned()));
         files.push(FileChange { remark, symbols: Vec::new(), ..file });
     }
@@ -124,7 +124,8 @@ pub(crate) fn compare_all(
 ) -> Result<Vec<FileChange>> {
     let compare = |pairs: &[&Pair], outlined| -> Result<Vec<_>> {
         let pairs = pairs.par_iter().enumerate();
-        let detail = |index| if index < outlined { Detail::Symbols } else { Detail::LineCounts };
+        let detail =
+            |index| if index < outlined { Granularity::Symbols } else { Granularity::LineCounts };
         pairs.map(|(index, pair)| FileChange::read(reader, pair, detail(index))).collect()
     };
     let mut files = compare(pairs, outlined)?;

@@ -19,7 +19,7 @@ use crate::source::{
 
 /// Everything that differs under the roots, and in the folders named outside them.
 #[derive(Default)]
-pub(crate) struct Listing {
+pub(crate) struct ChangedPaths {
     /// By path. A file on disk is as git would store it.
     pub(crate) pairs: Vec<Pair>,
     /// Links, submodules and what could not be listed.
@@ -31,7 +31,7 @@ pub(crate) struct Listing {
     pub(super) snapshots: [Option<Arc<Snapshot>>; 2],
 }
 
-impl Listing {
+impl ChangedPaths {
     pub(crate) fn new(reader: &Reader<'_>, sides: &Sides, named: &[BString]) -> Result<Self> {
         let take = |revision: Option<Revision>| match revision {
             Some(at) if at == reader.revision => Ok(Some(Arc::clone(reader.catalog()?.snapshot()))),

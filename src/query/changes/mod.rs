@@ -27,13 +27,13 @@ mod textless;
 mod touched;
 
 pub(crate) use answer::{Changes, Subject};
-pub(crate) use excerpt::Excerpt;
+pub(crate) use excerpt::Overloads;
 pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;
 pub(crate) use folder::{Depth, FileOrder, in_paths};
 pub(super) use hunks::Edit;
 pub(crate) use hunks::Hunk;
-pub(super) use listing::Listing;
+pub(super) use listing::ChangedPaths;
 pub(super) use load::{load, load_unparsed};
 pub(super) use lookup::{as_git_compares, file_at, lines_as_git_sees};
 pub(super) use one_path::no_such_symbol;

@@ -6,7 +6,7 @@ use bstr::BString;
 use rustc_hash::FxHashMap;
 
 use super::file::FileChange;
-use super::symbols::{Change, ChangeId, Location, Move, Symbol, SymbolChange};
+use super::symbols::{Change, ChangeId, ChangedSymbol, Location, Move, SymbolChange};
 use crate::lang::Kind;
 
 /// A name that more added symbols share than this, such as `new`, must match with its owner.
@@ -53,7 +53,7 @@ fn candidates(files: &[FileChange]) -> Vec<(ChangeId, ChangeId)> {
 }
 
 /// The symbols that had this change, less the keys of data files.
-fn symbols_with(files: &[FileChange], wanted: Change) -> Vec<(ChangeId, &Symbol)> {
+fn symbols_with(files: &[FileChange], wanted: Change) -> Vec<(ChangeId, &ChangedSymbol)> {
     let mut found = Vec::new();
     for (file, FileChange { symbols, .. }) in files.iter().enumerate() {
         for (index, SymbolChange { change, symbol, .. }) in symbols.iter().enumerate() {
@@ -76,7 +76,7 @@ fn mark_move(files: &mut [FileChange], from: ChangeId, to: ChangeId) {
         return;
     }
     let (Some(old), Some(new)) = (removed.symbol.clone(), &added.symbol) else { return };
-    let location = |path: &BString, symbol: &Symbol| Location {
+    let location = |path: &BString, symbol: &ChangedSymbol| Location {
         path: path.clone(),
         qualified: symbol.qualified.clone(),
         lines: symbol.lines,
@@ -102,7 +102,7 @@ struct Score {
 
 impl Score {
     /// `None` if the two cannot be one symbol.
-    fn of(old: &Symbol, new: &Symbol) -> Option<Self> {
+    fn of(old: &ChangedSymbol, new: &ChangedSymbol) -> Option<Self> {
         let has_same_owner = old.qualified == new.qualified;
         let kinds_fit = old.kind == new.kind || (old.kind.is_callable() && new.kind.is_callable());
         // A field or a constant is too little text to be known by, apart from its owner.

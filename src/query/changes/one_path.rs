@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bstr::BStr;
 
 use super::answer::{Changes, Subject};
-use super::excerpt::Excerpt;
+use super::excerpt::Overloads;
 use super::file::FileChange;
 use super::folder::{Depth, in_paths};
-use super::listing::Listing;
+use super::listing::ChangedPaths;
 use super::load::load;
 use super::lookup::{self, as_git_compares};
 use super::origin::Sought;
@@ -66,7 +66,7 @@ pub(crate) fn between(
         return in_paths(reader, sides, &[typed], Depth { every_file: false, impact: true });
     }
     let mut pair = Pair { old, new };
-    let everything = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
+    let everything = || Ok(ChangedPaths::new(reader, &sides, &[path.into()])?.pairs);
     let mut notes = Vec::new();
     if pair.old.is_none() || pair.new.is_none() {
         let mut pairs: Vec<Pair> = everything()?;
@@ -99,11 +99,11 @@ fn of_documents(
         moves::join(&mut files);
         return Ok(Changes { document: new, ..Changes::new(sides, Subject::File, files) });
     };
-    let [mut before, mut after] = [&old, &new].map(|side| Excerpt::find(side.as_ref()?, name));
+    let [mut before, mut after] = [&old, &new].map(|side| Overloads::find(side.as_ref()?, name));
     // The symbol on the far side, where its file has none of that name. `far_and_near` tells the two
     // sides of another file apart.
     type Sorter = fn(&Pair) -> (&Option<File>, &Option<File>);
-    let counterpart = |near: &Excerpt, far: &Option<Arc<Document>>, far_and_near: Sorter| {
+    let counterpart = |near: &Overloads, far: &Option<Arc<Document>>, far_and_near: Sorter| {
         let Some(sought) = Sought::new(near) else { return Ok(None) };
         if let Some(found) = far.as_ref().and_then(|far| sought.in_own_file(far)) {
             return Ok(Some(found));

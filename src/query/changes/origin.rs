@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::excerpt::Excerpt;
+use super::excerpt::Overloads;
 use super::load::{load, load_unparsed};
 use super::moves::least_likeness;
-use super::shape::{Fingerprint, Passage};
+use super::shape::{CodeAndComments, Fingerprint};
 use crate::error::Result;
 use crate::facts::{DefId, Extractor, Form};
 use crate::index::Document;
@@ -21,7 +21,7 @@ const LEAST_TOKENS: u64 = 16;
 
 /// The symbol that is sought, as it is on the near side.
 pub(crate) struct Sought<'a> {
-    excerpt: &'a Excerpt,
+    excerpt: &'a Overloads,
     name: String,
     qualified: String,
     id: DefId,
@@ -38,11 +38,11 @@ enum Names {
 struct Lookalike {
     /// In percent.
     likeness: u64,
-    excerpt: Excerpt,
+    excerpt: Overloads,
 }
 
 impl<'a> Sought<'a> {
-    pub(crate) fn new(excerpt: &'a Excerpt) -> Option<Self> {
+    pub(crate) fn new(excerpt: &'a Overloads) -> Option<Self> {
         let (facts, id) = (excerpt.document.facts.as_ref()?, excerpt.main()?);
         let name = facts.name(facts.definition(id).name).to_owned();
         let fingerprint = fingerprint(&excerpt.document, id)?;
@@ -50,11 +50,11 @@ impl<'a> Sought<'a> {
     }
 
     /// In the far version of its own file: under its name, another owner or another name.
-    pub(crate) fn in_own_file(&self, far: &Arc<Document>) -> Option<Excerpt> {
-        let is_callable = |excerpt: &Excerpt| {
+    pub(crate) fn in_own_file(&self, far: &Arc<Document>) -> Option<Overloads> {
+        let is_callable = |excerpt: &Overloads| {
             Some(excerpt.document.facts.as_ref()?.definition(excerpt.main()?).kind.is_callable())
         };
-        Excerpt::exactly(far, &self.qualified)
+        Overloads::exactly(far, &self.qualified)
             .filter(|found| is_callable(found) == is_callable(self.excerpt))
             .or_else(|| {
                 self.best(far, Some(&self.excerpt.document), Names::Same).map(|best| best.excerpt)
@@ -62,7 +62,7 @@ impl<'a> Sought<'a> {
     }
 
     /// The same, once nothing of its name has turned up anywhere.
-    pub(crate) fn renamed(&self, far: &Arc<Document>) -> Option<Excerpt> {
+    pub(crate) fn renamed(&self, far: &Arc<Document>) -> Option<Overloads> {
         if self.fingerprint.weight() < LEAST_TOKENS {
             return None;
         }
@@ -75,7 +75,7 @@ impl<'a> Sought<'a> {
         &self,
         reader: &Reader<'_>,
         files: impl Iterator<Item = (&'f File, Option<&'f File>)>,
-    ) -> Result<Option<Excerpt>> {
+    ) -> Result<Option<Overloads>> {
         let family = |path| Extractor::for_path(path).language().family();
         let own = &self.excerpt.document.path;
         let mut best: Option<Lookalike> = None;
@@ -138,12 +138,12 @@ impl<'a> Sought<'a> {
             Some((fingerprint(far, id)?.likeness(&self.fingerprint, least)?, qualified))
         };
         let (likeness, qualified) = facts.definition_ids().filter_map(score).max()?;
-        Some(Lookalike { likeness, excerpt: Excerpt::exactly(far, &qualified)? })
+        Some(Lookalike { likeness, excerpt: Overloads::exactly(far, &qualified)? })
     }
 }
 
 fn fingerprint(document: &Document, id: DefId) -> Option<Fingerprint> {
     let (text, facts) = (document.content.text()?, document.facts.as_ref()?);
     let run = super::outline::bytes(text, facts.definition(id).lines);
-    Some(Passage::new(text.as_str(), &[run], &facts.comments).fingerprint())
+    Some(CodeAndComments::new(text.as_str(), &[run], &facts.comments).fingerprint())
 }

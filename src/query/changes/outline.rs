@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::shape::{Fingerprint, Passage};
+use super::shape::{CodeAndComments, Fingerprint};
 use crate::facts::{DefId, Definition, Facts, Form};
 use crate::index::Document;
 use crate::lang::Kind;
@@ -127,7 +127,7 @@ impl<'a> Outline<'a> {
         if short.ends_with('…') { self.head(item).on_one_line() } else { short }
     }
 
-    fn head(&self, item: usize) -> Passage {
+    fn head(&self, item: usize) -> CodeAndComments {
         let span = self.definition(item).signature;
         self.passage(std::slice::from_ref(&(span.start as usize..span.end as usize)))
     }
@@ -147,8 +147,8 @@ impl<'a> Outline<'a> {
         self.passage(&[bytes(self.text, lines)]).has_code()
     }
 
-    fn passage(&self, runs: &[Range<usize>]) -> Passage {
-        Passage::new(self.text.as_str(), runs, &self.facts.comments)
+    fn passage(&self, runs: &[Range<usize>]) -> CodeAndComments {
+        CodeAndComments::new(self.text.as_str(), runs, &self.facts.comments)
     }
 
     /// The innermost item of each line, from 0. A line that several share is their parent's.

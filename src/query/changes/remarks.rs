@@ -7,12 +7,12 @@ use bstr::{BStr, BString};
 use rustc_hash::FxHashSet;
 
 use super::file::{FileChange, Status};
-use super::listing::Listing;
+use super::listing::ChangedPaths;
 use super::lookup::{as_git_compares, file_at};
 use super::sides::{Side, Sides};
 use crate::error::Result;
 use crate::query::Reader;
-use crate::source::history::{Detail, Difference, Extent, Pair, Repository};
+use crate::source::history::{Difference, DifferenceKind, Pair, PathSet, Repository};
 use crate::source::{Caveat, PathFilter, Revision, differs, display_path};
 
 /// How many paths a note names.
@@ -40,7 +40,7 @@ pub(super) fn on_hidden_files(
     reader: &Reader<'_>,
     sides: &Sides,
     filter: &PathFilter,
-    listing: &Listing,
+    listing: &ChangedPaths,
 ) -> Result<Option<String>> {
     let [_, Some(new_snapshot)] = &listing.snapshots else { return Ok(None) };
     let (old, new) = (sides.old.revision(), new_snapshot.revision());
@@ -94,7 +94,7 @@ pub(super) fn on_the_index(
         }
         Side::Staged(staged) if staged.stage() == 0 => {
             let rest = Sides::new(sides.new.clone(), Side::WorkingTree);
-            let rest = Listing::new(reader, &rest, &[])?.pairs;
+            let rest = ChangedPaths::new(reader, &rest, &[])?.pairs;
             let paths: Vec<_> =
                 rest.iter().map(Pair::path).filter(|&path| filter.admits(path)).collect();
             if paths.is_empty() {
@@ -119,12 +119,12 @@ fn on_what_is_staged(
         (Vec::new(), Vec::new(), Vec::new());
     for Difference { path, detail } in &staged {
         let in_index = match detail {
-            Detail::Content(pair) => &pair.new,
-            Detail::Unmerged => {
+            DifferenceKind::Content(pair) => &pair.new,
+            DifferenceKind::Unmerged => {
                 unmerged.push(path.as_ref());
                 continue;
             }
-            Detail::Mode { .. } | Detail::Other => continue,
+            DifferenceKind::Mode { .. } | DifferenceKind::Other => continue,
         };
         let listed = pairs.binary_search_by_key(&path.as_ref(), Pair::path).ok();
         let is_as_on_disk = match (in_index, listed.map(|at| &pairs[at].new)) {
@@ -201,7 +201,7 @@ pub(super) fn mode_changes(
     };
     let changed = differences(reader, Some(old), new, filter)?.into_iter();
     let changes = changed.filter_map(|Difference { path, detail }| {
-        let Detail::Mode { is_executable } = detail else { return None };
+        let DifferenceKind::Mode { is_executable } = detail else { return None };
         let remark = if is_executable { "now executable" } else { "no longer executable" };
         Some(FileChange::new(path, Status::Edited, Some(remark.to_owned())))
     });
@@ -221,7 +221,7 @@ fn differences(
     let mut repository = Repository::open(reader.workspace)?;
     let old = old.map(|old| repository.tree(old)).transpose()?.flatten();
     let Some(new) = repository.tree(new)? else { return Ok(Vec::new()) };
-    let extent = Extent::of(reader.workspace, &filter.extent());
+    let extent = PathSet::of(reader.workspace, &filter.extent());
     let mut differences = repository.objects.differences(old, new, &extent)?;
     differences.retain(|difference| filter.admits(difference.path.as_ref()));
     Ok(differences)

@@ -9,12 +9,12 @@ use crate::span::Span;
 
 /// Some runs of a text, with the comments set apart.
 #[derive(Default)]
-pub(crate) struct Passage {
+pub(crate) struct CodeAndComments {
     code: String,
     comments: String,
 }
 
-impl Passage {
+impl CodeAndComments {
     pub(crate) fn new(text: &str, runs: &[Range<usize>], comments: &[Span]) -> Self {
         let mut passage = Self::default();
         let part = |start, end| text.get(start..end).unwrap_or("");
@@ -207,7 +207,8 @@ mod tests {
     use super::*;
 
     fn same_code(one: &str, two: &str) -> bool {
-        let code = |text: &str| Passage { code: text.into(), ..Passage::default() }.code();
+        let code =
+            |text: &str| CodeAndComments { code: text.into(), ..CodeAndComments::default() }.code();
         code(one) == code(two)
     }
 

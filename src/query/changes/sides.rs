@@ -2,7 +2,7 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::source::history::{Commit, Extent, Repository};
+use crate::source::history::{Commit, PathSet, Repository};
 use crate::source::{CommitId, Etag, RangeForm, Revision, Staged};
 
 #[derive(Debug, Clone)]
@@ -151,7 +151,7 @@ impl Sides {
         if old_tree.is_some_and(|old_tree| old_tree != node.tree)
             && repository
                 .objects
-                .differences(old_tree, node.tree, &Extent::everything())?
+                .differences(old_tree, node.tree, &PathSet::everything())?
                 .is_empty()
         {
             return Err(Error::new(format!("{} changed nothing inside the roots", id.short()))

@@ -44,7 +44,7 @@ impl Change {
 pub(crate) struct SymbolChange {
     pub(crate) change: Change,
     /// `None` for the text outside every symbol.
-    pub(crate) symbol: Option<Symbol>,
+    pub(crate) symbol: Option<ChangedSymbol>,
     /// The old signature, where comparing it with the new one tells what changed.
     pub(crate) was: Option<String>,
     pub(crate) moved: Option<Move>,
@@ -85,7 +85,7 @@ pub(crate) enum Reach {
 
 /// A definition on the new side; on the old side if it is gone from the file.
 #[derive(Debug, Clone)]
-pub(crate) struct Symbol {
+pub(crate) struct ChangedSymbol {
     pub(crate) qualified: String,
     pub(crate) kind: Kind,
     pub(crate) lines: Lines,
@@ -113,7 +113,7 @@ pub(crate) struct Location {
 }
 
 impl SymbolChange {
-    pub(super) fn new(change: Change, symbol: Option<Symbol>) -> Self {
+    pub(super) fn new(change: Change, symbol: Option<ChangedSymbol>) -> Self {
         Self {
             change,
             symbol,
@@ -128,7 +128,7 @@ impl SymbolChange {
     }
 }
 
-impl Symbol {
+impl ChangedSymbol {
     pub(super) fn of(outline: &Outline<'_>, item: usize) -> Self {
         let (id, definition) = (outline.items[item].id, outline.definition(item));
         let facts = outline.facts;
@@ -208,7 +208,7 @@ fn edited(
     if same && !reordered {
         return None;
     }
-    let (before, symbol) = (Symbol::of(old, was), Symbol::of(new, item));
+    let (before, symbol) = (ChangedSymbol::of(old, was), ChangedSymbol::of(new, item));
     let change = match Change::between(&before.sketch, &symbol.sketch) {
         change if reordered => change.unwrap_or(Change::Moved).min(Change::Moved),
         Some(change) => change,
@@ -233,7 +233,7 @@ fn one_sided(
     for item in items {
         let within = outline.items[item].parent.and_then(|parent| listed.get(&parent).copied());
         listed.insert(item, changes.len());
-        let symbol = Some(Symbol::of(outline, item));
+        let symbol = Some(ChangedSymbol::of(outline, item));
         let overload = outline.definition(item).kind.is_callable()
             && namesakes.contains(&outline.items[item].key);
         changes.push(SymbolChange { within, overload, ..SymbolChange::new(change, symbol) });

@@ -7,7 +7,7 @@ use bstr::{BStr, BString, ByteSlice};
 use super::file::{FileChange, Status};
 use crate::query::Reader;
 use crate::source::{
-    Caveat, File, Other, Revision, Snapshot, UNMERGED, display_path, folder, withholding_reason,
+    Caveat, File, NonFile, Revision, Snapshot, UNMERGED, display_path, folder, withholding_reason,
 };
 
 /// The links that differ and, unless the new side is on disk, the submodules and unmerged paths too.
@@ -21,11 +21,13 @@ pub(super) fn others(
     for (index, snapshot) in [old, new].into_iter().enumerate() {
         for (path, other) in snapshot.map_or(&[][..], Snapshot::others) {
             found.entry(path).or_default()[index] = match other {
-                Other::Symlink { target } => Some(link_to(target)),
-                Other::Absent { reason } if withholding_reason(path.as_ref(), reason).is_some() => {
+                NonFile::Symlink { target } => Some(link_to(target)),
+                NonFile::Absent { reason }
+                    if withholding_reason(path.as_ref(), reason).is_some() =>
+                {
                     None
                 }
-                Other::Absent { reason } => is_stored.then(|| reason.clone()),
+                NonFile::Absent { reason } => is_stored.then(|| reason.clone()),
             };
         }
     }

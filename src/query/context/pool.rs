@@ -13,7 +13,7 @@ use crate::facts::{DefId, Facts, Form};
 use crate::index::{Catalog, Document};
 use crate::lang::Kind;
 use crate::lang::lines::NAME_MARKS;
-use crate::query::rank::text::{Matches, Passage, Topic, cut};
+use crate::query::rank::text::{Passage, TextRanking, Topic, cut};
 use crate::source::{FileId, Role, Text};
 use crate::span::Lines;
 
@@ -26,7 +26,7 @@ const MOST_NAMESAKES: usize = 3;
 
 pub(super) struct Pool<'a> {
     catalog: &'a Catalog<'a>,
-    matches: &'a Matches,
+    matches: &'a TextRanking,
     files: FxHashMap<FileId, OpenFile>,
     linked_files: usize,
     /// By file and first line.
@@ -62,7 +62,7 @@ struct OpenFile {
 
 impl<'a> Pool<'a> {
     /// Starts with the passages of the files that match best.
-    pub(super) fn new(catalog: &'a Catalog<'a>, matches: &'a Matches) -> Self {
+    pub(super) fn new(catalog: &'a Catalog<'a>, matches: &'a TextRanking) -> Self {
         let mut by_file: FxHashMap<_, Vec<&Passage>> = FxHashMap::default();
         for (document, passage) in &matches.passages {
             by_file.entry(&document.path).or_default().push(passage);
@@ -168,7 +168,7 @@ impl Candidate {
 }
 
 impl OpenFile {
-    fn new(catalog: &Catalog<'_>, matches: &Matches, id: FileId) -> Option<Self> {
+    fn new(catalog: &Catalog<'_>, matches: &TextRanking, id: FileId) -> Option<Self> {
         let document = catalog.document(id).ok()?;
         let passages = cut(document.facts.as_ref()?, document.content.text()?);
         let score = matches.files.iter().find(|(file, _)| *file == id).map_or(0.0, |file| file.1);

@@ -12,8 +12,8 @@ use super::line_edits::{LineEdits, Provenance, provenance};
 use super::lookalike::Lookalikes;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
-use crate::query::changes::{self, Listing, Side, Sides};
-use crate::source::history::{Commit, Held, Pair, Repository, Trail};
+use crate::query::changes::{self, ChangedPaths, Side, Sides};
+use crate::source::history::{Commit, Pair, PathObject, Repository, Trail};
 use crate::source::{CommitId, File, Revision, display_path};
 use crate::span::Lines;
 
@@ -25,7 +25,7 @@ pub(super) fn attribute_lines<'r>(
     file: &File,
     lines: &[u32],
 ) -> Result<Attribution> {
-    let mut walk = Walk {
+    let mut walk = BlameWalk {
         reader,
         repository,
         ignored,
@@ -90,19 +90,19 @@ struct Line {
 /// A commit's version of the file, with the lines that it may have written.
 struct Suspect {
     trail: Rc<Trail>,
-    held: Held,
+    held: PathObject,
     lines: Vec<Line>,
 }
 
 /// Where a line was written.
-struct Origin {
+struct LineOrigin {
     commit: Option<CommitId>,
     trail: Rc<Trail>,
     /// From 0, in that commit's version.
     line: u32,
 }
 
-struct Walk<'a, 'r> {
+struct BlameWalk<'a, 'r> {
     reader: &'a Reader<'r>,
     repository: Repository<'r>,
     ignored: FxHashSet<CommitId>,
@@ -110,12 +110,12 @@ struct Walk<'a, 'r> {
     /// By the commit's time. Two branches may know the file by different paths.
     queue: BTreeMap<(i64, CommitId, BString), Suspect>,
     /// By `Line::asked`.
-    origins: BTreeMap<u32, Origin>,
+    origins: BTreeMap<u32, LineOrigin>,
     overlooked: Vec<CommitId>,
     ends: Vec<End>,
 }
 
-impl Walk<'_, '_> {
+impl BlameWalk<'_, '_> {
     /// Hands each tip in turn the lines that it has, and keeps the rest as uncommitted. During a
     /// merge, the commits that are being merged are tips too.
     fn start(&mut self, tips: &[CommitId], file: &File, mut lines: Vec<Line>) -> Result<()> {
@@ -127,7 +127,7 @@ impl Walk<'_, '_> {
             let mut committed = self.suspect_at(tip, Rc::clone(&trail))?;
             if committed.is_none() && !matches!(self.reader.revision, Revision::Commit(_)) {
                 let sides = Sides::new(Side::Commit(tip, None), Side::of(self.reader));
-                let pairs = Listing::new(self.reader, &sides, &[])?.pairs;
+                let pairs = ChangedPaths::new(self.reader, &sides, &[])?.pairs;
                 committed = self.renamed_from(tip, pairs, file.path())?;
             }
             if let Some(mut committed) = committed {
@@ -270,14 +270,16 @@ impl Walk<'_, '_> {
 
     fn attribute(&mut self, commit: Option<CommitId>, trail: &Rc<Trail>, lines: &[Line]) {
         for line in lines {
-            self.origins
-                .insert(line.asked, Origin { commit, trail: Rc::clone(trail), line: line.here });
+            self.origins.insert(
+                line.asked,
+                LineOrigin { commit, trail: Rc::clone(trail), line: line.here },
+            );
         }
     }
 
     fn runs(&self) -> Vec<Run> {
         let mut runs: Vec<Run> = Vec::new();
-        for (&index, Origin { commit, trail, line }) in &self.origins {
+        for (&index, LineOrigin { commit, trail, line }) in &self.origins {
             match runs.last_mut() {
                 Some(run)
                     if run.lines.end == index

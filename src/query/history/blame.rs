@@ -10,7 +10,7 @@ use super::{End, Whereabouts};
 use crate::error::{Error, Result};
 use crate::index::Document;
 use crate::query::Reader;
-use crate::query::changes::{self, Excerpt, Side, load};
+use crate::query::changes::{self, Overloads, Side, load};
 use crate::query::target::{self, Target};
 use crate::source::history::Repository;
 use crate::source::{CommitId, Located, display_path};
@@ -31,7 +31,7 @@ pub(crate) struct Blame {
 
 /// The commits to look through.
 #[derive(Default)]
-pub(crate) struct Overlook {
+pub(crate) struct IgnoredRevisions {
     pub(crate) names: Vec<String>,
     /// Sets `.git-blame-ignore-revs` aside.
     pub(crate) only_these: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Overlook {
 pub(crate) fn blame(
     reader: &Reader<'_>,
     target: &Target,
-    overlook: &Overlook,
+    overlook: &IgnoredRevisions,
 ) -> Result<Vec<Blame>> {
     blame_parts(reader, std::slice::from_ref(target), overlook)
 }
@@ -50,7 +50,7 @@ pub(crate) fn blame(
 pub(crate) fn blame_parts(
     reader: &Reader<'_>,
     targets: &[Target],
-    overlook: &Overlook,
+    overlook: &IgnoredRevisions,
 ) -> Result<Vec<Blame>> {
     let mut subjects = Vec::new();
     for target in targets {
@@ -72,7 +72,11 @@ pub(crate) fn blame_parts(
 }
 
 /// There is at least one part, and all are of one file.
-fn of_parts(reader: &Reader<'_>, parts: &[Whereabouts], overlook: &Overlook) -> Result<Blame> {
+fn of_parts(
+    reader: &Reader<'_>,
+    parts: &[Whereabouts],
+    overlook: &IgnoredRevisions,
+) -> Result<Blame> {
     let subject = match parts {
         [only] => only.clone(),
         _ => Whereabouts { path: parts[0].path.clone(), qualified: None, lines: None },
@@ -114,7 +118,7 @@ fn lines_of(
     };
     let spans = match &subject.qualified {
         Some(name) => {
-            let excerpt = Excerpt::find(document, name);
+            let excerpt = Overloads::find(document, name);
             let excerpt =
                 excerpt.ok_or_else(|| changes::no_such_symbol(reader, Some(document), name))?;
             excerpt.definitions.iter().map(|&id| facts.definition(id).lines).collect()

@@ -13,7 +13,7 @@ use super::{End, Footprint, Hit, Request, Start};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{Reader, target};
 use crate::source::history::{
-    Commit, Difference, Extent, Objects, Pair, Range, Repository, TreeId,
+    Commit, Difference, Objects, Pair, PathSet, Range, Repository, TreeId,
 };
 use crate::source::{CommitId, PathFilter, Revision};
 
@@ -65,9 +65,9 @@ pub(crate) fn commits(
     if let Some(error) = errors.find(|error| error.kind != ErrorKind::NotFound) {
         return Err(error.clone());
     }
-    let scope = Scope { extent: Extent::of(reader.workspace, &filter.extent()), filter };
+    let scope = Scope { extent: PathSet::of(reader.workspace, &filter.extent()), filter };
     let search = request.criteria.pickaxe.as_ref().map(Search::new);
-    let mut walk = Walk::new(reader, repository, &range, request, &scope)?;
+    let mut walk = CommitWalk::new(reader, repository, &range, request, &scope)?;
     let mut found = reader.monitor.time("history", || walk.find(search.as_ref()))?;
     if let Some(failure) = scope.filter.failures.first()
         && found.is_empty()
@@ -91,7 +91,7 @@ pub(crate) fn commits(
 /// The paths whose changes count.
 struct Scope {
     filter: PathFilter,
-    extent: Extent,
+    extent: PathSet,
 }
 
 impl Scope {
@@ -128,7 +128,7 @@ enum Finding {
     Found,
 }
 
-struct Walk<'a, 'r> {
+struct CommitWalk<'a, 'r> {
     reader: &'a Reader<'r>,
     repository: Repository<'r>,
     range: &'a Range,
@@ -142,7 +142,7 @@ struct Walk<'a, 'r> {
     met_a_change: bool,
 }
 
-impl<'a, 'r> Walk<'a, 'r> {
+impl<'a, 'r> CommitWalk<'a, 'r> {
     fn new(
         reader: &'a Reader<'r>,
         repository: Repository<'r>,

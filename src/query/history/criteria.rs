@@ -5,7 +5,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::Pickaxe;
 use crate::error::{Error, Result};
 use crate::source::CommitId;
-use crate::source::history::{Node, Repository};
+use crate::source::history::{CommitNode, Repository};
 
 const MOST_PATTERN_BYTES: usize = 16 << 10;
 
@@ -40,7 +40,7 @@ impl Criteria {
     }
 
     /// Whether a walk can stop short of this commit.
-    pub(super) fn is_too_old(&self, node: &Node) -> bool {
+    pub(super) fn is_too_old(&self, node: &CommitNode) -> bool {
         self.since.is_some_and(|since| node.time < since)
     }
 

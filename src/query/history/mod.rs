@@ -31,7 +31,7 @@ use crate::source::{CommitId, RangeForm, Revision, display_path};
 use crate::span::Lines;
 
 pub(crate) use attribution::Run;
-pub(crate) use blame::{Blame, Overlook, blame, blame_parts};
+pub(crate) use blame::{Blame, IgnoredRevisions, blame, blame_parts};
 pub(crate) use commits::{CommitList, ListedCommit, commits};
 pub(crate) use criteria::Criteria;
 pub(crate) use footprint::{ChangedFile, Footprint};

@@ -74,8 +74,8 @@ fn worth_matching(
         Presence::Rare => true,
         Presence::Common => {
             let (before, after) = (
-                Company::of(presences[..at].iter().rev()),
-                Company::of(presences[at + 1..].iter()),
+                Neighbours::of(presences[..at].iter().rev()),
+                Neighbours::of(presences[at + 1..].iter()),
             );
             let (absent, common) = (before.absent + after.absent, before.common + after.common + 2);
             before.absent == 0 || after.absent == 0 || absent <= 3 * common
@@ -85,12 +85,12 @@ fn worth_matching(
 }
 
 /// The lines on one side of a common line, up to the first rare one.
-struct Company {
+struct Neighbours {
     absent: usize,
     common: usize,
 }
 
-impl Company {
+impl Neighbours {
     fn of<'a>(neighbours: impl Iterator<Item = &'a Presence>) -> Self {
         let mut company = Self { absent: 0, common: 0 };
         for presence in neighbours.take(COMPANY) {

@@ -7,12 +7,12 @@ use memchr::memmem;
 
 use crate::facts::Extractor;
 use crate::index::Document;
-use crate::query::changes::{self, Excerpt};
+use crate::query::changes::{self, Overloads};
 use crate::span::Lines;
 
 /// A symbol as it was last parsed, which may have been in a later version of the file.
 pub(super) struct Sighting {
-    pub(super) excerpt: Excerpt,
+    pub(super) excerpt: Overloads,
     name: String,
     mentions: usize,
     /// While these stand, no edit elsewhere changes the symbol's text.
@@ -30,7 +30,7 @@ struct Window {
 }
 
 impl Sighting {
-    pub(super) fn new(excerpt: Excerpt) -> Option<Rc<Self>> {
+    pub(super) fn new(excerpt: Overloads) -> Option<Rc<Self>> {
         let (text, facts) = (excerpt.document.content.text()?, excerpt.document.facts.as_ref()?);
         let is_code = |&line: &u32| {
             let run = changes::bytes(text, Lines::new(line, line));
@@ -73,14 +73,14 @@ impl Sighting {
     }
 
     /// The symbol in a version of the file that it stands in. Its owner may have another name there.
-    pub(super) fn within(&self, document: &Arc<Document>) -> Option<Excerpt> {
+    pub(super) fn within(&self, document: &Arc<Document>) -> Option<Overloads> {
         let facts = document.facts.as_ref()?;
         let namesakes =
             facts.definition_ids().filter(|&id| facts.name(facts.definition(id).name) == self.name);
         let names = self.excerpt.location().map(|location| location.qualified).into_iter();
         let mut found = names
             .chain(namesakes.map(|id| facts.qualified(id)))
-            .filter_map(|name| Excerpt::exactly(document, &name));
+            .filter_map(|name| Overloads::exactly(document, &name));
         found.find(|excerpt| excerpt.texts().eq(self.excerpt.texts()))
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Tracer<'a, 'r> {
 
 /// How far to look for a subject that is not where it was.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum OriginSearch {
     /// Only in the file that its own was renamed from.
     ForRenames,
     /// In other files too, and under other names.
@@ -38,7 +38,7 @@ impl<'r> Tracer<'_, 'r> {
         &mut self,
         version: &mut Version,
         parent: CommitId,
-        look: Look,
+        look: OriginSearch,
         changed_files: impl FnOnce(&mut Repository<'r>) -> Result<Vec<Pair>>,
     ) -> Result<Option<Version>> {
         let mut same_path = self.at(parent, Rc::clone(&version.trail))?;
@@ -48,7 +48,7 @@ impl<'r> Tracer<'_, 'r> {
         }
         if let Some(found) = &same_path {
             let found = self.with_subject(version, found)?;
-            if found.is_some() || look == Look::ForRenames {
+            if found.is_some() || look == OriginSearch::ForRenames {
                 return Ok(found);
             }
         }
@@ -69,7 +69,7 @@ impl<'r> Tracer<'_, 'r> {
         }
         *version = version.parsed(self.reader)?;
         let sought = version.symbol.as_ref().and_then(|symbol| Sought::new(&symbol.excerpt));
-        let (Some(sought), Look::Everywhere) = (sought, look) else { return Ok(None) };
+        let (Some(sought), OriginSearch::Everywhere) = (sought, look) else { return Ok(None) };
         let files = pairs.iter().filter_map(|pair| Some((pair.old.as_ref()?, pair.new.as_ref())));
         let mut found = sought.elsewhere(self.reader, files)?;
         if let (None, Some(file)) = (&found, own_file.and_then(|own| own.file)) {

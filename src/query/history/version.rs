@@ -8,7 +8,7 @@ use super::sighting::Sighting;
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::changes::load;
-use crate::source::history::{Held, Pair, Trail};
+use crate::source::history::{Pair, PathObject, Trail};
 use crate::source::{Content, File, differs};
 use crate::span::Lines;
 
@@ -16,7 +16,7 @@ use crate::span::Lines;
 pub(super) struct Version {
     pub(super) trail: Rc<Trail>,
     /// `None` before it is committed.
-    pub(super) held: Option<Held>,
+    pub(super) held: Option<PathObject>,
     /// `None` for a folder.
     pub(super) file: Option<File>,
     /// At most one of these two is set. With neither, the subject is all that the path holds.

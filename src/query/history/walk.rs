@@ -14,14 +14,14 @@ use super::draft::{self, Draft};
 use super::line_edits::LineEdits;
 use super::merges::{Parent, Step};
 use super::sighting::Sighting;
-use super::tracer::{Look, Tracer};
+use super::tracer::{OriginSearch, Tracer};
 use super::version::{Stretch, Version};
 use super::{End, Footprint, History, Request, Start, Whereabouts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Document;
-use crate::query::changes::{self, Excerpt, Listing, Side, Sides, load, load_unparsed};
+use crate::query::changes::{self, ChangedPaths, Overloads, Side, Sides, load, load_unparsed};
 use crate::query::{Reader, target};
-use crate::source::history::{Age, Extent, Pair, Range, Repository};
+use crate::source::history::{Age, Pair, PathSet, Range, Repository};
 use crate::source::{CommitId, Revision, display_path};
 
 pub(super) fn history(
@@ -31,7 +31,7 @@ pub(super) fn history(
     request: &Request,
 ) -> Result<History> {
     let repository = Repository::open(reader.workspace)?;
-    let mut walk = Walk {
+    let mut walk = TargetWalk {
         tracer: Tracer { reader, repository, edits: LineEdits::default() },
         range,
         request,
@@ -63,7 +63,7 @@ pub(super) fn history(
     walk.finish(subject)
 }
 
-struct Walk<'a, 'r> {
+struct TargetWalk<'a, 'r> {
     tracer: Tracer<'a, 'r>,
     range: &'a Range,
     request: &'a Request,
@@ -78,7 +78,7 @@ struct Walk<'a, 'r> {
     sighted_in: Option<Arc<Document>>,
 }
 
-impl Walk<'_, '_> {
+impl TargetWalk<'_, '_> {
     /// Finds the subject at each tip, and lists what has changed in it since without a commit.
     fn start(&mut self, subject: &Whereabouts) -> Result<()> {
         let (reader, path) = (self.tracer.reader, subject.path.as_ref());
@@ -123,10 +123,10 @@ impl Walk<'_, '_> {
             working = self.sight(Some(version), subject)?;
         }
         let sides = Sides::new(Side::from_commit(tip), Side::of(reader));
-        let listing = || Ok(Listing::new(reader, &sides, &[path.into()])?.pairs);
+        let listing = || Ok(ChangedPaths::new(reader, &sides, &[path.into()])?.pairs);
         let committed = match (tip, &mut working) {
             (Some(tip), Some(working)) => {
-                self.tracer.in_parent(working, tip, Look::Everywhere, |_| listing())?
+                self.tracer.in_parent(working, tip, OriginSearch::Everywhere, |_| listing())?
             }
             _ => self.sight(at_tip, subject)?,
         };
@@ -167,7 +167,7 @@ impl Walk<'_, '_> {
             return Ok(stretch.map(|stretch| Version { stretch: Some(stretch), ..version }));
         };
         let document = load(self.tracer.reader, &file)?;
-        let excerpt = Excerpt::find(&document, name).map(one_symbol).transpose()?;
+        let excerpt = Overloads::find(&document, name).map(one_symbol).transpose()?;
         self.sighted_in.get_or_insert(document);
         Ok(excerpt
             .and_then(Sighting::new)
@@ -196,8 +196,12 @@ impl Walk<'_, '_> {
         for (index, &id) in node.parents.iter().enumerate() {
             if self.tracer.repository.held(id, &version.trail)? == version.held {
                 if index > 0 {
-                    let first =
-                        self.parent(commit, &mut version, node.parents[0], Look::ForRenames)?;
+                    let first = self.parent(
+                        commit,
+                        &mut version,
+                        node.parents[0],
+                        OriginSearch::ForRenames,
+                    )?;
                     self.list(
                         commit,
                         &version,
@@ -208,7 +212,7 @@ impl Walk<'_, '_> {
             }
         }
         let is_merge = node.parents.len() > 1;
-        let look = if is_merge { Look::ForRenames } else { Look::Everywhere };
+        let look = if is_merge { OriginSearch::ForRenames } else { OriginSearch::Everywhere };
         let mut parents = Vec::new();
         for &id in &node.parents {
             parents.push(self.parent(commit, &mut version, id, look)?);
@@ -217,7 +221,7 @@ impl Walk<'_, '_> {
         let mut found = parents.iter().filter_map(|parent| parent.version.as_ref());
         if is_merge && !found.any(|found| version.has_text_of(found)) {
             for parent in parents.iter_mut().filter(|parent| parent.version.is_none()) {
-                *parent = self.parent(commit, &mut version, parent.id, Look::Everywhere)?;
+                *parent = self.parent(commit, &mut version, parent.id, OriginSearch::Everywhere)?;
             }
         }
         self.list(commit, &version, &parents)?;
@@ -234,7 +238,7 @@ impl Walk<'_, '_> {
         commit: CommitId,
         version: &mut Version,
         id: CommitId,
-        look: Look,
+        look: OriginSearch,
     ) -> Result<Parent> {
         let changed_files =
             |repository: &mut Repository<'_>| repository.changed_files(Some(id), commit, None);
@@ -291,7 +295,7 @@ impl Walk<'_, '_> {
                 let old = entry.sides.old.revision().map(|old| repository.tree(old)).transpose()?;
                 let new = repository.node(commit.id)?.tree;
                 let differences =
-                    repository.objects.differences(old.flatten(), new, &Extent::everything())?;
+                    repository.objects.differences(old.flatten(), new, &PathSet::everything())?;
                 entry.besides = Some(Footprint::new(reader, differences, Some(&entry.after))?);
             }
         }
@@ -315,7 +319,7 @@ impl Walk<'_, '_> {
 }
 
 /// A history follows one symbol, so a name that several answer to must be narrowed.
-fn one_symbol(excerpt: Excerpt) -> Result<Excerpt> {
+fn one_symbol(excerpt: Overloads) -> Result<Overloads> {
     let Some(facts) = &excerpt.document.facts else { return Ok(excerpt) };
     let mut names: Vec<_> = excerpt.definitions.iter().map(|&id| facts.qualified(id)).collect();
     names.sort();

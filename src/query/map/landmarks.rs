@@ -13,7 +13,7 @@ use crate::error::{ErrorKind, Result};
 use crate::facts::{DefId, Extractor, Form};
 use crate::index::{Catalog, Document};
 use crate::lang::Kind;
-use crate::query::rank::text::{Matches, Question};
+use crate::query::rank::text::{Question, TextRanking};
 use crate::query::rank::{Ranked, Ranker, definitions_by_key};
 use crate::query::{Reader, target};
 use crate::source::{FileId, Role};
@@ -176,7 +176,7 @@ fn says_little(landmark: &Landmark) -> bool {
     })
 }
 
-fn matching(matches: &Matches) -> impl Iterator<Item = Landmark> {
+fn matching(matches: &TextRanking) -> impl Iterator<Item = Landmark> {
     let floor = matches.passages.first().map_or(0.0, |(_, best)| best.score * MATCHING);
     let good = matches.passages.iter().take_while(move |(_, passage)| passage.score >= floor);
     good.filter_map(|(document, passage)| {

@@ -10,11 +10,11 @@ pub(crate) use landmarks::{Interest, Landmark, Landmarks, landmarks, overview};
 pub(crate) use marks::Marked;
 pub(crate) use projects::{Project, Projects};
 pub(crate) use related::{Related, related};
-pub(crate) use tree::{Detail, ItemKind, Purpose, Tree, TreeItem, measure};
+pub(crate) use tree::{FileSummary, ItemKind, Purpose, Tree, TreeItem, measure};
 
 use bstr::BString;
 
-use super::rank::text::Matches;
+use super::rank::text::TextRanking;
 use super::{Reader, target};
 use crate::error::{Error, Result};
 use crate::index::{Catalog, Coverage};
@@ -80,7 +80,7 @@ pub(crate) struct IndexedSoFar {
 }
 
 impl Caveats {
-    pub(crate) fn of(coverage: &Coverage, matches: Option<&Matches>) -> Self {
+    pub(crate) fn of(coverage: &Coverage, matches: Option<&TextRanking>) -> Self {
         let Coverage { files, pending, .. } = *coverage;
         Self {
             indexed: (pending > 0)

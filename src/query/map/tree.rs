@@ -12,7 +12,7 @@ use super::projects::is_manifest;
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, Form};
 use crate::query::Reader;
-use crate::source::{File, FileId, MAX_WHOLE_FILE, Other, Role, Snapshot, display_path};
+use crate::source::{File, FileId, MAX_WHOLE_FILE, NonFile, Role, Snapshot, display_path};
 
 /// This many entries of the top folder come before anything deeper.
 const TOP_ENTRIES: usize = 24;
@@ -46,12 +46,13 @@ pub(crate) struct TreeItem {
 pub(crate) enum ItemKind {
     Folder,
     /// With no detail until it is read.
-    File(FileId, Option<Detail>),
+    File(FileId, Option<FileSummary>),
     Symlink(String),
     Absent(String),
 }
 
-pub(crate) enum Detail {
+/// What the tree says of one file.
+pub(crate) enum FileSummary {
     Text { lines: u32, names: Vec<String> },
     Binary,
     PrivateKey,
@@ -107,7 +108,7 @@ impl Tree {
             if let ItemKind::File(file, detail) = &mut entry.kind {
                 let mut found = measure(&snapshot.file(*file), |_| ());
                 if self.purpose == Purpose::Symbols
-                    && let Detail::Text { names, .. } = &mut found
+                    && let FileSummary::Text { names, .. } = &mut found
                 {
                     let facts = catalog.facts_once(*file).ok().flatten();
                     *names = facts.map(|facts| defined(&facts)).unwrap_or_default();
@@ -146,12 +147,12 @@ fn urgencies(drafts: &[Draft<'_>], purpose: Purpose) -> Vec<f32> {
 }
 
 /// Counts a file's lines, showing its text to `each` in pieces that end at line ends.
-pub(crate) fn measure(file: &File, each: impl FnMut(&str)) -> Detail {
+pub(crate) fn measure(file: &File, each: impl FnMut(&str)) -> FileSummary {
     match count_lines(file, each) {
-        Ok(Some(lines)) => Detail::Text { lines, names: Vec::new() },
-        Ok(None) => Detail::Binary,
-        Err(error) if error.kind == ErrorKind::Withheld => Detail::PrivateKey,
-        Err(_) => Detail::Unreadable,
+        Ok(Some(lines)) => FileSummary::Text { lines, names: Vec::new() },
+        Ok(None) => FileSummary::Binary,
+        Err(error) if error.kind == ErrorKind::Withheld => FileSummary::PrivateKey,
+        Err(_) => FileSummary::Unreadable,
     }
 }
 
@@ -190,10 +191,10 @@ fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
         snapshot.others().iter().filter(|(path, _)| scope.is_folder && is_below(path.as_ref()));
     let others = others.map(|(path, other)| {
         let kind = match other {
-            Other::Symlink { target } => {
+            NonFile::Symlink { target } => {
                 ItemKind::Symlink(display_path(target.as_ref()).into_owned())
             }
-            Other::Absent { reason } => ItemKind::Absent(reason.clone()),
+            NonFile::Absent { reason } => ItemKind::Absent(reason.clone()),
         };
         (path.as_bstr(), worth(path.as_ref()), kind)
     });

@@ -2,7 +2,7 @@
 //! The store holds one recent graph, from which any other is patched.
 
 use super::nodes::Nodes;
-use super::symbol::Symbol;
+use super::symbol::GraphSymbol;
 use super::{packed, patch};
 use crate::error::Result;
 use crate::query::Reader;
@@ -12,7 +12,7 @@ pub(super) struct Graph {
     /// Each node's identity and digest.
     pub(super) nodes: Vec<[u64; 2]>,
     /// Sorted.
-    pub(super) symbols: Vec<Symbol>,
+    pub(super) symbols: Vec<GraphSymbol>,
     /// By node: its packed `Edge`s.
     pub(super) edges: Lists,
     /// By node: the hashes of the names that its edges depend on.

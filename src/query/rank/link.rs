@@ -8,8 +8,8 @@ use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::Edge;
-use super::nodes::{Node, Nodes};
-use super::symbol::{Symbol, hash};
+use super::nodes::{FileNode, Nodes};
+use super::symbol::{GraphSymbol, hash};
 use super::uses::{Use, Via, segments, uses};
 use crate::facts::Facts;
 use crate::lang::modules::is_spelled_as_local;
@@ -23,7 +23,7 @@ const MOST_NAMESAKES: usize = 1000;
 pub(super) struct Linker<'a> {
     pub(super) snapshot: &'a Snapshot,
     pub(super) nodes: &'a Nodes,
-    pub(super) symbols: &'a [Symbol],
+    pub(super) symbols: &'a [GraphSymbol],
 }
 
 /// One file's row of the graph.
@@ -37,7 +37,7 @@ pub(super) struct Links {
 
 /// The file whose uses are being linked.
 struct User<'a> {
-    node: &'a Node,
+    node: &'a FileNode,
     /// Hashes of the names that its imports end in, each with that of the folder spelled before it.
     imported: FxHashSet<(Option<u32>, u32)>,
     /// Those names alone, any of which may be a folder's.
@@ -47,7 +47,7 @@ struct User<'a> {
 }
 
 impl<'a> User<'a> {
-    fn of(node: &'a Node, facts: &Facts) -> Self {
+    fn of(node: &'a FileNode, facts: &Facts) -> Self {
         let mut imported = FxHashSet::default();
         for import in &facts.imports {
             let mut parts = facts.name(import.module).rsplit('/');
@@ -123,7 +123,7 @@ impl Linker<'_> {
     }
 
     /// From 0, when the use cannot mean this symbol, to 1.
-    fn belief(&self, user: &User<'_>, used: Use<'_>, symbol: Symbol) -> f32 {
+    fn belief(&self, user: &User<'_>, used: Use<'_>, symbol: GraphSymbol) -> f32 {
         let home = &self.nodes.all[symbol.node()];
         let standing = match home.role {
             _ if home.family != user.node.family => return 0.0,
@@ -138,7 +138,7 @@ impl Linker<'_> {
         let fit = match used.via {
             Via::Scope(Some(around)) if owned_by(around) => 1.0,
             Via::Scope(_) if !is_member => 0.95,
-            Via::Scope(_) if symbol.is(Symbol::TYPE) && home.file == user.node.file => 0.9,
+            Via::Scope(_) if symbol.is(GraphSymbol::TYPE) && home.file == user.node.file => 0.9,
             Via::Scope(_) => 0.0,
             Via::Import(module) if is_member => f32::from(segments(module).take(1).any(owned_by)),
             Via::Import(module) => self.likeness(module, home),
@@ -167,15 +167,15 @@ impl Linker<'_> {
         if fit == 0.0 {
             return 0.0;
         }
-        let nearness = self.nearness(user, home, symbol.is(Symbol::PRIVATE));
+        let nearness = self.nearness(user, home, symbol.is(GraphSymbol::PRIVATE));
         // A prototype gives way to its definition, wherever that is.
-        let is_prototype = symbol.is(Symbol::DECLARATION) && !is_member;
+        let is_prototype = symbol.is(GraphSymbol::DECLARATION) && !is_member;
         standing * fit * if is_prototype { 0.5 * nearness } else { nearness }
     }
 
     /// Large trees hold copies of their own headers and libraries, in side branches. So a file that
     /// lies many folders off the user's path loses to one that is nearer.
-    fn nearness(&self, user: &User<'_>, home: &Node, is_private: bool) -> f32 {
+    fn nearness(&self, user: &User<'_>, home: &FileNode, is_private: bool) -> f32 {
         let imports = |folder| user.imported.contains(&(folder, home.stem));
         if home.file == user.node.file {
             return 1.0;
@@ -200,7 +200,7 @@ impl Linker<'_> {
     }
 
     /// How well an import's spelling fits a file. Nothing in common means an external library.
-    fn likeness(&self, module: &str, home: &Node) -> f32 {
+    fn likeness(&self, module: &str, home: &FileNode) -> f32 {
         if segments(module).take(2).any(|last| hash(last) == home.stem) {
             return 1.0;
         }

@@ -19,7 +19,7 @@ use crate::index::Coverage;
 use crate::source::FileId;
 use graph::Graph;
 use nodes::Nodes;
-use walk::Walk;
+use walk::RandomWalk;
 
 /// How many of the best definitions are stored with a snapshot's ranks.
 const KEPT: usize = 8192;
@@ -87,7 +87,7 @@ impl<'r, 'a> Ranker<'r, 'a> {
         most: usize,
     ) -> Result<Ranks> {
         let graph = self.graph()?;
-        let walk = || Walk::new(&graph, &self.nodes, seeds).ranks(admits, most);
+        let walk = || RandomWalk::new(&graph, &self.nodes, seeds).ranks(admits, most);
         Ok(self.reader.monitor.time("pagerank", walk))
     }
 

@@ -14,11 +14,11 @@ const VERSION: u32 = 4;
 
 /// Parsed files of code, in the order of their paths.
 pub(super) struct Nodes {
-    pub(super) all: Vec<Node>,
+    pub(super) all: Vec<FileNode>,
     pub(super) fingerprint: [u8; 32],
 }
 
-pub(super) struct Node {
+pub(super) struct FileNode {
     pub(super) file: FileId,
     /// Covers its path, family and role: all that other files' edges know of it but its symbols.
     pub(super) identity: u64,
@@ -36,7 +36,7 @@ impl Nodes {
         let snapshot = catalog.snapshot();
         let summaries: Vec<_> =
             snapshot.ids().filter_map(|file| Some((file, catalog.summary(file)?))).collect();
-        let all: Vec<Node> = summaries
+        let all: Vec<FileNode> = summaries
             .into_par_iter()
             .filter(|(_, summary)| summary.parsed && !summary.binary && summary.language.is_code())
             .map(|(file, summary)| {
@@ -44,7 +44,7 @@ impl Nodes {
                 let role = if summary.generated { Role::Generated } else { Role::of(path) };
                 let family = hash(summary.language.family());
                 let (place, name) = path.rsplit_once_str("/").unwrap_or((b"", path));
-                Node {
+                FileNode {
                     file,
                     identity: xxh3_64_with_seed(path, u64::from(family) << 8 | role as u64),
                     digest: summary.digest,

@@ -11,7 +11,7 @@
 
 use super::graph::{Edge, Graph, Lists};
 use super::nodes::Nodes;
-use super::symbol::Symbol;
+use super::symbol::GraphSymbol;
 use super::{Ranked, Ranks};
 use crate::source::Memo;
 
@@ -43,7 +43,7 @@ pub(super) fn recall_graph(memo: &dyn Memo, slot: &str) -> Option<Graph> {
     let stamps = stamps.as_chunks::<8>().0.as_chunks::<2>().0;
     let nodes: Vec<_> = stamps.iter().map(|stamp| stamp.map(u64::from_le_bytes)).collect();
     let symbols: Vec<_> = records(&part("symbols")?[32..])
-        .map(|[name, home, owner]| Symbol { name, home, owner })
+        .map(|[name, home, owner]| GraphSymbol { name, home, owner })
         .collect();
     let lists = |name| {
         let bytes = part(name)?;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Edge, Graph, Lists};
 use super::link::{Linker, Links};
 use super::nodes::Nodes;
-use super::symbol::{Symbol, symbols};
+use super::symbol::{GraphSymbol, symbols};
 use crate::error::Result;
 use crate::facts::Facts;
 use crate::query::Reader;
@@ -35,7 +35,7 @@ pub(super) fn patch(old: Graph, reader: &Reader<'_>, nodes: &Nodes) -> Result<(G
     }
 
     let fresh = of_stale(reader, nodes, &rows, |node, facts| symbols(facts, node as u32))?;
-    let mut fresh: Vec<Symbol> = fresh.into_iter().flatten().collect();
+    let mut fresh: Vec<GraphSymbol> = fresh.into_iter().flatten().collect();
     fresh.par_sort_unstable();
     let table = Table::merge(old.symbols, fresh, &moves, &rows);
     rows.par_iter_mut().for_each(|row| {
@@ -89,7 +89,7 @@ fn splice<'a>(
 
 /// The new graph's symbols, and how they differ from the old one's.
 struct Table {
-    symbols: Vec<Symbol>,
+    symbols: Vec<GraphSymbol>,
     /// By old index: the new one.
     moves: Vec<u32>,
     /// The names that gained or lost a symbol.
@@ -99,7 +99,12 @@ struct Table {
 impl Table {
     /// `fresh` holds all symbols of the nodes that have no row. Nodes keep their order as they
     /// move, so the old symbols stay sorted.
-    fn merge(old: Vec<Symbol>, fresh: Vec<Symbol>, nodes: &[u32], rows: &[Option<usize>]) -> Self {
+    fn merge(
+        old: Vec<GraphSymbol>,
+        fresh: Vec<GraphSymbol>,
+        nodes: &[u32],
+        rows: &[Option<usize>],
+    ) -> Self {
         let (mut moves, mut changed) = (Vec::with_capacity(old.len()), FxHashSet::default());
         if nodes.is_empty() {
             return Self { symbols: fresh, moves, changed };

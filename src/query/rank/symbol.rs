@@ -12,7 +12,7 @@ const MOST_MACROS: usize = 1000;
 
 /// Sorts by name, then by file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Symbol {
+pub(super) struct GraphSymbol {
     pub(super) name: u32,
     /// Its node in the upper 24 bits, its traits in the lower 8.
     pub(super) home: u32,
@@ -20,7 +20,7 @@ pub(super) struct Symbol {
     pub(super) owner: u32,
 }
 
-impl Symbol {
+impl GraphSymbol {
     pub(super) const TYPE: u32 = 1;
     pub(super) const CALLABLE: u32 = 2;
     const MACRO: u32 = 4;
@@ -54,7 +54,7 @@ pub(super) fn hash(name: impl AsRef<[u8]>) -> u32 {
     (xxh3_64(name.as_ref()) as u32).max(1)
 }
 
-pub(super) fn symbols(facts: &Facts, node: u32) -> Vec<Symbol> {
+pub(super) fn symbols(facts: &Facts, node: u32) -> Vec<GraphSymbol> {
     // Counted in references, since lines are no part of a file's digest.
     let mut sizes = vec![0; facts.definitions.len()];
     for id in facts.references.iter().filter_map(|reference| reference.within) {
@@ -71,13 +71,13 @@ pub(super) fn symbols(facts: &Facts, node: u32) -> Vec<Symbol> {
             *members.entry(hash(owner)).or_default() += 3 + size;
         }
     }
-    let weighed = |(symbol, id): (Symbol, DefId)| {
+    let weighed = |(symbol, id): (GraphSymbol, DefId)| {
         let (size, steps) = match members.get(&symbol.name) {
-            Some(&size) if symbol.is(Symbol::TYPE) => (size, [8, 60, 200]),
+            Some(&size) if symbol.is(GraphSymbol::TYPE) => (size, [8, 60, 200]),
             _ => (sizes[id.0 as usize], [4, 10, 20]),
         };
         let heft = steps.iter().filter(|&&step| size >= step).count() as u32;
-        Symbol { home: symbol.home | heft << Symbol::HEFT_SHIFT, ..symbol }.moved_to(node)
+        GraphSymbol { home: symbol.home | heft << GraphSymbol::HEFT_SHIFT, ..symbol }.moved_to(node)
     };
     offered(facts).into_values().map(weighed).collect()
 }
@@ -87,7 +87,7 @@ pub(crate) fn definitions_by_key(facts: &Facts) -> FxHashMap<u32, DefId> {
     offered(facts).into_iter().map(|(key, (_, id))| (key, id)).collect()
 }
 
-fn offered(facts: &Facts) -> FxHashMap<u32, (Symbol, DefId)> {
+fn offered(facts: &Facts) -> FxHashMap<u32, (GraphSymbol, DefId)> {
     let macros =
         facts.definitions.iter().filter(|definition| definition.kind == Kind::Macro).count();
     let mut offered = FxHashMap::default();
@@ -95,21 +95,21 @@ fn offered(facts: &Facts) -> FxHashMap<u32, (Symbol, DefId)> {
         let definition = facts.definition(id);
         let kind = match definition.kind {
             Kind::Macro if macros > MOST_MACROS => continue,
-            Kind::Macro => Symbol::MACRO,
-            kind if kind.is_type() || kind == Kind::Module => Symbol::TYPE,
-            kind if kind.is_callable() => Symbol::CALLABLE,
+            Kind::Macro => GraphSymbol::MACRO,
+            kind if kind.is_type() || kind == Kind::Module => GraphSymbol::TYPE,
+            kind if kind.is_callable() => GraphSymbol::CALLABLE,
             _ => 0,
         };
-        let private = if definition.private { Symbol::PRIVATE } else { 0 };
+        let private = if definition.private { GraphSymbol::PRIVATE } else { 0 };
         let declaration =
-            if definition.form == Form::Declaration { Symbol::DECLARATION } else { 0 };
-        let symbol = Symbol {
+            if definition.form == Form::Declaration { GraphSymbol::DECLARATION } else { 0 };
+        let symbol = GraphSymbol {
             name: hash(facts.name(definition.name)),
             home: kind | private | declaration,
             owner: owner(facts, id).map_or(0, hash),
         };
-        let first: &mut (Symbol, DefId) = offered.entry(symbol.key()).or_insert((symbol, id));
-        if first.0.is(Symbol::DECLARATION) && declaration == 0 {
+        let first: &mut (GraphSymbol, DefId) = offered.entry(symbol.key()).or_insert((symbol, id));
+        if first.0.is(GraphSymbol::DECLARATION) && declaration == 0 {
             *first = (symbol, id);
         }
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::graph::{Edge, Graph};
 use super::nodes::Nodes;
-use super::symbol::Symbol;
+use super::symbol::GraphSymbol;
 use super::{Ranked, Ranks};
 use crate::source::{FileId, Role};
 
@@ -20,7 +20,7 @@ const SLACK: u64 = 4 * Edge::UNIT;
 /// The hundredths of the start that all files keep when some are singled out.
 const BACKGROUND: f64 = 0.2;
 
-pub(super) struct Walk<'a> {
+pub(super) struct RandomWalk<'a> {
     graph: &'a Graph,
     nodes: &'a Nodes,
     /// By edge: the node that it leads to.
@@ -30,7 +30,7 @@ pub(super) struct Walk<'a> {
     ranks: Vec<u64>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> RandomWalk<'a> {
     pub(super) fn new(graph: &'a Graph, nodes: &'a Nodes, seeds: &[(FileId, f32)]) -> Self {
         let target = |&edge: &u32| graph.symbols[Edge(edge).symbol()].node() as u32;
         let targets = graph.edges.items.par_iter().map(target).collect();
@@ -141,15 +141,15 @@ impl<'a> Walk<'a> {
 }
 
 /// How much a newcomer learns from seeing it, beside a public function of the source.
-fn interest(symbol: Symbol, role: Role) -> f32 {
-    let kind = if symbol.is(Symbol::TYPE) {
+fn interest(symbol: GraphSymbol, role: Role) -> f32 {
+    let kind = if symbol.is(GraphSymbol::TYPE) {
         1.25
-    } else if symbol.is(Symbol::CALLABLE) {
+    } else if symbol.is(GraphSymbol::CALLABLE) {
         1.0
     } else {
         0.5
     };
-    let reach = if symbol.is(Symbol::PRIVATE) { 0.6 } else { 1.0 };
+    let reach = if symbol.is(GraphSymbol::PRIVATE) { 0.6 } else { 1.0 };
     // Aliases, error types and getters are used everywhere, and explain little.
     let substance = [0.5, 0.8, 1.2, 1.7][symbol.heft()];
     kind * reach * substance * if role == Role::Source { 1.0 } else { 1e-4 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use bstr::BString;
 
 use super::requests::Request;
-use super::stream::{self, Excerpt};
+use super::stream::{self, StreamedLines};
 use crate::error::Result;
 use crate::facts::Facts;
 use crate::index::Document;
@@ -26,7 +26,7 @@ pub(crate) struct LoadedFile {
 pub(crate) enum Source {
     Whole(Arc<Document>),
     /// The wanted lines of a file too large to hold.
-    Streamed(Excerpt),
+    Streamed(StreamedLines),
     Binary {
         size: u64,
     },

@@ -14,7 +14,7 @@ const LINE_OVERHEAD: usize = 12;
 /// How many of the last lines are kept.
 pub(crate) const TAIL_LINES: u32 = 500;
 
-pub(crate) struct Excerpt {
+pub(crate) struct StreamedLines {
     pub(crate) line_count: u32,
     pub(crate) lines: BTreeMap<u32, Line>,
     /// See `TextStream::has_replacement`.
@@ -42,10 +42,11 @@ pub(super) fn excerpt<'a>(
     text: TextStream,
     parts: impl Iterator<Item = &'a Part>,
     most_bytes: usize,
-) -> Result<Excerpt> {
+) -> Result<StreamedLines> {
     let mut wants: Vec<Want> = parts.map(|part| want(part, most_bytes)).collect();
     let mut text = BufReader::with_capacity(1 << 16, text);
-    let mut excerpt = Excerpt { line_count: 0, lines: BTreeMap::new(), has_replacement: false };
+    let mut excerpt =
+        StreamedLines { line_count: 0, lines: BTreeMap::new(), has_replacement: false };
     let mut tail: VecDeque<Line> = VecDeque::new();
     let mut line = Line::default();
     loop {

@@ -102,11 +102,11 @@ fn rooted(path: &str) -> String {
 }
 
 /// The routes that some files declare.
-pub(crate) struct Listing {
-    pub(crate) routes: Vec<Listed>,
+pub(crate) struct RouteList {
+    pub(crate) routes: Vec<ListedRoute>,
 }
 
-pub(crate) struct Listed {
+pub(crate) struct ListedRoute {
     pub(crate) route: Route,
     /// The path of its file.
     pub(crate) path: String,
@@ -115,7 +115,11 @@ pub(crate) struct Listed {
 }
 
 /// With no paths, those of the whole snapshot but for its tests and vendored code.
-pub(crate) fn list(reader: &Reader<'_>, paths: &[String], with_handlers: bool) -> Result<Listing> {
+pub(crate) fn list(
+    reader: &Reader<'_>,
+    paths: &[String],
+    with_handlers: bool,
+) -> Result<RouteList> {
     let mut named = Vec::new();
     for typed in paths {
         named.extend(target::file_ids(reader, typed)?);
@@ -129,7 +133,7 @@ pub(crate) fn list(reader: &Reader<'_>, paths: &[String], with_handlers: bool) -
     let mut found = if with_handlers { handlers(reader, &routes)? } else { Vec::new() }.into_iter();
     let listed = routes.into_iter().map(|route| {
         let handler = found.next().and_then(|symbols| symbols.into_iter().next());
-        Listed {
+        ListedRoute {
             path: display_path(snapshot.path(route.file)).into_owned(),
             handler: handler.map(|symbol| {
                 target::shortest(snapshot.path(symbol.file), &symbol.facts, symbol.id)
@@ -137,5 +141,5 @@ pub(crate) fn list(reader: &Reader<'_>, paths: &[String], with_handlers: bool) -
             route,
         }
     });
-    Ok(Listing { routes: listed.collect() })
+    Ok(RouteList { routes: listed.collect() })
 }

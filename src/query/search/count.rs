@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::garbled::GarbledCheck;
 use super::scanner::{Haystack, ScannedLine, Scanner};
 use super::scope::{Selection, Unsearched};
-use super::{Request, Wanted};
+use super::{Request, WantedFiles};
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
 use crate::lang::defining::{Likeness, likeness};
@@ -19,7 +19,7 @@ use crate::source::{Encoding, File, MAX_WHOLE_FILE, Role, Series};
 /// How many of a file's hits are looked at for a definition.
 const HITS_JUDGED: usize = 200;
 
-pub(super) struct Count<'a> {
+pub(super) struct MatchCounter<'a> {
     pub(super) request: &'a Request,
     pub(super) matcher: &'a RegexMatcher,
     pub(super) garbled_check: Option<GarbledCheck>,
@@ -62,7 +62,7 @@ pub(crate) struct Garbled {
     pub(crate) encoding: Option<Encoding>,
 }
 
-impl Count<'_> {
+impl MatchCounter<'_> {
     /// Each thread takes the next run of files, and keeps one scanner throughout.
     pub(super) fn in_files(
         &self,
@@ -104,7 +104,7 @@ impl Count<'_> {
 
 /// One thread's share of the count.
 struct Worker<'a> {
-    count: &'a Count<'a>,
+    count: &'a MatchCounter<'a>,
     scanner: Scanner,
     series: Series,
     findings: Findings,
@@ -112,8 +112,8 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     fn scan_file(&mut self, file: &File, is_named: bool) -> Result<()> {
-        let Count { request, matcher, garbled_check } = self.count;
-        if request.wanted == Wanted::All {
+        let MatchCounter { request, matcher, garbled_check } = self.count;
+        if request.wanted == WantedFiles::All {
             self.findings.files.push(Matched::new(file, 0, Likeness::Mention));
             return Ok(());
         }
@@ -138,7 +138,7 @@ impl Worker<'_> {
             None if request.binary_as_text => {
                 self.scan_text(file, Haystack::Whole(content.bytes()))?
             }
-            None if request.wanted == Wanted::Unmatching => {}
+            None if request.wanted == WantedFiles::Unmatching => {}
             None => {
                 let lines = self.scanner.scan(Haystack::Whole(content.bytes()), |_| false);
                 let matches = lines.map_err(Error::new)? > 0;
@@ -158,8 +158,11 @@ impl Worker<'_> {
             best != Likeness::DefinesIt && judged < HITS_JUDGED
         };
         let lines = self.scanner.scan(haystack, judge).map_err(Error::new)?;
-        let is_wanted =
-            if self.count.request.wanted == Wanted::Unmatching { lines == 0 } else { lines > 0 };
+        let is_wanted = if self.count.request.wanted == WantedFiles::Unmatching {
+            lines == 0
+        } else {
+            lines > 0
+        };
         if is_wanted {
             self.findings.files.push(Matched::new(file, lines, best));
         }

@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::index::Required;
 use crate::source::{display_path, withholding_reason};
 pub(crate) use count::{Binary, Garbled, Matched};
-use count::{Count, Findings};
+use count::{Findings, MatchCounter};
 use garbled::GarbledCheck;
 pub(crate) use hits::{Hits, Line};
 pub(crate) use parts::{Parts, Tally};
@@ -35,7 +35,7 @@ pub(crate) fn search(reader: &Reader<'_>, request: Request) -> Result<Matches> {
     let matcher = request.pattern.matcher()?;
     let garbled_check = GarbledCheck::new(&request.pattern);
     let mut required = match request.wanted {
-        Wanted::Matching if !request.pattern.inverted => request.pattern.required(),
+        WantedFiles::Matching if !request.pattern.inverted => request.pattern.required(),
         _ => Required::Nothing,
     };
     if let Some(check) = &garbled_check {
@@ -43,7 +43,7 @@ pub(crate) fn search(reader: &Reader<'_>, request: Request) -> Result<Matches> {
     }
     let selection = Selection::new(reader, &request.scope, &required)?;
     reader.monitor.detail(|| format!("files to scan: {}", selection.len()));
-    let count = Count { request: &request, matcher: &matcher, garbled_check };
+    let count = MatchCounter { request: &request, matcher: &matcher, garbled_check };
     let mut findings =
         reader.monitor.time("scan", || count.in_files(&selection, reader.monitor))?;
     findings.unsearched.extend(selection.absent);
@@ -64,7 +64,7 @@ pub(crate) fn search(reader: &Reader<'_>, request: Request) -> Result<Matches> {
         has_files: selection.has_files,
         unmatched: Vec::new(),
     };
-    if matches.request.wanted == Wanted::Matching {
+    if matches.request.wanted == WantedFiles::Matching {
         matches.unmatched = branches::unmatched(reader, &matches)?;
     }
     Ok(matches)
@@ -80,12 +80,12 @@ pub(crate) struct Request {
     /// The most hits shown of one file. Counts take in all of them.
     pub(crate) max_count: Option<NonZeroUsize>,
     pub(crate) binary_as_text: bool,
-    pub(crate) wanted: Wanted,
+    pub(crate) wanted: WantedFiles,
 }
 
 /// Which files of the scope a search is for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum WantedFiles {
     #[default]
     Matching,
     /// The text files with no matching line.

@@ -18,7 +18,7 @@ const OVERLAP: usize = 2;
 type Spellings = BTreeSet<Vec<u8>>;
 
 pub(super) fn required(hir: &Hir) -> Required {
-    Walk::over(hir).into_required()
+    MatchSoFar::over(hir).into_required()
 }
 
 /// Whether a text, given in ASCII lower case, holds what is required.
@@ -32,14 +32,14 @@ pub(super) fn is_met(required: &Required, text: &[u8]) -> bool {
 }
 
 /// What is known of a match, having read the regex from its start up to some point.
-struct Walk {
+struct MatchSoFar {
     /// The match so far ends with one of these.
     ending: Spellings,
     /// What the match holds before that. `None` while `ending` is the whole of it.
     earlier: Option<Vec<Required>>,
 }
 
-impl Walk {
+impl MatchSoFar {
     fn over(hir: &Hir) -> Self {
         let mut walk = Self { ending: empty(), earlier: None };
         walk.read(hir);

@@ -7,8 +7,8 @@ use super::syntax::{Part, Target, TargetPath};
 use crate::error::{Error, ErrorKind, Failure, Result};
 use crate::query::Reader;
 use crate::source::{
-    File, FileId, Glob, Ignored, Located, Other, Revision, Role, Snapshot, UNMERGED, display_path,
-    lies_in,
+    File, FileId, Glob, Ignored, Located, NonFile, Revision, Role, Snapshot, UNMERGED,
+    display_path, lies_in,
 };
 
 pub(crate) enum Selection {
@@ -124,8 +124,8 @@ fn below(
     let others = others.map(|(path, other)| {
         let path = display_path(path.as_ref());
         match other {
-            Other::Symlink { target } => format!("{path} → {}", display_path(target.as_ref())),
-            Other::Absent { reason } => format!("{path} ({reason})"),
+            NonFile::Symlink { target } => format!("{path} → {}", display_path(target.as_ref())),
+            NonFile::Absent { reason } => format!("{path} ({reason})"),
         }
     });
     Ok(Selection::Many { files, others: others.collect(), widened: None })

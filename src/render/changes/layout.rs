@@ -7,8 +7,8 @@ use std::fmt::Write;
 use bstr::ByteSlice;
 
 use super::headings;
-use super::pieces::{self, Piece};
-use super::symbols::{self, Listed};
+use super::pieces::{self, HunkText};
+use super::symbols::{self, SymbolLine};
 use crate::query::changes::{Changes, FileChange, FileOrder, Subject};
 use crate::render::text::{counted, harmless};
 use crate::render::{Budget, Tokenizer};
@@ -31,8 +31,8 @@ struct Block<'a> {
     heading: String,
     /// Its own changes; empty when the file was asked about alone.
     target: String,
-    symbols: Vec<(usize, Listed)>,
-    pieces: Vec<(usize, Piece)>,
+    symbols: Vec<(usize, SymbolLine)>,
+    pieces: Vec<(usize, HunkText)>,
     /// Whether the pieces are its hunks, and not the new text in their place.
     has_hunks: bool,
 }

@@ -18,7 +18,7 @@ const ALLOWANCE: usize = 48;
 
 const MOST_LABELS: usize = 3;
 
-pub(super) struct Piece {
+pub(super) struct HunkText {
     pub(super) text: String,
     pub(super) target: String,
     /// Of the symbol in it that matters most.
@@ -26,7 +26,7 @@ pub(super) struct Piece {
     pub(super) private: bool,
 }
 
-pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
+pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<HunkText> {
     let symbols = file.symbols.iter().rev();
     let by_name: rustc_hash::FxHashMap<_, _> = symbols
         .map(|change| (change.symbol.as_ref().map(|symbol| &symbol.qualified), change))
@@ -39,7 +39,7 @@ pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
         });
         let (change, private) = weights.min().unwrap_or((Change::Body, true));
         let change = if hunk.code { change } else { Change::Doc };
-        Piece { text: text(hunk), target: target(hunk, file, changes), change, private }
+        HunkText { text: text(hunk), target: target(hunk, file, changes), change, private }
     };
     file.hunks.iter().map(piece).collect()
 }
@@ -48,9 +48,9 @@ pub(super) fn of(file: &FileChange, changes: &Changes) -> Vec<Piece> {
 pub(super) fn whole_file(
     file: &FileChange,
     changes: &Changes,
-    hunks: &[Piece],
+    hunks: &[HunkText],
     tokenizer: Tokenizer,
-) -> Option<Piece> {
+) -> Option<HunkText> {
     let text = file.new.as_ref()?.content.text()?;
     let diff: String = hunks.iter().map(|hunk| hunk.text.as_str()).collect();
     if text.as_str().len() >= diff.len() * 2 {
@@ -66,7 +66,7 @@ pub(super) fn whole_file(
     }
     let target = format!("{}{}", changes.sides.new.prefix()?, display_path(file.path.as_ref()));
     let cheaper = tokenizer.count(&shown).0 + ALLOWANCE < tokenizer.count(&diff).0;
-    cheaper.then_some(Piece { text: shown, target, change: Change::Body, private: false })
+    cheaper.then_some(HunkText { text: shown, target, change: Change::Body, private: false })
 }
 
 /// The symbols that a hunk's heading has room to name.
@@ -134,7 +134,7 @@ fn target(hunk: &Hunk, file: &FileChange, changes: &Changes) -> String {
         .unwrap_or_else(|| format!("{path}@{}", sides.range))
 }
 
-impl Piece {
+impl HunkText {
     /// Its first lines, and a note of the rest.
     pub(super) fn cut(&self, lines: usize) -> String {
         let kept: String = self.text.split_inclusive('\n').take(lines).collect();

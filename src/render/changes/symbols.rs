@@ -18,7 +18,7 @@ const MOST_CALLERS: usize = 10;
 const MOST_UNTESTED: usize = 3;
 
 /// One line of the list. Members that were added, removed or moved with a symbol are part of its line.
-pub(super) struct Listed {
+pub(super) struct SymbolLine {
     pub(super) change: Change,
     pub(super) private: bool,
     pub(super) detailed: String,
@@ -29,7 +29,7 @@ pub(super) struct Listed {
 }
 
 /// Public symbols first, each kind in source order.
-pub(super) fn of(file: &FileChange) -> Vec<Listed> {
+pub(super) fn of(file: &FileChange) -> Vec<SymbolLine> {
     let mut members = vec![Vec::new(); file.symbols.len()];
     for change in &file.symbols {
         let outermost = std::iter::successors(change.within, |&at| file.symbols[at].within).last();
@@ -61,7 +61,7 @@ fn entry(
     change: &SymbolChange,
     members: &[&SymbolChange],
     headed: &FxHashSet<&String>,
-) -> Listed {
+) -> SymbolLine {
     let is_plain = change.change == Change::Body
         && change.was.is_none()
         && change.moved.is_none()
@@ -69,7 +69,7 @@ fn entry(
     let Some(symbol) = &change.symbol else {
         let brief = "(outside symbols)".to_owned();
         let detailed = format!("{brief}: {}\n", phrase(change.change));
-        return Listed {
+        return SymbolLine {
             change: change.change,
             private: true,
             detailed,
@@ -105,7 +105,7 @@ fn entry(
         let _ = write!(brief, " ({})", counted(count, "untouched call"));
     }
     let repeats_hunk = is_plain && members.is_empty() && headed.contains(&symbol.qualified);
-    Listed { change: change.change, private: symbol.private, detailed, brief, repeats_hunk }
+    SymbolLine { change: change.change, private: symbol.private, detailed, brief, repeats_hunk }
 }
 
 /// A heading or key could pass for a line of the answer's own framing, so it goes behind a `#`.

@@ -28,14 +28,14 @@ pub(crate) struct Overview {
 }
 
 /// How an overview's budget is shared out. The signatures get what these leave.
-pub(crate) struct Rooms {
+pub(crate) struct BudgetShares {
     /// Laid out, with the blank line after them.
     projects: String,
     /// Its share, or all that the signatures do not need.
     pub(crate) tree: Budget,
 }
 
-impl Rooms {
+impl BudgetShares {
     pub(crate) fn of(projects: &Projects, landmarks: &Landmarks, budget: Budget) -> Self {
         let percent = if projects.is_application { PROJECTS_PERCENT } else { TREE_PERCENT / 2 };
         let mut text = projects::fitted(projects, budget.share(percent));
@@ -57,7 +57,7 @@ impl Rooms {
 
 impl Answer for Overview {
     fn text(&self, budget: Budget) -> String {
-        let rooms = Rooms::of(&self.projects, &self.landmarks, budget);
+        let rooms = BudgetShares::of(&self.projects, &self.landmarks, budget);
         let mut text = rooms.projects;
         if self.landmarks.best.is_empty() {
             text += &lines(&notes(&self.landmarks.caveats));

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use bstr::ByteSlice;
 use serde_json::json;
 
-use crate::query::map::{Detail, ItemKind, Tree, TreeItem};
+use crate::query::map::{FileSummary, ItemKind, Tree, TreeItem};
 use crate::render::text::{counted, harmless, window};
 use crate::render::{Answer, Budget, Outcome, Rows};
 use crate::source::display_path;
@@ -23,7 +23,7 @@ pub(crate) fn entries_within(tree: &Tree, budget: Budget) -> usize {
 pub(super) fn fitted(tree: &Tree, budget: Budget) -> Option<String> {
     let (shown, text) = budget.largest(tree.entries.len(), |shown| layout(tree, shown, NAMES))?;
     let names = |entry: &TreeItem| match &entry.kind {
-        ItemKind::File(_, Some(Detail::Text { names, .. })) => names.len(),
+        ItemKind::File(_, Some(FileSummary::Text { names, .. })) => names.len(),
         _ => 0,
     };
     let spare = tree.entries[..shown].iter().map(names).max().unwrap_or(0).saturating_sub(NAMES);
@@ -48,13 +48,13 @@ impl Answer for Tree {
             let path = display_path(entry.path.as_ref());
             match &entry.kind {
                 ItemKind::Folder => {}
-                ItemKind::File(_, Some(Detail::Text { lines, names })) if names.is_empty() => {
+                ItemKind::File(_, Some(FileSummary::Text { lines, names })) if names.is_empty() => {
                     rows.push(&json!({ "path": path, "lines": lines }));
                 }
-                ItemKind::File(_, Some(Detail::Text { lines, names })) => {
+                ItemKind::File(_, Some(FileSummary::Text { lines, names })) => {
                     rows.push(&json!({ "path": path, "lines": lines, "symbols": names }));
                 }
-                ItemKind::File(_, Some(Detail::Binary)) => {
+                ItemKind::File(_, Some(FileSummary::Binary)) => {
                     rows.push(&json!({ "path": path, "lines": null }))
                 }
                 other => rows.notes.push(format!("{path}{}", detail(other, 0))),
@@ -113,17 +113,19 @@ fn layout(tree: &Tree, shown: usize, names: usize) -> String {
 /// What follows an entry's name.
 fn detail(kind: &ItemKind, most: usize) -> String {
     match kind {
-        ItemKind::File(_, Some(Detail::Text { lines, names })) if !names.is_empty() => {
+        ItemKind::File(_, Some(FileSummary::Text { lines, names })) if !names.is_empty() => {
             let shown: Vec<_> =
                 names.iter().take(most).map(|name| window(name, 0, NAME_LIMIT)).collect();
             let more = names.len() - shown.len();
             let more = if more > 0 { format!(" +{more}") } else { String::new() };
             format!(" {lines}: {}{more}", shown.join(", "))
         }
-        ItemKind::File(_, Some(Detail::Text { lines, .. })) => format!(" {lines}"),
-        ItemKind::File(_, Some(Detail::Binary)) => " binary".to_owned(),
-        ItemKind::File(_, Some(Detail::PrivateKey)) => " (withheld as a private key)".to_owned(),
-        ItemKind::File(_, Some(Detail::Unreadable)) => " unreadable".to_owned(),
+        ItemKind::File(_, Some(FileSummary::Text { lines, .. })) => format!(" {lines}"),
+        ItemKind::File(_, Some(FileSummary::Binary)) => " binary".to_owned(),
+        ItemKind::File(_, Some(FileSummary::PrivateKey)) => {
+            " (withheld as a private key)".to_owned()
+        }
+        ItemKind::File(_, Some(FileSummary::Unreadable)) => " unreadable".to_owned(),
         // The least that a count can cost.
         ItemKind::File(_, None) | ItemKind::Folder => " 0".to_owned(),
         ItemKind::Symlink(target) => format!(" → {target}"),

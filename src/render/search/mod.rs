@@ -10,7 +10,7 @@ mod rows;
 
 use super::text::{counted, window};
 use super::{Answer, Budget, Outcome, Rows};
-use crate::query::search::{Hits, Matched, Matches, Request, Tally, Wanted};
+use crate::query::search::{Hits, Matched, Matches, Request, Tally, WantedFiles};
 pub(crate) use block::definitions_source;
 use block::{Style, matching_lines};
 pub(crate) use counts::{Count, blocks_then_counts, counts, total};
@@ -20,13 +20,13 @@ pub(crate) use gauge::Gauge;
 const FAIR_SHARE: usize = 8;
 const NOTES_PERCENT: u8 = 30;
 
-pub(crate) struct Listing {
+pub(crate) struct SearchAnswer {
     pub(crate) matches: Matches,
-    pub(crate) detail: Detail,
+    pub(crate) detail: SearchBody,
 }
 
 /// What is shown below the totals, with what was read for it.
-pub(crate) enum Detail {
+pub(crate) enum SearchBody {
     /// The hits of the first few files, as lines.
     Lines(Vec<Hits>),
     /// The same, as the source of the definitions around them.
@@ -52,7 +52,7 @@ pub(crate) enum Output {
     Files,
 }
 
-impl Answer for Listing {
+impl Answer for SearchAnswer {
     fn text(&self, budget: Budget) -> String {
         let files = file_counts(&self.matches.files);
         if files.is_empty() {
@@ -61,22 +61,24 @@ impl Answer for Listing {
             return opening + &notes;
         }
         let opening = match self.matches.request.wanted {
-            Wanted::Matching => {
+            WantedFiles::Matching => {
                 total(&files, "match") + &self.unmatched(budget.share(NOTES_PERCENT)) + "\n"
             }
-            Wanted::Unmatching => format!("{} without a match\n", counted(files.len(), "file")),
-            Wanted::All => counted(files.len(), "file") + "\n",
+            WantedFiles::Unmatching => {
+                format!("{} without a match\n", counted(files.len(), "file"))
+            }
+            WantedFiles::All => counted(files.len(), "file") + "\n",
         };
         let notes = notes::notes(&self.matches, budget.share(NOTES_PERCENT));
         let room = budget.less(&opening).less(&notes);
         let body = match &self.detail {
-            Detail::Lines(opened) => self.lines(opened, &files, room),
-            Detail::Definitions(opened) => {
+            SearchBody::Lines(opened) => self.lines(opened, &files, room),
+            SearchBody::Definitions(opened) => {
                 let block = |index: usize, room| definitions_source(opened.get(index)?, room);
                 blocks_then_counts(&files, "match", room, block).0
             }
-            Detail::Tallies(tallies) => parts::tallied(tallies, room),
-            Detail::Counts => counts(&files, room),
+            SearchBody::Tallies(tallies) => parts::tallied(tallies, room),
+            SearchBody::Counts => counts(&files, room),
         };
         [opening, body, notes].concat()
     }
@@ -86,7 +88,7 @@ impl Answer for Listing {
     fn rows(&self, _: Budget) -> Rows {
         let mut rows = Rows::default();
         rows.push_search_notes(&self.matches);
-        if matches!(self.detail, Detail::Counts) {
+        if matches!(self.detail, SearchBody::Counts) {
             rows.push_file_counts(&self.matches);
         }
         rows
@@ -102,12 +104,12 @@ impl Answer for Listing {
     }
 }
 
-impl Listing {
+impl SearchAnswer {
     fn nothing_found(&self) -> String {
         let matches = &self.matches;
         if !matches.has_files {
             "no files to search; check the paths and globs, or pass --no-ignore\n".to_owned()
-        } else if matches.request.wanted == Wanted::Unmatching {
+        } else if matches.request.wanted == WantedFiles::Unmatching {
             "every text file has a match\n".to_owned()
         } else if matches.binaries.iter().any(|binary| binary.matches) {
             "no matches in text; --text searches binary files as text\n".to_owned()

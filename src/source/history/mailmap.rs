@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 /// By the address in a commit and, if the line gives one, the name there. Both are in lower case.
 #[derive(Default)]
-pub(super) struct Mailmap(FxHashMap<(String, Option<String>), Proper>);
+pub(super) struct Mailmap(FxHashMap<(String, Option<String>), CanonicalAuthor>);
 
 #[derive(Default)]
-struct Proper {
+struct CanonicalAuthor {
     name: Option<String>,
     email: Option<String>,
 }

@@ -23,9 +23,9 @@ use super::{CommitId, Revision, Workspace};
 use crate::error::{Error, Result};
 
 pub(crate) use commit::{Commit, parse_date};
-pub(crate) use objects::{Detail, Difference, Extent, Objects, Pair, TreeId};
+pub(crate) use objects::{Difference, DifferenceKind, Objects, Pair, PathSet, TreeId};
 pub(crate) use range::Range;
-pub(crate) use trees::{Held, Trail};
+pub(crate) use trees::{PathObject, Trail};
 
 /// One request's view of the repository. It remembers every commit that it has loaded.
 pub(crate) struct Repository<'a> {
@@ -38,12 +38,12 @@ pub(crate) struct Repository<'a> {
     replacements: Replacements,
     /// Read when the first author is wanted.
     mailmap: Option<mailmap::Mailmap>,
-    nodes: FxHashMap<CommitId, Rc<Node>>,
+    nodes: FxHashMap<CommitId, Rc<CommitNode>>,
     ages: FxHashMap<CommitId, Age>,
 }
 
 /// What a walk needs of a commit.
-pub(crate) struct Node {
+pub(crate) struct CommitNode {
     pub(crate) parents: Vec<CommitId>,
     /// It has parents, but this clone is shallow and lacks them.
     pub(crate) cut: bool,
@@ -86,7 +86,7 @@ impl<'a> Repository<'a> {
         })
     }
 
-    pub(crate) fn node(&mut self, id: CommitId) -> Result<Rc<Node>> {
+    pub(crate) fn node(&mut self, id: CommitId) -> Result<Rc<CommitNode>> {
         if let Some(node) = self.nodes.get(&id) {
             return Ok(Rc::clone(node));
         }
@@ -102,17 +102,17 @@ impl<'a> Repository<'a> {
         Ok(Rc::clone(self.nodes.entry(id).or_insert(Rc::new(node))))
     }
 
-    fn node_in_graph(&self, id: ObjectId) -> Option<Node> {
+    fn node_in_graph(&self, id: ObjectId) -> Option<CommitNode> {
         let graph = self.graph.as_ref()?;
         let commit = graph.commit_by_id(id)?;
         let tree = TreeId(commit.root_tree_id().to_owned());
         let time = commit.committer_timestamp() as i64;
         let parents = commit.iter_parents().map(|at| Some(CommitId(graph.id_at(at.ok()?).into())));
-        Some(Node { parents: parents.collect::<Option<_>>()?, cut: false, tree, time })
+        Some(CommitNode { parents: parents.collect::<Option<_>>()?, cut: false, tree, time })
     }
 
-    fn node_in_objects(&mut self, id: ObjectId) -> Result<Node> {
-        let mut node = Node { parents: Vec::new(), cut: false, tree: TreeId(id), time: 0 };
+    fn node_in_objects(&mut self, id: ObjectId) -> Result<CommitNode> {
+        let mut node = CommitNode { parents: Vec::new(), cut: false, tree: TreeId(id), time: 0 };
         for token in CommitRefIter::from_bytes(&self.objects.object(id)?, id.kind()) {
             match token {
                 Ok(Token::Tree { id }) => node.tree = TreeId(id),

@@ -28,16 +28,16 @@ pub(crate) struct Objects<'a> {
 pub(crate) struct TreeId(pub(super) ObjectId);
 
 /// Files and folders, by their paths from the top of the repository.
-pub(crate) struct Extent(Vec<BString>);
+pub(crate) struct PathSet(Vec<BString>);
 
 /// A path that two trees disagree on.
 pub(crate) struct Difference {
     /// As snapshots hold it.
     pub(crate) path: BString,
-    pub(crate) detail: Detail,
+    pub(crate) detail: DifferenceKind,
 }
 
-pub(crate) enum Detail {
+pub(crate) enum DifferenceKind {
     Content(Box<Pair>),
     /// Only the file's mode changed.
     Mode {
@@ -52,7 +52,7 @@ pub(crate) enum Detail {
 impl Difference {
     pub(crate) fn into_pair(self) -> Option<Pair> {
         match self.detail {
-            Detail::Content(pair) => Some(*pair),
+            DifferenceKind::Content(pair) => Some(*pair),
             _ => None,
         }
     }
@@ -76,7 +76,7 @@ impl Pair {
     }
 }
 
-impl Extent {
+impl PathSet {
     /// The whole repository.
     pub(crate) fn everything() -> Self {
         Self(vec![BString::default()])
@@ -126,7 +126,7 @@ impl<'a> Objects<'a> {
         &mut self,
         old: Option<TreeId>,
         new: TreeId,
-        extent: &Extent,
+        extent: &PathSet,
     ) -> Result<Vec<Difference>> {
         let mut differences = Vec::new();
         let mut pending = vec![Subtrees {
@@ -200,17 +200,18 @@ fn difference(
     let path = file(new.or(old)?)?.path().to_owned();
     let is_unmerged = new.is_some_and(|entry| entry.id().is_null());
     let detail = match (old.filter(TreeEntry::is_file), new.filter(TreeEntry::is_file)) {
-        _ if is_unmerged => Detail::Unmerged,
-        (None, None) => Detail::Other,
+        _ if is_unmerged => DifferenceKind::Unmerged,
+        (None, None) => DifferenceKind::Other,
         (Some(old), Some(new)) if old.id() == new.id() => {
             if old.is_executable() == new.is_executable() {
                 return None;
             }
-            Detail::Mode { is_executable: new.is_executable() }
+            DifferenceKind::Mode { is_executable: new.is_executable() }
         }
-        (old, new) => {
-            Detail::Content(Box::new(Pair { old: old.and_then(file), new: new.and_then(file) }))
-        }
+        (old, new) => DifferenceKind::Content(Box::new(Pair {
+            old: old.and_then(file),
+            new: new.and_then(file),
+        })),
     };
     Some(Difference { path, detail })
 }

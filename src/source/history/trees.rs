@@ -7,7 +7,7 @@ use gix::ObjectId;
 use rustc_hash::FxHashMap;
 
 use super::tree_entries::{TreeEntries, TreeEntry};
-use super::{Difference, Extent, Pair, Repository};
+use super::{Difference, Pair, PathSet, Repository};
 use crate::error::{Error, Result};
 use crate::source::withholding::CommittedRules;
 use crate::source::{BlobId, CommitId, File, display_path, paths};
@@ -18,19 +18,19 @@ pub(crate) struct Trail {
     pub(crate) path: BString,
     repository_path: BString,
     /// Where the rest of the path leads from a tree at some depth. Most commits share these trees.
-    known: RefCell<FxHashMap<(usize, ObjectId), Option<Held>>>,
+    known: RefCell<FxHashMap<(usize, ObjectId), Option<PathObject>>>,
     /// The versions that a commit's own rules hide, each with those rules.
     hidden: RefCell<FxHashMap<ObjectId, CommittedRules>>,
 }
 
 /// What a path holds in one commit. Links and submodules hold nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Held {
+pub(crate) struct PathObject {
     id: ObjectId,
     pub(crate) is_folder: bool,
 }
 
-impl Held {
+impl PathObject {
     fn of(entry: TreeEntry<'_>) -> Option<Self> {
         let is_folder = entry.is_folder();
         (is_folder || entry.is_file()).then(|| Self { id: entry.id(), is_folder })
@@ -51,14 +51,14 @@ impl Repository<'_> {
         })
     }
 
-    pub(crate) fn held(&mut self, commit: CommitId, trail: &Trail) -> Result<Option<Held>> {
+    pub(crate) fn held(&mut self, commit: CommitId, trail: &Trail) -> Result<Option<PathObject>> {
         let mut known = trail.known.borrow_mut();
-        let mut found = Some(Held { id: self.node(commit)?.tree.0, is_folder: true });
+        let mut found = Some(PathObject { id: self.node(commit)?.tree.0, is_folder: true });
         let mut passed = Vec::new();
         let (mut folder, mut rules) = (BString::default(), CommittedRules::default());
         let names = trail.repository_path.split_str("/").filter(|name| !name.is_empty());
         for (depth, name) in names.enumerate() {
-            let Some(Held { id, is_folder: true }) = found else {
+            let Some(PathObject { id, is_folder: true }) = found else {
                 found = None;
                 break;
             };
@@ -73,7 +73,7 @@ impl Repository<'_> {
             folder.push(b'/');
             found = TreeEntries::new(&tree, id.kind())
                 .find(|entry| entry.name == name)
-                .and_then(Held::of);
+                .and_then(PathObject::of);
         }
         if let Some(held) = found
             && rules.hide(&self.workspace.top()?.join(paths::to_path(&trail.repository_path)))
@@ -85,7 +85,7 @@ impl Repository<'_> {
     }
 
     /// `None` for a folder, and for a file that may not be read.
-    pub(crate) fn file(&self, trail: &Trail, held: Held) -> Option<File> {
+    pub(crate) fn file(&self, trail: &Trail, held: PathObject) -> Option<File> {
         if held.is_folder {
             return None;
         }
@@ -101,8 +101,8 @@ impl Repository<'_> {
         under: Option<&Trail>,
     ) -> Result<Vec<Pair>> {
         let extent = match under {
-            Some(trail) => Extent::of(self.workspace, std::slice::from_ref(&trail.path)),
-            None => Extent::everything(),
+            Some(trail) => PathSet::of(self.workspace, std::slice::from_ref(&trail.path)),
+            None => PathSet::everything(),
         };
         let old = old.map(|old| self.node(old)).transpose()?.map(|node| node.tree);
         let new = self.node(new)?.tree;

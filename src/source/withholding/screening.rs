@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::source::bounds::Bounds;
 use crate::source::folder::Folder;
 use crate::source::repository::Repository;
-use crate::source::snapshot::Origin;
+use crate::source::snapshot::SnapshotOrigin;
 use crate::source::tree_object::Tree;
 use crate::source::worktree::may_have_agent_rules;
 use crate::source::{Revision, paths};
@@ -31,15 +31,15 @@ impl Screening {
     /// Each tree comes with the path of its top. It fails if the first is withheld as a whole.
     pub(in crate::source) fn new(
         bounds: &Bounds,
-        origin: &Origin,
+        origin: &SnapshotOrigin,
         trees: &[(BString, Arc<Folder>)],
     ) -> Result<Self> {
         let withholding = Withholding::new(bounds);
         let stored = match origin {
-            Origin::Disk { .. } => None,
-            Origin::Stored(repository, revision) => Some((&**repository, *revision)),
+            SnapshotOrigin::Disk { .. } => None,
+            SnapshotOrigin::Stored(repository, revision) => Some((&**repository, *revision)),
         };
-        let walk = Walk { withholding: &withholding, stored };
+        let walk = ScreeningWalk { withholding: &withholding, stored };
         let mut found = Found::new();
         for (number, (top, tree)) in trees.iter().enumerate() {
             let top = bounds.absolute(&paths::to_path(top));
@@ -91,13 +91,13 @@ impl Screening {
     }
 }
 
-struct Walk<'a> {
+struct ScreeningWalk<'a> {
     withholding: &'a Withholding,
     /// `None` for the working tree.
     stored: Option<(&'a Repository, Revision)>,
 }
 
-impl Walk<'_> {
+impl ScreeningWalk<'_> {
     /// The rules that the commit has in this folder and above it.
     fn committed_rules(&self, folder: &Path) -> Result<CommittedRules> {
         let mut rules = CommittedRules::default();

@@ -9,7 +9,7 @@ use bstr::BString;
 use super::checkout::Tracked;
 use super::scope::{self, Scope};
 use crate::source::disk::{self, Directory, Kind, Stamp, Stat};
-use crate::source::folder::{Folder, Other, Record, SPARSE, folder_order};
+use crate::source::folder::{Folder, NonFile, Record, SPARSE, folder_order};
 use crate::source::patterns::PathKind;
 use crate::source::{Ignored, paths};
 
@@ -104,10 +104,10 @@ impl Selection<'_> {
                     None
                 }),
                 Kind::Link => std::fs::read_link(paths::to_path(&path))
-                    .map(|target| Some(Other::Symlink { target: paths::to_bytes(&target) })),
+                    .map(|target| Some(NonFile::Symlink { target: paths::to_bytes(&target) })),
                 Kind::Special => Ok(Some(special())),
             };
-            let other = other.unwrap_or_else(|error| unreadable(&error).map(Other::absent));
+            let other = other.unwrap_or_else(|error| unreadable(&error).map(NonFile::absent));
             folder.others.extend(other.map(|other| (name.into(), other)));
         }
         self.add_missing(&mut folder, &tracked, entries);
@@ -145,15 +145,15 @@ impl Selection<'_> {
             let is_missing = paths::is_plain_name(tracked.name) && !entries.has(tracked.name);
             if is_missing && !self.scope.hides(&path, PathKind::folder_if(tracked.is_folder)) {
                 let reason = if tracked.is_sparse() { SPARSE } else { UNINITIALISED };
-                folder.others.push((tracked.name.into(), Other::absent(reason)));
+                folder.others.push((tracked.name.into(), NonFile::absent(reason)));
             }
         }
         if tracked.is_empty() && self.scope.is_uninitialised_submodule() {
-            folder.others.push((BString::default(), Other::absent(UNINITIALISED)));
+            folder.others.push((BString::default(), NonFile::absent(UNINITIALISED)));
         }
         if self.scope.own_checkout().is_some_and(|checkout| checkout.index_is_damaged()) {
             let reason = "unreadable, so every file counts as untracked";
-            folder.others.push((".git/index".into(), Other::absent(reason)));
+            folder.others.push((".git/index".into(), NonFile::absent(reason)));
         }
     }
 }
@@ -163,8 +163,8 @@ const UNINITIALISED: &str = "submodule not checked out";
 const UNREADABLE: &str = "unreadable: ";
 
 /// Whether an entry could not be looked at, which may mend without a change to its folder.
-pub(super) fn is_unreadable(other: &Other) -> bool {
-    matches!(other, Other::Absent { reason } if reason.starts_with(UNREADABLE))
+pub(super) fn is_unreadable(other: &NonFile) -> bool {
+    matches!(other, NonFile::Absent { reason } if reason.starts_with(UNREADABLE))
 }
 
 /// Why something could not be read; `None` if it is simply gone.
@@ -173,8 +173,8 @@ pub(super) fn unreadable(error: &io::Error) -> Option<String> {
     (!is_gone).then(|| format!("{UNREADABLE}{}", disk::reason(error)))
 }
 
-fn special() -> Other {
-    Other::absent("not a regular file")
+fn special() -> NonFile {
+    NonFile::absent("not a regular file")
 }
 
 fn find<'a>(tracked: &'a [Tracked<'a>], name: &[u8], is_folder: bool) -> Option<&'a Tracked<'a>> {

@@ -20,14 +20,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bounds::Bounds;
 use super::folder::{Folder, RootTree};
-use super::snapshot::{Origin, Snapshot};
+use super::snapshot::{Snapshot, SnapshotOrigin};
 use super::{Ignored, Memo, codec, paths};
 use crate::error::Result;
 use crate::monitor::Monitor;
 use checkout::Checkouts;
 pub(super) use checkout::is_as_staged;
 pub(super) use scope::may_have_agent_rules;
-use sweep::{Changes, Counts, Sweep};
+use sweep::{ChangedFolders, Counts, Sweep};
 pub(super) use tracking::Tracking;
 use watcher::Watcher;
 
@@ -90,7 +90,7 @@ impl Worktree {
                 let roots = bounds.roots.iter().zip(state.trees.iter().flatten());
                 let tops: Vec<_> =
                     roots.map(|(root, tree)| (bounds.name(root), tree.folder.clone())).collect();
-                let origin = Origin::Disk { root: Arc::clone(&bounds.root), hash };
+                let origin = SnapshotOrigin::Disk { root: Arc::clone(&bounds.root), hash };
                 Arc::new(Snapshot::new(origin, bounds, &tops)?)
             }
         };
@@ -152,7 +152,7 @@ impl State {
     fn pass(
         &mut self,
         bounds: &Bounds,
-        changes: Option<&Changes>,
+        changes: Option<&ChangedFolders>,
         monitor: &Monitor,
     ) -> Result<u64> {
         let sweep =

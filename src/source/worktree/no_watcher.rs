@@ -1,7 +1,7 @@
 //! Stands in for the watcher on systems whose change notices come late. Without a fence that proves
 //! every earlier write has been seen, each snapshot sweeps.
 
-use super::sweep::Changes;
+use super::sweep::ChangedFolders;
 
 pub(super) enum Watcher {}
 
@@ -10,7 +10,7 @@ impl Watcher {
         None
     }
 
-    pub(super) fn begin(&mut self, _may_patch: bool) -> Option<Changes> {
+    pub(super) fn begin(&mut self, _may_patch: bool) -> Option<ChangedFolders> {
         match *self {}
     }
 

@@ -36,10 +36,10 @@ pub(super) struct Sweep<'a> {
 }
 
 /// The folders that need a look, by their absolute prefixes. All others are known to be unchanged.
-pub(super) type Changes = FxHashMap<BString, Change>;
+pub(super) type ChangedFolders = FxHashMap<BString, FolderChange>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
+pub(super) enum FolderChange {
     /// Only in some folder below it.
     Below,
     /// In its own entries.
@@ -56,7 +56,7 @@ pub(super) struct Counts {
 }
 
 /// What the folders above one say of it.
-struct Above {
+struct OuterRules {
     parent: Option<Arc<Scope>>,
     is_ignored: bool,
     /// Of all that those two follow from.
@@ -69,14 +69,14 @@ struct Visit<'a> {
     parent: Option<&'a Arc<Scope>>,
     previous: Option<&'a Arc<Folder>>,
     /// `None` when anything may have changed.
-    changes: Option<&'a Changes>,
+    changes: Option<&'a ChangedFolders>,
     ignored: bool,
     outer_rules_changed: bool,
     depth: usize,
 }
 
 /// A folder's own state, before its children are visited.
-struct Look {
+struct FolderState {
     scope: Arc<Scope>,
     /// `None` if it is as it was.
     folder: Option<Folder>,
@@ -114,10 +114,10 @@ impl<'a> Sweep<'a> {
         &self,
         folder: &Path,
         previous: Option<&RootTree>,
-        changes: Option<&Changes>,
+        changes: Option<&ChangedFolders>,
     ) -> Result<RootTree> {
         let prefix = paths::as_prefix(paths::to_bytes(folder));
-        let Above { mut parent, is_ignored: mut ignored, stamp: above } = self.above(folder);
+        let OuterRules { mut parent, is_ignored: mut ignored, stamp: above } = self.above(folder);
         // A folder that was asked for is listed, even if the repository around it has no use for it.
         if ignored && parent.as_ref().is_some_and(|scope| scope.tracked_in(&prefix).is_empty()) {
             (parent, ignored) = (None, false);
@@ -130,7 +130,7 @@ impl<'a> Sweep<'a> {
         Ok(RootTree { above, folder: self.visit(visit)? })
     }
 
-    fn above(&self, folder: &Path) -> Above {
+    fn above(&self, folder: &Path) -> OuterRules {
         let root = self.bounds.roots.iter().find(|root| folder.starts_with(root));
         let root = root.map_or(folder, |root| root);
         let top = repository::enclosing_top(root).unwrap_or(root);
@@ -147,7 +147,7 @@ impl<'a> Sweep<'a> {
             ignored |= above.ignores(&paths::to_bytes(inner), PathKind::Folder);
             scope = Some(above);
         }
-        Above { parent: scope, is_ignored: ignored, stamp }
+        OuterRules { parent: scope, is_ignored: ignored, stamp }
     }
 
     fn visit(&self, mut visit: Visit<'_>) -> Result<Arc<Folder>> {
@@ -158,14 +158,14 @@ impl<'a> Sweep<'a> {
                 };
                 change
             }
-            _ => Change::Throughout,
+            _ => FolderChange::Throughout,
         };
         self.monitor.check()?;
-        if change == Change::Throughout {
+        if change == FolderChange::Throughout {
             visit.changes = None;
         }
         let look = match visit.previous {
-            Some(previous) if change == Change::Below => Ok(self.unchanged(&visit, previous)),
+            Some(previous) if change == FolderChange::Below => Ok(self.unchanged(&visit, previous)),
             _ if visit.depth > MAX_DEPTH => Err(io::Error::other("nested too deeply")),
             _ => self.look(&visit),
         };
@@ -179,8 +179,8 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn descend(&self, visit: &Visit<'_>, look: Look) -> Result<Arc<Folder>> {
-        let Look { scope, folder, children, rules_changed } = look;
+    fn descend(&self, visit: &Visit<'_>, look: FolderState) -> Result<Arc<Folder>> {
+        let FolderState { scope, folder, children, rules_changed } = look;
         let enter = |Child { name, ignored }| {
             let child = self.visit(Visit {
                 prefix: [visit.prefix.as_slice(), &name, b"/"].concat().into(),
@@ -210,13 +210,13 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    fn unchanged(&self, visit: &Visit<'_>, previous: &Folder) -> Look {
+    fn unchanged(&self, visit: &Visit<'_>, previous: &Folder) -> FolderState {
         let child = |(name, child): &(BString, Arc<Folder>)| Child {
             name: name.clone(),
             ignored: child.basis.ignored,
         };
         let children = previous.children.iter().map(child).collect();
-        Look {
+        FolderState {
             scope: self.scope(visit, previous.basis.marks),
             folder: None,
             children,
@@ -224,7 +224,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn look(&self, visit: &Visit<'_>) -> io::Result<Look> {
+    fn look(&self, visit: &Visit<'_>) -> io::Result<FolderState> {
         self.checked.fetch_add(1, Relaxed);
         // First the watch, then the look: a change between the two is seen twice, not never.
         if let Some(watcher) = self.watcher {
@@ -264,11 +264,16 @@ impl<'a> Sweep<'a> {
                 && (previous.basis.marks, previous.basis.ignored) == (marks, visit.ignored)
         });
         let rules_changed = visit.outer_rules_changed || !same_rules;
-        Ok(Look { scope, folder: Some(folder), children, rules_changed })
+        Ok(FolderState { scope, folder: Some(folder), children, rules_changed })
     }
 
     /// Checks the files of a folder whose entries and rules are as they were. `None` if they are not.
-    fn recheck(&self, visit: &Visit<'_>, directory: &Directory, entries: Stamp) -> Option<Look> {
+    fn recheck(
+        &self,
+        visit: &Visit<'_>,
+        directory: &Directory,
+        entries: Stamp,
+    ) -> Option<FolderState> {
         let previous = visit.previous?;
         if visit.outer_rules_changed || !previous.basis.entries.vouches_for(entries) {
             return None;

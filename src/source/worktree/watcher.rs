@@ -15,7 +15,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
-use super::sweep::{Change, Changes};
+use super::sweep::{ChangedFolders, FolderChange};
 
 /// Bounds how long the two kinds of write that raise no event go unseen: one through a mapping that
 /// is still open, and one through a hard link made from outside the tree.
@@ -72,7 +72,7 @@ impl Watcher {
     }
 
     /// Starts a pass, with all that has changed since the last one. `None` asks for a sweep.
-    pub(super) fn begin(&mut self, may_patch: bool) -> Option<Changes> {
+    pub(super) fn begin(&mut self, may_patch: bool) -> Option<ChangedFolders> {
         let (changes, remounted) = (self.drain(), self.remounted());
         let was_in_step = std::mem::take(&mut self.is_in_step);
         let is_sure =
@@ -148,18 +148,18 @@ impl Watcher {
     }
 
     /// Empties the queue. `None` if events were lost.
-    fn drain(&self) -> Option<Changes> {
+    fn drain(&self) -> Option<ChangedFolders> {
         let mut watches = self.lock();
         let mut buffer = [MaybeUninit::uninit(); 16 << 10];
         let mut events = inotify::Reader::new(&self.queue, &mut buffer);
-        let (mut changes, mut overflowed) = (Changes::default(), false);
+        let (mut changes, mut overflowed) = (ChangedFolders::default(), false);
         for _ in 0..MAX_EVENTS {
             let event = match events.next() {
                 Ok(event) => event,
                 Err(Errno::INTR) => continue,
                 Err(Errno::AGAIN) if !overflowed => {
                     for folder in &watches.linked_folders {
-                        note(&mut changes, folder, Change::Here);
+                        note(&mut changes, folder, FolderChange::Here);
                     }
                     return Some(changes);
                 }
@@ -168,15 +168,19 @@ impl Watcher {
             overflowed |= event.events().contains(ReadFlags::QUEUE_OVERFLOW);
             let Some((prefix, _)) = watches.folders.get(&event.wd()) else { continue };
             let Some(name) = event.file_name().map(|name| name.to_bytes()) else {
-                note(&mut changes, prefix, Change::Throughout);
+                note(&mut changes, prefix, FolderChange::Throughout);
                 if event.events().contains(ReadFlags::IGNORED) {
                     watches.folders.remove(&event.wd());
                 }
                 continue;
             };
-            note(&mut changes, prefix, Change::Here);
+            note(&mut changes, prefix, FolderChange::Here);
             if event.events().contains(ReadFlags::ISDIR) {
-                note(&mut changes, &[prefix.as_slice(), name, b"/"].concat(), Change::Throughout);
+                note(
+                    &mut changes,
+                    &[prefix.as_slice(), name, b"/"].concat(),
+                    FolderChange::Throughout,
+                );
             }
         }
         None
@@ -193,14 +197,14 @@ impl Watcher {
 }
 
 /// Records a change in a folder, and the way to it.
-fn note(changes: &mut Changes, prefix: &[u8], change: Change) {
+fn note(changes: &mut ChangedFolders, prefix: &[u8], change: FolderChange) {
     if let Some(known) = changes.get_mut(prefix.as_bstr()) {
         *known = change.max(*known);
         return;
     }
     changes.insert(prefix.into(), change);
     if let Some(parent) = parent(prefix) {
-        note(changes, parent, Change::Below);
+        note(changes, parent, FolderChange::Below);
     }
 }
 

@@ -30,7 +30,7 @@ const EXPLAINED: usize = 10;
 /// The best file matches weakly if it holds less than this of the question's leading words.
 const WEAK: f32 = 0.25;
 
-pub(crate) struct Matches {
+pub(crate) struct TextRanking {
     /// Every file that matches at all, best first. Scores are positive, and the best is 1.
     pub(crate) files: Vec<(FileId, f32)>,
     /// The files that were read.
@@ -56,7 +56,7 @@ impl Ranker<'_, '_> {
         &self,
         question: &Question,
         admits: impl Fn(FileId) -> bool,
-    ) -> Result<Matches> {
+    ) -> Result<TextRanking> {
         let (catalog, monitor) = (self.reader.catalog()?, self.reader.monitor);
         let survey = monitor.time("words", || Survey::of(catalog, question))?;
         let mut files = survey.signals(catalog, &self.overall(0)?.files, admits);
@@ -108,7 +108,7 @@ impl Ranker<'_, '_> {
             (is_foreign || survey.share_held(*file) < WEAK) && !is_named
         });
         let topic = Topic::of(question, &survey);
-        Ok(Matches { files: scores, shortlist, passages, unknown, is_weak, unreadable, topic })
+        Ok(TextRanking { files: scores, shortlist, passages, unknown, is_weak, unreadable, topic })
     }
 }
 

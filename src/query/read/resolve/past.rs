@@ -91,7 +91,8 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn blame(&self) -> Result<Vec<Resolved>> {
-        let blames = history::blame(self.reader, self.target, &history::Overlook::default())?;
+        let blames =
+            history::blame(self.reader, self.target, &history::IgnoredRevisions::default())?;
         let entry = |blame: history::Blame| {
             let path = display_path(blame.subject.path.as_ref()).into_owned();
             Resolved::Answered(Item::Blame {
