@@ -21,7 +21,7 @@ pub(super) struct Launch {
 }
 
 impl Launch {
-    /// With no options.
+    /// Starts the server with no options.
     pub(super) fn plain(command: &str) -> Self {
         let options = ServerOptions { names_mcp: true, ..ServerOptions::default() };
         Self { command: command.to_owned(), args: vec!["mcp".to_owned()], options }

@@ -90,7 +90,7 @@ impl ServerOptions {
         roots.map(|root| format!("--root {root}")).chain(flags.cloned()).collect()
     }
 
-    /// As any command of speedread's takes them.
+    /// The options as arguments that any of speedread's commands takes.
     pub(super) fn words(&self) -> Vec<String> {
         let roots = self.roots.iter().flat_map(|root| ["--root".to_owned(), root.clone()]);
         roots.chain(self.flags.iter().cloned()).collect()

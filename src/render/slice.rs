@@ -47,7 +47,7 @@ const HALVINGS: usize = 14;
 /// The lines of each excerpt that are shown.
 pub(super) struct Cut<'a> {
     slice: &'a Slice,
-    /// By excerpt; in order, and apart.
+    /// For each excerpt, the runs of lines that are shown. They are in order, and none touches another.
     runs: Vec<Vec<Lines>>,
 }
 
@@ -147,7 +147,7 @@ pub(super) fn suffix(excerpt: &Excerpt) -> String {
     }
 }
 
-/// By statement.
+/// An estimate of the tokens that each of the excerpt's statements takes.
 fn costs(excerpt: &Excerpt) -> Vec<f32> {
     let Some((text, _)) = excerpt.source() else { return Vec::new() };
     let of_line = |number: u32| {

@@ -10,7 +10,7 @@ pub(super) fn can_ask() -> bool {
     std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
-/// Only a yes is one, since setup approves tools.
+/// Any reply but yes means no, since setup approves tools.
 pub(super) fn ask(client: Client, setup: &Setup) -> Result<bool> {
     let action = if setup.remove { "Remove speedread from" } else { "Set up" };
     let (mut stdout, mut reply) = (std::io::stdout(), String::new());

@@ -23,7 +23,7 @@ pub(super) struct Plan<'a> {
 
 struct PlannedFile {
     edit: Edit,
-    /// Those that lie in it.
+    /// The parts that lie in this file.
     parts: Vec<Part>,
 }
 

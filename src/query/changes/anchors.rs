@@ -47,7 +47,7 @@ enum Occurrences {
     Often,
 }
 
-/// For each distinct line.
+/// How often each of the `count` distinct lines occurs among these.
 fn occurrences(lines: &[Token], count: usize) -> Vec<Occurrences> {
     let mut all = vec![Occurrences::Never; count];
     for (place, line) in lines.iter().enumerate() {

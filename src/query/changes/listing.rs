@@ -27,7 +27,7 @@ pub(crate) struct ChangedPaths {
     /// Folders that belong to another repository.
     pub(super) foreign: BTreeSet<BString>,
     pub(super) caveats: Vec<(BString, Caveat)>,
-    /// Of the old side and of the new.
+    /// The old side's snapshot, and then the new side's.
     pub(super) snapshots: [Option<Arc<Snapshot>>; 2],
 }
 

@@ -20,7 +20,7 @@ pub(crate) enum Side {
     /// Before the first commit.
     Nothing,
     Etag(Etag),
-    /// With what the caller called it.
+    /// A commit, with the name by which the caller gave it.
     Commit(CommitId, Option<String>),
     Staged(Staged),
     WorkingTree,

@@ -29,7 +29,7 @@ const MOST_RIVALS: usize = 4;
 pub(super) struct Link {
     pub(super) from: usize,
     pub(super) to: usize,
-    /// Of the use.
+    /// The line of the use.
     pub(super) line: u32,
     /// Whether it calls a function or hands one on, and does not just read a value.
     pub(super) runs: bool,

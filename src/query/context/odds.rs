@@ -8,18 +8,18 @@ use super::pool::Candidate;
 pub(super) enum Clue {
     /// The question's words in its text, name or path.
     Words,
-    /// Those within a few lines of each other.
+    /// The question's words that stand within a few lines of each other.
     Dense,
-    /// Those that stand together as in the question.
+    /// The question's words that stand together as they do in the question.
     Phrase,
-    /// Those that stand beside any other.
+    /// The question's words that stand beside another of them.
     Company,
-    /// Those that most passages of its file have.
+    /// The question's words that most passages of its file have.
     Crowded,
-    /// Those in its name, and the share of its name that they are.
+    /// The question's words in its name, and the share of its name that they are.
     Name,
     WholeName,
-    /// Those in its type's name.
+    /// The question's words in its type's name.
     Owner,
     /// Other words for those that it lacks, in its text and in its name.
     Synonyms,

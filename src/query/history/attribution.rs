@@ -109,7 +109,7 @@ struct BlameWalk<'a, 'r> {
     edits: LineEdits,
     /// By the commit's time. Two branches may know the file by different paths.
     queue: BTreeMap<(i64, CommitId, BString), Suspect>,
-    /// By `Line::asked`.
+    /// Where each line was written, by its number in `Line::asked`.
     origins: BTreeMap<u32, LineOrigin>,
     overlooked: Vec<CommitId>,
     ends: Vec<End>,

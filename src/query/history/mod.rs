@@ -140,7 +140,7 @@ pub(crate) struct Whereabouts {
     pub(crate) lines: Option<Lines>,
 }
 
-/// As a target.
+/// Prints it as a target, which `read` takes back.
 impl fmt::Display for Whereabouts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = if self.path.is_empty() { ".".into() } else { display_path(self.path.as_ref()) };

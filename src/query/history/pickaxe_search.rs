@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
         Ok(self.pickaxe.is_hit(old, new))
     }
 
-    /// For `-G`, it only tells none from some.
+    /// How many matches the file holds. For `-G`, any number of them counts as 1.
     fn count(&self, objects: &mut Objects<'_>, file: Option<&File>) -> Result<usize> {
         let Some(file) = file else { return Ok(0) };
         let counts = || self.counts.lock().unwrap_or_else(PoisonError::into_inner);

@@ -25,7 +25,7 @@ pub(super) struct Tracer<'a, 'r> {
 /// How far to look for a subject that is not where it was.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum OriginSearch {
-    /// Only in the file that its own was renamed from.
+    /// Only in the file from which the symbol's file was renamed.
     ForRenames,
     /// In other files too, and under other names.
     Everywhere,

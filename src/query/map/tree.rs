@@ -45,7 +45,7 @@ pub(crate) struct TreeItem {
 
 pub(crate) enum ItemKind {
     Folder,
-    /// With no detail until it is read.
+    /// A file has no summary until it is read.
     File(FileId, Option<FileSummary>),
     Symlink(String),
     Absent(String),

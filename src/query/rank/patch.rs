@@ -90,7 +90,7 @@ fn splice<'a>(
 /// The new graph's symbols, and how they differ from the old one's.
 struct Table {
     symbols: Vec<GraphSymbol>,
-    /// By old index: the new one.
+    /// For each old index, the new one.
     moves: Vec<u32>,
     /// The names that gained or lost a symbol.
     changed: FxHashSet<u32>,

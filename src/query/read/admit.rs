@@ -43,7 +43,7 @@ pub(super) fn admit(entries: &mut Vec<Resolved>, mode: Mode, enough: usize) -> V
 }
 
 struct Choice {
-    /// By their places among the entries.
+    /// The places of the entries that are to be read.
     admitted: FxHashSet<usize>,
     /// What they take, with the first request that was one too many.
     bytes: usize,

@@ -81,7 +81,7 @@ struct Row<'a> {
     indent: usize,
     /// Without its indentation or a comment at its end.
     code: &'a str,
-    /// With that comment.
+    /// The same, but with the comment at its end.
     whole: &'a str,
     is_blank: bool,
 }

@@ -137,7 +137,7 @@ struct Wanted<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Distance {
-    /// Of the own name.
+    /// How like the typed name it is, with both owners left aside.
     near: Resemblance,
     /// Whether the owner differs.
     is_foreign: bool,

@@ -21,7 +21,7 @@ const MOST_LABELS: usize = 3;
 pub(super) struct HunkText {
     pub(super) text: String,
     pub(super) target: String,
-    /// Of the symbol in it that matters most.
+    /// The change of the symbol in it that matters most.
     pub(super) change: Change,
     pub(super) private: bool,
 }

@@ -149,7 +149,7 @@ struct Cache {
     young: FxHashMap<Address, Arc<Vec<u8>>>,
     old: FxHashMap<Address, Arc<Vec<u8>>>,
     young_bytes: usize,
-    /// Of one generation, in bytes.
+    /// How many bytes one generation may hold.
     room: usize,
 }
 

@@ -16,7 +16,7 @@ use crate::source::patterns::{self, Patterns};
 use crate::source::{paths, repository};
 
 pub(super) struct Checkout {
-    /// Of every file in `inputs`.
+    /// One stamp for all the files in `inputs`.
     pub(super) stamp: Stamp,
     pub(super) case: Case,
     top: PathBuf,

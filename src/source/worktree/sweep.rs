@@ -59,7 +59,7 @@ pub(super) struct Counts {
 struct OuterRules {
     parent: Option<Arc<Scope>>,
     is_ignored: bool,
-    /// Of all that those two follow from.
+    /// The stamp of everything that decides `parent` and `is_ignored`.
     stamp: Stamp,
 }
 

@@ -43,7 +43,7 @@ pub(super) struct Views<'a> {
     header: Header<'a>,
     /// An earlier section of the same file gives its etag and length.
     pub(super) follows: Cell<bool>,
-    /// By view, and by `follows`.
+    /// What the header costs in each view, for both values of `follows`.
     header_costs: [[OnceCell<usize>; 2]; 5],
 }
 
