@@ -48,6 +48,17 @@ pub(super) fn of(tree: &Tree) -> Errors {
     errors
 }
 
+/// How many errors there are, those inside others included.
+pub(super) fn count(tree: &Tree) -> usize {
+    let mut count = 0;
+    let mut open = vec![tree.root_node()];
+    while let Some(node) = open.pop() {
+        count += usize::from(node.is_error() || node.is_missing());
+        open.extend(damaged_children(node));
+    }
+    count
+}
+
 /// An error may wrap much sound code. One inside it lies nearer to the cause.
 fn innermost(mut error: Node<'_>) -> Node<'_> {
     while let Some(inner) = damaged_children(error).first() {

@@ -11,7 +11,7 @@ use crate::monitor::Monitor;
 use crate::source::{DECODER_VERSION, LfsPointer, MAX_WHOLE_FILE};
 
 /// Raise it when a change in this module's code, or in the codec, alters any language's facts.
-const ENGINE: u32 = 11;
+const ENGINE: u32 = 12;
 
 /// How files of one name are read. Every path has one; plain text yields facts with no definitions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -32,6 +32,10 @@ const MAX_EMBEDDING: u8 = 4;
 /// How many lines of one file may be left out to get past its errors.
 const MAX_LINES_LEFT_OUT: usize = 3;
 
+/// More errors than this, with a line already left out, mean that the grammar does not fit the file,
+/// as C's does not fit a table of macros. Each further try would parse all of them again.
+const MANY_ERRORS: usize = 12;
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
 }
@@ -59,8 +63,12 @@ pub(super) fn parse<'t>(
     }
     with_run(language, text, monitor, |run| {
         let first = run.parse(source, None)?;
-        let best = if first.tree.root_node().has_error() { run.recover(first) } else { first };
-        let mut tree = run.flatten(&best.tree, &best.source);
+        let mut tree = run.flatten(&first.tree, &first.source);
+        let mended = run.recover(&first, &tree);
+        if let Some(mended) = &mended {
+            tree = run.flatten(&mended.tree, &mended.source);
+        }
+        let best = mended.unwrap_or(first);
         let errors = errors::of(&best.tree);
         tree.syntax_error =
             errors.first.into_iter().chain(best.mended_at).min().map(|at| at as u32);
@@ -89,7 +97,6 @@ fn with_run<'t, T>(
 }
 
 /// One parse of a text, perhaps of a mended one.
-#[derive(Clone)]
 struct Attempt<'t> {
     source: Cow<'t, [u8]>,
     tree: tree_sitter::Tree,
@@ -117,33 +124,45 @@ struct Run<'a, 't> {
 }
 
 impl<'t> Run<'_, 't> {
-    /// The least damaged of the parse as it is, with its brackets closed, and with lines left out.
-    fn recover(&mut self, first: Attempt<'t>) -> Attempt<'t> {
-        let closed = self.with_brackets_closed(&first);
-        if let Some(closed) = &closed
-            && !closed.tree.root_node().has_error()
-        {
-            return closed.clone();
+    /// A parse with brackets closed, or with lines left out, if either is less damaged than the
+    /// first. `flat` is the first one's tree.
+    fn recover(&mut self, first: &Attempt<'t>, flat: &Tree<'t>) -> Option<Attempt<'t>> {
+        if !first.tree.root_node().has_error() {
+            return None;
         }
-        let mut best = first;
-        for _ in 0..MAX_LINES_LEFT_OUT {
-            match self.without_a_line(&best) {
-                Some(better) => best = better,
-                None => break,
-            }
+        let closed = self.with_brackets_closed(first, flat);
+        if closed.as_ref().is_some_and(|closed| !closed.tree.root_node().has_error()) {
+            return closed;
         }
-        closed.filter(|closed| closed.damage() < best.damage()).unwrap_or(best)
+        let mended = self.without_lines(first).into_iter().chain(closed);
+        mended.min_by_key(Attempt::damage).filter(|best| best.damage() < first.damage())
     }
 
-    fn with_brackets_closed(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
-        let tree = self.flatten(&broken.tree, &broken.source);
-        let closed = repair::close_brackets(&tree, &broken.source)?;
+    fn with_brackets_closed(
+        &mut self,
+        broken: &Attempt<'t>,
+        flat: &Tree<'t>,
+    ) -> Option<Attempt<'t>> {
+        let closed = repair::close_brackets(flat, &broken.source)?;
         let attempt = self.parse(closed.source.into(), None)?;
         Some(Attempt { mended_at: Some(closed.first_opener), ..attempt })
     }
 
+    /// Leaves out one line after another, while what remains could be the work of a few lines.
+    fn without_lines(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
+        let mut best = self.without_a_line(broken)?;
+        for _ in 1..MAX_LINES_LEFT_OUT {
+            if errors::count(&best.tree) > MANY_ERRORS {
+                break;
+            }
+            let Some(better) = self.without_a_line(&best) else { break };
+            best = better;
+        }
+        Some(best)
+    }
+
     /// A better parse that leaves out one line, as a half-typed one must be. Each try reuses the
-    /// sound parts of the tree, and so costs little.
+    /// sound parts of the tree.
     fn without_a_line(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
         let error = errors::of(&broken.tree).first_spread?;
         let (mut best, mut least) = (None, broken.damage());

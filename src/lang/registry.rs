@@ -15,6 +15,9 @@ static SCRIPT: Language = Language { name: "script", refine: Some(by_shebang), .
 static ALL: LazyLock<Vec<&Language>> =
     LazyLock::new(|| [&TEXT, &SCRIPT].into_iter().chain(REGISTERED.iter().copied()).collect());
 
+const TEXT_PLACE: usize = 0;
+const SCRIPT_PLACE: usize = 1;
+
 type Places = FxHashMap<&'static [u8], usize>;
 
 fn places(keys: fn(&Language) -> &'static [&'static str]) -> Places {
@@ -24,14 +27,21 @@ fn places(keys: fn(&Language) -> &'static [&'static str]) -> Places {
     pairs.collect()
 }
 
-/// The file names that hold a `*`, each with the place of its language.
-static PATTERNS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
-    let names = ALL
-        .iter()
-        .enumerate()
-        .flat_map(|(place, language)| language.file_names.iter().map(move |name| (*name, place)));
-    names.filter(|(name, _)| name.contains('*')).collect()
-});
+/// The fixed part of a file name that holds a `*`, and the place of its language.
+struct Affix {
+    text: &'static [u8],
+    place: usize,
+}
+
+/// `fixed_part` picks the names that have their `*` at one end.
+fn affixes(fixed_part: fn(&'static str) -> Option<&'static str>) -> Vec<Affix> {
+    let mut affixes = Vec::new();
+    for (place, language) in ALL.iter().enumerate() {
+        let parts = language.file_names.iter().copied().filter_map(fixed_part);
+        affixes.extend(parts.map(|part| Affix { text: part.as_bytes(), place }));
+    }
+    affixes
+}
 
 fn file_name(path: &BStr) -> &[u8] {
     after_last(b'/', path).unwrap_or(path)
@@ -56,27 +66,32 @@ impl Language {
         static BY_NAME: LazyLock<Places> = LazyLock::new(|| places(|language| language.file_names));
         static BY_EXTENSION: LazyLock<Places> =
             LazyLock::new(|| places(|language| language.extensions));
+        static BY_ENDING: LazyLock<Vec<Affix>> =
+            LazyLock::new(|| affixes(|name| name.strip_prefix('*')));
+        static BY_BEGINNING: LazyLock<Vec<Affix>> =
+            LazyLock::new(|| affixes(|name| name.strip_suffix('*')));
         let name = file_name(path);
         if let Some(&place) = BY_NAME.get(name) {
             return place;
         }
-        let by_pattern = |fits: fn(&[u8], &str) -> Option<bool>| {
-            let mut patterns = PATTERNS.iter();
-            patterns.find(|(pattern, _)| fits(name, pattern) == Some(true)).map(|(_, place)| *place)
-        };
+        // Comparing the last byte first spares nearly every file a call.
+        let is_ending =
+            |ending: &&Affix| name.last() == ending.text.last() && name.ends_with(ending.text);
+        if let Some(ending) = BY_ENDING.iter().find(is_ending) {
+            return ending.place;
+        }
         let extension = after_last(b'.', name);
-        let by_extension = || {
-            let lowered = || BY_EXTENSION.get(&extension?.to_ascii_lowercase()[..]);
-            BY_EXTENSION.get(extension?).or_else(lowered).copied()
-        };
-        by_pattern(|name, pattern| Some(name.ends_with(pattern.strip_prefix('*')?.as_bytes())))
-            .or_else(by_extension)
-            .or_else(|| {
-                by_pattern(|name, pattern| {
-                    Some(name.starts_with(pattern.strip_suffix('*')?.as_bytes()))
-                })
-            })
-            .unwrap_or(usize::from(extension.is_none()))
+        if let Some(extension) = extension {
+            let lowered = || BY_EXTENSION.get(&extension.to_ascii_lowercase()[..]);
+            if let Some(&place) = BY_EXTENSION.get(extension).or_else(lowered) {
+                return place;
+            }
+        }
+        match BY_BEGINNING.iter().find(|beginning| name.starts_with(beginning.text)) {
+            Some(beginning) => beginning.place,
+            None if extension.is_some() => TEXT_PLACE,
+            None => SCRIPT_PLACE,
+        }
     }
 
     /// The languages that `refine` may pick.
