@@ -62,6 +62,10 @@ impl Disk {
                 self.write(MEND_PATIENCE, |_, _| Ok(())).and_then(|()| self.begin_read(&path));
         }
         let failed = |error: &Error| {
+            // A file that has been removed meanwhile is no cause to keep away from the next.
+            if self.look(&path).is_none() && matches!(error, Error::Unavailable(_)) {
+                return;
+            }
             if error.is_held() {
                 let message = format!(
                     "{} is held by another process; reading the files instead",
@@ -114,13 +118,19 @@ impl Disk {
         work: impl FnOnce(&mut Database, Identity) -> Result<T>,
     ) -> Result<T> {
         let path = self.path().ok_or_else(|| Error::Unavailable("there is none".to_owned()))?;
-        let prepared = self.take_lock(patience).and_then(|lock| {
+        let prepare = || -> Result<_> {
+            let lock = self.take_lock(patience)?;
             if self.look(&path).is_none() {
                 guarded(|| self.create(&path))?;
             }
             let file = File::options().read(true).write(true).open(&path)?;
             Ok((lock, Identity::of(&file)?, file))
-        });
+        };
+        let prepared = match prepare() {
+            // The folder may have been removed midway. Taking the lock makes it again.
+            Err(Error::Unavailable(_)) if !path.exists() => prepare(),
+            prepared => prepared,
+        };
         let (_lock, identity, file) = prepared.inspect_err(|error| self.tell(&path, error))?;
         self.look(&path);
         let result = guarded(|| {
