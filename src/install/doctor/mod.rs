@@ -53,9 +53,11 @@ pub(crate) fn examine(
     place: &StoreLocation,
     shared: &SharedOptions,
 ) -> Result<Vec<Finding>> {
-    let mut findings = clients::examine(&access.current, &Folders::find()?, shared);
+    // The store goes first, since a server that is started on trial would discard a damaged one.
     // An error names its own next step, such as the rule file to mend.
-    findings.push(store(access, place).unwrap_or_else(|error| Finding::fault("folder", error)));
+    let store = store(access, place).unwrap_or_else(|error| Finding::fault("folder", error));
+    let mut findings = clients::examine(&access.current, &Folders::find()?, shared);
+    findings.push(store);
     Ok(findings)
 }
 
