@@ -14,8 +14,10 @@ use crate::source::{FileId, Snapshot};
 /// A small budget gets the effort of the usual one, so that it has the same totals.
 const LEAST_ROWS: usize = 400;
 
-/// How many bytes of code are looked through for each row that the answer has room for.
-const BYTES_PER_ROW: u64 = 80_000;
+/// For each row that the answer has room for: how many bytes of code are scanned for such names, and
+/// how many of those have their facts loaded.
+const SCANNED_PER_ROW: u64 = 160_000;
+const LOADED_PER_ROW: u64 = 80_000;
 
 /// Closest first. Abbreviations match so much that they count only when nothing else does.
 pub(crate) fn resembling(reader: &Reader<'_>, name: &str, most: usize) -> Result<Found> {
@@ -36,11 +38,11 @@ pub(crate) fn resembling(reader: &Reader<'_>, name: &str, most: usize) -> Result
         if found.iter().filter(|(_, symbol)| is_exact(symbol)).count() >= rows {
             is_partial = true;
         } else {
-            let others = lookalikes(reader, &likeness)?.into_iter().map(|alike| alike.file);
-            let others: Vec<_> =
-                others.filter(|file| defining.binary_search(file).is_err()).collect();
-            let chosen = affordable(snapshot, &others, BYTES_PER_ROW.saturating_mul(rows as u64));
-            is_partial |= chosen.len() < others.len();
+            let bytes = |per_row: u64| per_row.saturating_mul(rows as u64);
+            let mut others = lookalikes(reader, &likeness, bytes(SCANNED_PER_ROW))?;
+            others.files.retain(|file| defining.binary_search(file).is_err());
+            let chosen = affordable(snapshot, &others.files, bytes(LOADED_PER_ROW));
+            is_partial |= others.is_partial || chosen.len() < others.files.len();
             found.extend(among(&chosen)?);
         }
         found.sort_by_cached_key(|(near, symbol)| {

@@ -4,6 +4,7 @@
 mod definitions;
 mod frames;
 mod likeness;
+mod lookalikes;
 mod namesakes;
 mod near;
 mod paths;
@@ -17,7 +18,8 @@ mod unindexed;
 
 pub(crate) use definitions::{around, definitions, named};
 pub(crate) use frames::framed;
-pub(crate) use likeness::{Likeness, Resemblance, lookalikes};
+pub(crate) use likeness::{Likeness, Resemblance};
+pub(crate) use lookalikes::lookalikes;
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
 pub(crate) use paths::{Selection, explain_failure, file_ids, is_path, locate, select};

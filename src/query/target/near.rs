@@ -6,7 +6,8 @@ use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
 use super::Symbol;
-use super::likeness::{Likeness, Resemblance, lookalikes, slips};
+use super::likeness::{Likeness, Resemblance, slips};
+use super::lookalikes::lookalikes;
 use super::namesakes::everywhere;
 use super::print::spelled_out;
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ const OFFERS: usize = 3;
 
 /// A miss must stay cheap however common the name's lookalikes are.
 const FILES_PARSED_FOR_OFFERS: usize = 48;
+const BYTES_SCANNED_FOR_OFFERS: u64 = 64_000_000;
 
 const FILES_READ_AT_ONCE: usize = 1024;
 
@@ -188,10 +190,9 @@ fn closest_names(reader: &Reader<'_>, wanted: &Wanted<'_>) -> Result<Vec<String>
         None => Vec::new(),
     };
     if !close.iter().any(|(distance, _)| distance.near <= Resemblance::Typo(1)) {
-        let files = lookalikes(reader, &wanted.likeness)?;
-        close.extend(among(
-            files.iter().take(FILES_PARSED_FOR_OFFERS).map(|alike| alike.file).collect(),
-        ));
+        let mut files = lookalikes(reader, &wanted.likeness, BYTES_SCANNED_FOR_OFFERS)?.files;
+        files.truncate(FILES_PARSED_FOR_OFFERS);
+        close.extend(among(files));
     }
     close.sort_by_cached_key(|(Distance { near, is_foreign }, symbol)| {
         let definition = symbol.definition();

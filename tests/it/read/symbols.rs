@@ -76,6 +76,17 @@ fn nothing_found_is_status_1_with_the_closest() {
 }
 
 #[test]
+fn fuzzy_takes_names_of_a_few_wide_letters() {
+    let repo = Repo::plain(&[("a.py", "def 合计金额():\n    pass\ndef дата():\n    pass\n")]);
+    for (typed, name) in
+        [("合计", "合计金额"), ("合计金", "合计金额"), ("合计全额", "合计金额"), ("да", "дата")]
+    {
+        assert_eq!(repo.rows(&["sym", typed, "--fuzzy"])[0]["name"], name);
+    }
+    assert_eq!(repo.run(&["sym", "𠮷"]).code, 1);
+}
+
+#[test]
 fn fuzzy_finds_other_spellings_parts_typos_and_abbreviations() {
     let text = "def get_user_by_id(): pass\ndef getUser(): pass\ndef forget_users(): pass\ndef other(): pass\n";
     let repo = Repo::new(&[("a.py", text)]);
