@@ -244,6 +244,15 @@ impl Writer {
     }
 }
 
+/// Takes only the room that the items need. `collect` would grow the list by doubling.
+fn exact_list<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let mut list = Vec::with_capacity(items.len());
+    for item in items {
+        list.push(item?);
+    }
+    Some(list)
+}
+
 /// The bytes left, and the sizes that ids must stay below.
 #[derive(Default)]
 struct Reader<'a> {
@@ -309,7 +318,8 @@ impl<'a> Reader<'a> {
             name.extend_from_slice(rest);
             names.push(std::str::from_utf8(&name).ok()?);
         }
-        Some(names)
+        // A request may keep thousands of these, and a copy has no spare room.
+        Some(names.clone())
     }
 
     fn definitions(&mut self) -> Option<Vec<Definition>> {
@@ -417,7 +427,7 @@ impl<'a> Reader<'a> {
                 _ => return None,
             })
         };
-        (0..count).map(value).collect()
+        exact_list((0..count).map(value))
     }
 
     fn pairs<T>(&mut self, owners: u32, id: fn(u32) -> T) -> Option<Vec<(T, ValueId)>> {
@@ -426,7 +436,7 @@ impl<'a> Reader<'a> {
             let owner = self.step(&mut owner).filter(|id| *id < owners)?;
             Some((id(owner), ValueId(self.step(&mut value).filter(|id| *id < self.values)?)))
         };
-        (0..count).map(pair).collect()
+        exact_list((0..count).map(pair))
     }
 
     fn import(&mut self) -> Option<Import> {
@@ -446,7 +456,7 @@ impl<'a> Reader<'a> {
             let lines = Lines::new(self.line(start)?, self.line(start.checked_add(bits >> 2)?)?);
             Some(Fold { lines, kind: *FOLDS.get(bits as usize & 3)? })
         };
-        (0..count).map(fold).collect()
+        exact_list((0..count).map(fold))
     }
 
     fn spans(&mut self) -> Option<Vec<Span>> {
@@ -456,6 +466,6 @@ impl<'a> Reader<'a> {
             end = start.checked_add(self.get()?)?;
             Some(Span { start, end })
         };
-        (0..count).map(span).collect()
+        exact_list((0..count).map(span))
     }
 }

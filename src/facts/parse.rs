@@ -32,9 +32,9 @@ const MAX_EMBEDDING: u8 = 4;
 /// How many lines of one file may be left out to get past its errors.
 const MAX_LINES_LEFT_OUT: usize = 3;
 
-/// More errors than this, with a line already left out, mean that the grammar does not fit the file,
-/// as C's does not fit a table of macros. Each further try would parse all of them again.
-const MANY_ERRORS: usize = 12;
+/// Where macros can hide the syntax, more errors than this with a line already left out mean that the
+/// grammar does not fit the file. Each further try would parse all of them again.
+const MANY_ERRORS: usize = 30;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
@@ -148,11 +148,11 @@ impl<'t> Run<'_, 't> {
         Some(Attempt { mended_at: Some(closed.first_opener), ..attempt })
     }
 
-    /// Leaves out one line after another, while what remains could be the work of a few lines.
+    /// Leaves out one line after another, for as long as that helps.
     fn without_lines(&mut self, broken: &Attempt<'t>) -> Option<Attempt<'t>> {
         let mut best = self.without_a_line(broken)?;
         for _ in 1..MAX_LINES_LEFT_OUT {
-            if errors::count(&best.tree) > MANY_ERRORS {
+            if self.language.macros_hide_syntax && errors::count(&best.tree) > MANY_ERRORS {
                 break;
             }
             let Some(better) = self.without_a_line(&best) else { break };

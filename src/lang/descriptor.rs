@@ -35,6 +35,8 @@ pub(crate) struct Language {
     pub(crate) embedding: Option<Embedding>,
     /// A top-level statement parses the same whatever comes before it.
     pub(crate) statements_stand_alone: bool,
+    /// Sound code may use macros that the grammar cannot read, so many errors need not mean a typo.
+    pub(crate) macros_hide_syntax: bool,
     /// The last node of a definition that goes on after its own, where no rule can say which.
     pub(crate) last_node: fn(Node<'_>) -> Option<Node<'_>>,
     /// Reads an `@import` that has no `@module`.
@@ -111,6 +113,7 @@ impl Language {
         template: None,
         embedding: None,
         statements_stand_alone: false,
+        macros_hide_syntax: false,
         last_node: |_| None,
         imports: None,
         is_private: |_| false,

@@ -50,6 +50,7 @@ pub(super) const SHARED: Language = Language {
     grammar: Some(tree_sitter_c::LANGUAGE),
     rules: &[RULES],
     prepare: Some(prepare::prepare_c),
+    macros_hide_syntax: true,
     family: "c",
     scoping: Scoping::Includes(Includes { headers: HEADERS, has_namespaces: false }),
     types: TYPES,
