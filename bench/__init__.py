@@ -1,1 +1,1 @@
-"""How fast speedread is, beside its peers. See docs/performance.md."""
+"""How fast speedread is, beside its peers. See docs/evidence.md."""

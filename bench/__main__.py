@@ -43,7 +43,7 @@ SECTIONS: dict[str, Callable[[Rig], Iterator[Result]]] = {
 WITHOUT_PREVIOUS = {"common", "shapes", "cancelled", "suspended", "git", "kills"}
 HEADER = ["Work", "speedread", "Peer", "Result", "Previous release"]
 RESULTS = TOP / "bench" / "results.json"
-PAGE = TOP / "docs" / "performance.md"
+PAGE = TOP / "docs" / "evidence.md"
 
 
 def main() -> None:

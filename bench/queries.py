@@ -86,6 +86,11 @@ def warm(rig: Rig) -> Iterator[Result]:
         peak = max(peak, *(cost.peak_megabytes for cost in costs))
         yield Result(f"CLI, warm: `{tool}`", "faster", median(costs), "rg", rg, f"{tool}, CLI")
 
+    rows = (rig.speedread.rows(linux, "sym", name)[0] for name in names)
+    costs = [rig.ask(linux, "read", f"{row['path']}#{row['name']}") for row in rows]
+    yield Result("CLI, warm: `read path#name`, the median", "time", median(costs))
+    yield Result("The slowest of those", "time", max(cost.seconds for cost in costs))
+
     rig.ask(linux, "index", "--rev", "HEAD")
     costs = [rig.ask(linux, "search", "--rev", "HEAD", name) for name in names]
     ours, peak = median(costs), max(peak, *(cost.peak_megabytes for cost in costs))
