@@ -11,7 +11,7 @@ use super::cache::USE_GRAIN;
 use super::entry::Key;
 use super::holdings::{self, Draft, Holdings, Origin, Use};
 use super::mapping::Mapping;
-use super::segment::{self, Effort};
+use super::segment::{self, Compression};
 use super::{Index, wire};
 use crate::monitor::notice;
 
@@ -105,7 +105,7 @@ impl Index {
                 }
             }
         }
-        let draft = Draft::new(segment::rewrite(&sources, &picks, Effort::Quick)?, uses);
+        let draft = Draft::new(segment::rewrite(&sources, &picks, Compression::Quick)?, uses);
         self.store.index.write(holdings.tiers[places[0]], patience, |view, batch| {
             for segment in &sources {
                 if !holdings::is_held(view, segment.id)? {

@@ -1,5 +1,5 @@
-//! What a model is told of the server. Every session pays for each word, so a test caps the total.
-//! Schemas stay flat, with limits in prose: that is all that every client accepts.
+//! What a model is told of the server. Every session pays for each word, so `tests/it/mcp.rs` caps the
+//! total. Schemas stay flat, with limits in prose: that is all that every client accepts.
 
 use clap::builder::PossibleValue;
 use rmcp::model::Tool;

@@ -19,7 +19,7 @@ pub(super) const TOOLS: [McpTool; 5] = [READ, SEARCH, TRACE, MAP, CONTEXT];
 pub(super) struct McpTool {
     pub(super) name: &'static str,
     pub(super) description: &'static str,
-    /// Those that the schema lists. Every session pays for each word, so a test caps the total.
+    /// Those that the schema lists. Every session pays for each word, so `tests/it/mcp.rs` caps the total.
     pub(super) parameters: &'static [Parameter],
     /// The definition of the fields that they name.
     pub(super) fields: fn() -> clap::Command,

@@ -148,7 +148,7 @@ impl Options {
         delivery: Delivery<'_>,
     ) -> Result<Reply> {
         let paths = [paths, &self.paths].concat();
-        let depth = Depth { every_file: delivery.json, impact: !self.no_impact };
+        let depth = Depth { is_unlimited: delivery.json, impact: !self.no_impact };
         let changes = changes::in_paths(reader, sides, &paths, depth)?;
         let is_outline = self.mode == Mode::Outline || self.stat;
         Ok(delivery.reply(&if is_outline { changes.without_hunks() } else { changes }))

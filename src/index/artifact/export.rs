@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use super::file::{MAGIC, Packed, Writer};
 use crate::error::{Error, Result};
 use crate::index::catalog::{Catalog, Mapped};
-use crate::index::segment::{self, Effort};
+use crate::index::segment::{self, Compression};
 use crate::index::{Shard, holdings::Slot};
 use crate::source::display_path;
 
@@ -99,7 +99,7 @@ impl Catalog<'_> {
     ) -> io::Result<Option<(u64, blake3::Hash)>> {
         let sources: Vec<_> = mapped.holdings.segments.iter().collect();
         let pack = |run: &Vec<_>| {
-            Some(Packed::segment(&segment::rewrite(&sources, run, Effort::Canonical).ok()?))
+            Some(Packed::segment(&segment::rewrite(&sources, run, Compression::Canonical).ok()?))
         };
         let mut writer = Writer::new(output)?;
         let (mut done, total) = (0, runs.iter().map(|run| run.len() as u64).sum());

@@ -15,7 +15,7 @@ use crate::index::area::Area;
 use crate::index::catalog::Catalog;
 use crate::index::entry::Key;
 use crate::index::holdings::{Draft, Holdings, Origin, Use};
-use crate::index::segment::{self, Effort, Segment};
+use crate::index::segment::{self, Compression, Segment};
 use crate::index::upkeep::{Merge, PATIENCE};
 use crate::source::FileId;
 
@@ -115,7 +115,7 @@ impl Catalog<'_> {
             let bytes = if is_whole {
                 bytes
             } else {
-                segment::rewrite(&[segment], &picks, Effort::Quick)?.into()
+                segment::rewrite(&[segment], &picks, Compression::Quick)?.into()
             };
             let draft = Draft::new(bytes, vec![Use::now(Origin::Imported); picks.len()]);
             self.commit(|batch| draft.put(batch))?;

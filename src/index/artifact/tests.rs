@@ -12,7 +12,7 @@ use super::import::check;
 use crate::facts::damage::{edited, edits};
 use crate::facts::{Extractor, Facts};
 use crate::index::entry::IndexEntry;
-use crate::index::segment::{self, Effort, Segment};
+use crate::index::segment::{self, Compression, Segment};
 use crate::index::terms::{Field, Term};
 use crate::source::Content;
 
@@ -55,15 +55,15 @@ fn segments_split_and_merged_in_any_order_give_the_same_canonical_bytes() {
     let part = |odd| {
         let picks: Vec<_> =
             everything(&whole).into_iter().filter(|pick| pick.1 % 2 == odd).rev().collect();
-        open(segment::rewrite(&[&whole], &picks, Effort::Quick).unwrap())
+        open(segment::rewrite(&[&whole], &picks, Compression::Quick).unwrap())
     };
     let parts = [&part(0), &part(1)];
     let find =
         |key| (0..2).find_map(|place| Some((place, parts[place].keys().unwrap().find(key)?)));
     let picks: Vec<_> = whole.keys().unwrap().iter().map(|key| find(key).unwrap()).collect();
     assert_eq!(
-        segment::rewrite(&parts, &picks, Effort::Canonical),
-        segment::rewrite(&[&whole], &everything(&whole), Effort::Canonical)
+        segment::rewrite(&parts, &picks, Compression::Canonical),
+        segment::rewrite(&[&whole], &everything(&whole), Compression::Canonical)
     );
 }
 
@@ -114,6 +114,6 @@ fn use_fully(segment: &Segment) {
     for term in [Term::BINARY, Term::trigram(*b"pay"), Term::hashed(Field::Name, b"total")] {
         assert!(segment.bitmap(term).unwrap().iter().all(|entry| entry < segment.entries()));
     }
-    let again = segment::rewrite(&[segment], &everything(segment), Effort::Quick).unwrap();
+    let again = segment::rewrite(&[segment], &everything(segment), Compression::Quick).unwrap();
     assert_eq!(Segment::of_bytes(Arc::new(again)).unwrap().check(), Ok(()));
 }

@@ -29,7 +29,7 @@ use super::wire;
 pub(super) use keys::Keys;
 pub(super) use postings::Bitmap;
 use rows::Rows;
-pub(super) use write::{Effort, from_entries, rewrite};
+pub(super) use write::{Compression, from_entries, rewrite};
 
 /// A hash of the segment's bytes, so that whatever is cached under it never goes stale.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

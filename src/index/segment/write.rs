@@ -10,21 +10,21 @@ use crate::index::entry::IndexEntry;
 use crate::index::terms::Term;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::index) enum Effort {
+pub(in crate::index) enum Compression {
     /// Compress lightly, and copy what is compressed already.
     Quick,
     /// Compress well, so that the bytes depend on the entries and their order alone.
     Canonical,
 }
 
-impl Effort {
+impl Compression {
     fn level(self) -> i32 {
         if self == Self::Quick { 1 } else { 7 }
     }
 }
 
 pub(in crate::index) fn from_entries(entries: &[IndexEntry]) -> Vec<u8> {
-    let (mut rows, mut packs) = (Rows::default(), PackWriter::new(Effort::Quick.level()));
+    let (mut rows, mut packs) = (Rows::default(), PackWriter::new(Compression::Quick.level()));
     for entry in entries {
         rows.push(&entry.summary, entry.weight());
         packs.push(&entry.facts);
@@ -84,7 +84,7 @@ fn invert<T: Copy>(
 pub(in crate::index) fn rewrite(
     sources: &[&Segment],
     picks: &[(usize, u32)],
-    effort: Effort,
+    compression: Compression,
 ) -> Result<Vec<u8>> {
     let (mut keys, mut rows) = (Vec::new(), Rows::default());
     let mut numbers: Vec<Vec<Option<u32>>> = vec![Vec::new(); sources.len()];
@@ -97,18 +97,23 @@ pub(in crate::index) fn rewrite(
         numbers[place].resize(source.entries() as usize, None);
         numbers[place][entry as usize] = Some(number);
     }
-    let packs = repack(sources, picks, effort)?;
+    let packs = repack(sources, picks, compression)?;
     let postings = merge_postings(sources, &numbers, picks.len() as u32)?;
     Ok(assemble(keys, rows, packs, postings))
 }
 
-fn repack(sources: &[&Segment], mut picks: &[(usize, u32)], effort: Effort) -> Result<PackWriter> {
-    let mut packs = PackWriter::new(effort.level());
+fn repack(
+    sources: &[&Segment],
+    mut picks: &[(usize, u32)],
+    compression: Compression,
+) -> Result<PackWriter> {
+    let mut packs = PackWriter::new(compression.level());
     while let Some(&(place, entry)) = picks.first() {
         let source = sources[place];
         let whole = source.pack_from(entry)?.filter(|(_, entries)| {
             let wanted = picks.iter().copied().take(entries.len());
-            effort == Effort::Quick && wanted.eq(entries.clone().map(|entry| (place, entry)))
+            compression == Compression::Quick
+                && wanted.eq(entries.clone().map(|entry| (place, entry)))
         });
         match &whole {
             Some((pack, entries)) => packs.push_pack(&source.pack(*pack)?, entries.len()),

@@ -11,6 +11,7 @@ use super::symbols::Change;
 use super::{impact, moves, remarks, renames};
 use crate::error::Result;
 use crate::facts::Extractor;
+use crate::query::resolve::Effort;
 use crate::query::{Reader, target};
 use crate::source::history::Pair;
 use crate::source::{PathFilter, Role, display_path, is_lockfile, lies_in};
@@ -27,8 +28,9 @@ const TOO_MANY_FOR_RENAMES: &str = "too many files came and went to compare each
 /// How much is worked out.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Depth {
-    /// Otherwise the files beyond a limit only have their lines counted.
-    pub(crate) every_file: bool,
+    /// For an answer with no budget. Otherwise the files beyond a limit only have their lines
+    /// counted, and the search for callers has a limit too.
+    pub(crate) is_unlimited: bool,
     /// Callers and tests, which can mean reading the whole tree.
     pub(crate) impact: bool,
 }
@@ -56,10 +58,11 @@ pub(crate) fn in_paths(
     }
     let is_wanted = |pair: &&Pair| pair.files().any(|file| filter.admits(file.path()));
     let (mut wanted, bystanders): (Vec<_>, Vec<_>) = pairs.iter().partition(is_wanted);
-    let is_brief = |pair: &mut &Pair| !depth.every_file && is_unnamed_lockfile(pair.path(), paths);
+    let is_brief =
+        |pair: &mut &Pair| !depth.is_unlimited && is_unnamed_lockfile(pair.path(), paths);
     let lockfiles: Vec<_> = wanted.extract_if(.., is_brief).collect();
     wanted.sort_by_cached_key(|pair| FileOrder::of(pair.path()));
-    let outlined = if depth.every_file { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
+    let outlined = if depth.is_unlimited { wanted.len() } else { wanted.len().min(MOST_OUTLINED) };
     if outlined < wanted.len() {
         notes.push(format!(
             "symbols were compared in the first {outlined} files; name a folder, or pass --json"
@@ -67,9 +70,9 @@ pub(crate) fn in_paths(
     }
     let mut files = compare_all(reader, &wanted, outlined, &bystanders)?;
     if depth.impact {
-        notes.extend(
-            reader.monitor.time("impact", || impact::assess(reader, &sides, &pairs, &mut files))?,
-        );
+        let effort = if depth.is_unlimited { Effort::UNLIMITED } else { Effort::FOR_COUNTS };
+        let assess = || impact::assess(reader, &sides, &pairs, &mut files, effort);
+        notes.extend(reader.monitor.time("impact", assess)?);
     }
     for pair in lockfiles {
         let file = FileChange::read(reader, pair, Granularity::LineCounts)?;

@@ -13,7 +13,7 @@ use super::touched::Touched;
 use crate::error::Result;
 use crate::index::Catalog;
 use crate::query::Reader;
-use crate::query::resolve::{Resolver, Site};
+use crate::query::resolve::{Effort, Resolver, Site};
 use crate::query::target::Symbol;
 use crate::source::Role;
 use crate::source::history::Pair;
@@ -25,6 +25,13 @@ const MOST_WORK: usize = 1_500_000;
 const LEAST_SYMBOLS: usize = 20;
 const MOST_SYMBOLS: usize = 500;
 
+/// The shares of the effort's work: for the changed symbols' callers, and for their callers.
+const CALLERS_PERCENT: usize = 100;
+const NEXT_LEVEL_PERCENT: usize = 40;
+
+/// How many of the names that proved too common a note lists.
+const NAMES_IN_A_NOTE: usize = 3;
+
 /// The calls of one changed symbol, as the new side has them.
 struct Calls {
     of: ChangeId,
@@ -32,19 +39,20 @@ struct Calls {
 }
 
 /// Gives the changed symbols their callers and tests. `pairs` holds every changed file, wanted or
-/// not. Returns a note if the work had to stop short.
+/// not. Returns notes on where the work had to stop short.
 pub(super) fn assess(
     reader: &Reader<'_>,
     sides: &Sides,
     pairs: &[Pair],
     files: &mut [FileChange],
-) -> Result<Option<String>> {
+    effort: Effort,
+) -> Result<Vec<String>> {
     let mut changed = changed_code(files);
     let (Some(old), Some(new)) = (sides.old.revision(), sides.new.revision()) else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
     if changed.is_empty() {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let (old_reader, new_reader) = (reader.at(old, None), reader.at(new, None));
     let new_reader = if new == reader.revision { reader } else { &new_reader };
@@ -54,11 +62,14 @@ pub(super) fn assess(
     let is_gone = |id: &ChangeId| files[id.file].symbols[id.symbol].change == Change::Removed;
     let (gone, present): (Vec<_>, Vec<_>) = changed.into_iter().partition(is_gone);
 
-    let (resolver, mut touched) = (Resolver::new(catalog), Touched::new(pairs));
-    let mut found = calls(catalog, &resolver, files, &present)?;
+    let (resolver, mut touched) =
+        (Resolver::with_effort(catalog, effort, None), Touched::new(pairs));
+    let mut cut_names = BTreeSet::new();
+    let mut found = calls(catalog, &resolver, files, &present, &mut cut_names)?;
     if !gone.is_empty() {
         let before = old_reader.catalog()?;
-        for Calls { of, sites } in calls(before, &Resolver::new(before), files, &gone)? {
+        let old_resolver = Resolver::with_effort(before, effort, None);
+        for Calls { of, sites } in calls(before, &old_resolver, files, &gone, &mut cut_names)? {
             // A call through a base still has the base's method to go to.
             let direct = sites.into_iter().filter(|site| site.via.is_none());
             let sites =
@@ -73,18 +84,43 @@ pub(super) fn assess(
         }
     }
     let unfollowed = add_tests(catalog, &resolver, files, &found, most)?;
-    mark_untested(catalog, files, &found);
+    cut_names.extend(take_cut_names(&resolver));
+    // A search that was cut short may have missed the very test.
+    if cut_names.is_empty() {
+        mark_untested(catalog, files, &found);
+    }
     add_routed_tests(new_reader, files, &found)?;
-    Ok(match (unasked, unfollowed) {
-        (0, 0) => None,
-        (0, _) => Some(format!(
+    let mut notes = Vec::new();
+    if unasked > 0 {
+        let all = most + unasked;
+        notes.push(format!(
+            "callers and tests were sought for {most} of {all} symbols; name fewer paths"
+        ));
+    } else if unfollowed > 0 {
+        notes.push(format!(
             "tests may be missing: {unfollowed} of the callers were not followed; name fewer paths"
-        )),
-        _ => Some(format!(
-            "callers and tests were sought for {most} of {} symbols; name fewer paths",
-            most + unasked
-        )),
-    })
+        ));
+    }
+    notes.extend(note_on_cut_names(cut_names));
+    Ok(notes)
+}
+
+/// The names whose uses were not all sought, since this was last asked.
+fn take_cut_names(resolver: &Resolver<'_>) -> impl Iterator<Item = String> {
+    resolver.allowance().take_shortfalls().into_iter().map(|shortfall| shortfall.name)
+}
+
+fn note_on_cut_names(names: BTreeSet<String>) -> Option<String> {
+    let names = Vec::from_iter(names);
+    let first = names.first()?;
+    let mut listed = names[..names.len().min(NAMES_IN_A_NOTE)].join(", ");
+    if names.len() > NAMES_IN_A_NOTE {
+        listed += &format!(" and {} more", names.len() - NAMES_IN_A_NOTE);
+    }
+    Some(format!(
+        "callers and tests may be missing: not all uses of {listed} were sought; \
+         trace {first} in narrower paths"
+    ))
 }
 
 /// The symbols whose code changed, those that can break a caller first.
@@ -106,11 +142,13 @@ fn changed_code(files: &[FileChange]) -> Vec<ChangeId> {
     changed.into_iter().map(|(_, id)| id).collect()
 }
 
+/// Adds to `cut_names` those whose uses were not all sought.
 fn calls(
     catalog: &Catalog<'_>,
     resolver: &Resolver<'_>,
     files: &[FileChange],
     changed: &[ChangeId],
+    cut_names: &mut BTreeSet<String>,
 ) -> Result<Vec<Calls>> {
     let find = |&id: &ChangeId| {
         let FileChange { path, old_path, symbols, .. } = &files[id.file];
@@ -126,6 +164,7 @@ fn calls(
         is_same.then_some((id, Symbol { file, facts, id: symbol.id }))
     };
     let (ids, symbols): (Vec<_>, Vec<_>) = changed.iter().filter_map(find).unzip();
+    resolver.allowance().grant(CALLERS_PERCENT);
     let mut sites = resolver.callers(&symbols)?;
     // What can break a caller can also break a template, or code that does not parse.
     let can_break =
@@ -134,7 +173,10 @@ fn calls(
             _ => Vec::new(),
         };
     let breaking: Vec<_> = ids.iter().zip(symbols).map(can_break).collect();
-    resolver.account(&breaking, &mut sites, &[])?;
+    resolver.allowance().grant(CALLERS_PERCENT);
+    let unlisted = resolver.account(&breaking, &mut sites, &[])?;
+    let partly_read = unlisted.into_iter().filter(|lines| lines.only_in_files.is_some());
+    cut_names.extend(partly_read.map(|lines| lines.name).chain(take_cut_names(resolver)));
     Ok(ids.into_iter().zip(sites).map(|(of, sites)| Calls { of, sites }).collect())
 }
 
@@ -201,6 +243,7 @@ fn add_tests(
     let mut between: Vec<_> = callers.filter(|symbol| seen.insert(symbol.clone())).collect();
     between.sort_by_cached_key(|symbol| Role::of(catalog.snapshot().path(symbol.file)));
     let unfollowed = between.split_off(most.min(between.len())).len();
+    resolver.allowance().grant(NEXT_LEVEL_PERCENT);
     let further: BTreeMap<_, _> = between.iter().zip(resolver.callers(&between)?).collect();
     for Calls { of, sites } in found {
         let callers: BTreeSet<_> = sites.iter().filter_map(caller).collect();

@@ -63,7 +63,7 @@ pub(crate) fn between(
                 .hint(format!("`#{name}@{range}` looks for the symbol everywhere")));
         }
         let typed = if path.is_empty() { ".".into() } else { display_path(path).into_owned() };
-        return in_paths(reader, sides, &[typed], Depth { every_file: false, impact: true });
+        return in_paths(reader, sides, &[typed], Depth { is_unlimited: false, impact: true });
     }
     let mut pair = Pair { old, new };
     let everything = || Ok(ChangedPaths::new(reader, &sides, &[path.into()])?.pairs);

@@ -21,19 +21,28 @@ pub(super) const PER_REFERENCE: usize = 20;
 /// What has been loaded stays in memory, so all grants together aim at this share of the effort's work.
 const CEILING_PERCENT: usize = 180;
 
+/// How many definitions a trace with the usual budget can list.
+const USUAL_ROWS: usize = 500;
+
 /// How much an answer can show, and so how much work it is worth.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Effort {
     rows: usize,
+    /// How often doubtful sites may be listed again under further definitions.
+    pub(super) copies: usize,
 }
 
 impl Effort {
     /// For an answer that has no budget.
-    pub(crate) const UNLIMITED: Self = Self { rows: usize::MAX };
+    pub(crate) const UNLIMITED: Self = Self { rows: usize::MAX, copies: usize::MAX };
+
+    /// For an answer that counts each definition's sites, and so needs every doubtful one under each.
+    pub(crate) const FOR_COUNTS: Self = Self { rows: USUAL_ROWS, copies: usize::MAX };
 
     /// A small budget gets the effort of the usual one, so that it has the same totals.
     pub(crate) fn for_rows(rows: usize) -> Self {
-        Self { rows: rows.max(500) }
+        let rows = rows.max(USUAL_ROWS);
+        Self { rows, copies: rows.saturating_mul(40) }
     }
 
     /// The most definitions that the answer can list.
@@ -44,11 +53,6 @@ impl Effort {
     /// With the usual budget, this is about the facts of 60 MB of C.
     pub(crate) fn work(self) -> usize {
         self.rows.saturating_mul(2000).saturating_add(2_000_000)
-    }
-
-    /// How often doubtful sites may be listed again under further definitions.
-    pub(super) fn copies(self) -> usize {
-        self.rows.saturating_mul(40)
     }
 
     /// How often one search may hold a reference against a definition.

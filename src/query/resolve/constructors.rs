@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Resolver;
 use super::files::ParsedFile;
-use super::meaning::{Meaning, Meanings, OrElse, last_part, only_defined, symbols, unknown};
+use super::meaning::{IfEmpty, Meaning, Meanings, last_part, only_defined, symbols, unknown};
 use super::use_kind::UseKind;
 use crate::facts::{RefId, Usage};
 use crate::lang::Kind;
@@ -26,7 +26,7 @@ impl Resolver<'_> {
             own = only_defined(self.members(&types, word, kind, file));
         }
         types.retain(|made| made.symbols().iter().all(is_class));
-        own.or_else(|| types).or_else(unknown)
+        own.if_empty(|| types).if_empty(unknown)
     }
 
     /// How a name is used, once it is known whether `Cart` in `Cart c{1}` or `: Cart(1)` is a class.

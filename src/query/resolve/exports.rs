@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::files::ParsedFile;
 use super::imports::is_export;
-use super::meaning::{Meaning, Meanings, Module, OrElse, only_defined, unknown};
+use super::meaning::{IfEmpty, Meaning, Meanings, Module, only_defined, unknown};
 use super::scoping::{NameUse, strategy};
 use super::use_kind::UseKind;
 
@@ -28,7 +28,7 @@ impl Resolver<'_> {
             let default = self.value_of(self.default_export(module, UseKind::Value));
             only_defined(self.members(&default, name, kind, beside))
         };
-        let found = own.or_else(|| self.submodule(module, name)).or_else(of_default_export);
+        let found = own.if_empty(|| self.submodule(module, name)).if_empty(of_default_export);
         // Code that runs may put any name into a module.
         if found.is_empty() && beside.facts.language.types.dynamic {
             return vec![Meaning::Unresolved(name.into())];
@@ -39,7 +39,7 @@ impl Resolver<'_> {
     fn submodule(&self, module: &Module, name: &str) -> Meanings {
         let Some(from) = self.files.parsed(module.from) else { return Meanings::new() };
         let inner = from.facts.language.submodule(&module.name, name);
-        inner.map_or(Meanings::new(), |inner| self.located(&from, &inner))
+        inner.map_or(Meanings::new(), |inner| self.module_named(&from, &inner))
     }
 
     /// What a file, or the module `used.within` inside it, offers under this name.
@@ -56,8 +56,8 @@ impl Resolver<'_> {
             });
             strategy(&file.facts)
                 .path_start(self, used)
-                .or_else(|| renaming.flat_map(|place| self.import(file, *place, kind)).collect())
-                .or_else(|| self.in_scope(used))
+                .if_empty(|| renaming.flat_map(|place| self.import(file, *place, kind)).collect())
+                .if_empty(|| self.in_scope(used))
         })
     }
 
@@ -80,7 +80,7 @@ impl Resolver<'_> {
     /// These meanings, with each module's default export in its place if it has one.
     pub(super) fn with_default_exports(&self, meanings: Meanings, kind: UseKind) -> Meanings {
         let replace = |meaning: Meaning| match &meaning {
-            Meaning::Module(module) => self.default_export(module, kind).or_else(|| vec![meaning]),
+            Meaning::Module(module) => self.default_export(module, kind).if_empty(|| vec![meaning]),
             _ => vec![meaning],
         };
         meanings.into_iter().flat_map(replace).collect()

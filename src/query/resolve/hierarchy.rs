@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Resolver;
 use super::files::ParsedFile;
-use super::meaning::{Meaning, Meanings, OrElse, symbols, union};
+use super::meaning::{IfEmpty, Meaning, Meanings, symbols, union};
 use super::members::{is_alias, kind_of_type_name};
 use super::scoping::NameUse;
 use super::twins::are_twins;
@@ -118,7 +118,7 @@ impl Resolver<'_> {
         if rules.dynamic && rules.implicit_this && reference.line > definition.line {
             named = self.declared_in(outside.in_scope(Some(of.id)));
         }
-        let named = named.or_else(|| self.name_on_line(outside, definition.line));
+        let named = named.if_empty(|| self.name_on_line(outside, definition.line));
         self.value_of(self.with_default_exports(named, kind))
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Resolver;
 use super::files::ParsedFile;
-use super::meaning::{Meaning, Meanings, Module, OrElse, dotted, last_part, union};
+use super::meaning::{IfEmpty, Meaning, Meanings, Module, dotted, last_part, union};
 use super::scoping::{NameUse, strategy};
 use super::use_kind::UseKind;
 use crate::facts::{DefId, Form, Import};
@@ -61,7 +61,7 @@ impl Resolver<'_> {
         }
         strategy(&file.facts)
             .imported_member(self, file, import)
-            .or_else(|| self.members(&self.import_source(file, place), name, kind, file))
+            .if_empty(|| self.members(&self.import_source(file, place), name, kind, file))
     }
 
     /// The module or type that an import draws on.
@@ -70,7 +70,7 @@ impl Resolver<'_> {
             let import = &file.facts.imports[place];
             strategy(&file.facts)
                 .import_source(self, file, import)
-                .or_else(|| self.module(file, file.facts.name(import.module)))
+                .if_empty(|| self.module(file, file.facts.name(import.module)))
         })
     }
 
@@ -89,7 +89,7 @@ impl Resolver<'_> {
 
     /// A module that leads to no file is external only on evidence.
     pub(super) fn module(&self, file: &ParsedFile, name: &str) -> Meanings {
-        self.located(file, name).or_else(|| {
+        self.module_named(file, name).if_empty(|| {
             if self.modules.is_library(file.id, file.facts.language, name) {
                 vec![Meaning::external(&dotted(name))]
             } else {
@@ -99,7 +99,7 @@ impl Resolver<'_> {
     }
 
     /// The snapshot's module that this file knows by this name, if there is one.
-    pub(super) fn located(&self, file: &ParsedFile, name: &str) -> Meanings {
+    pub(super) fn module_named(&self, file: &ParsedFile, name: &str) -> Meanings {
         let files = self.modules.locate(file.id, file.facts.language, name);
         if files.is_empty() {
             return Meanings::new();

@@ -147,12 +147,12 @@ pub(super) fn dotted(path: &str) -> String {
 }
 
 /// The first of several searches that finds something.
-pub(super) trait OrElse {
-    fn or_else(self, next: impl FnOnce() -> Self) -> Self;
+pub(super) trait IfEmpty {
+    fn if_empty(self, next: impl FnOnce() -> Self) -> Self;
 }
 
-impl<T> OrElse for Vec<T> {
-    fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+impl<T> IfEmpty for Vec<T> {
+    fn if_empty(self, next: impl FnOnce() -> Self) -> Self {
         if self.is_empty() { next() } else { self }
     }
 }

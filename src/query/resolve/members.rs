@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Resolver;
 use super::files::ParsedFile;
 use super::meaning::{
-    Defined, Meaning, Meanings, OrElse, dotted, last_part, symbols, union, unknown,
+    Defined, IfEmpty, Meaning, Meanings, dotted, last_part, symbols, union, unknown,
 };
 use super::scoping::{NameUse, strategy};
 use super::use_kind::UseKind;
@@ -33,14 +33,14 @@ impl Resolver<'_> {
             Meaning::Module(module) => {
                 self.memos.deeper(|| self.module_member(module, name, kind, beside))
             }
-            Meaning::Unresolved(outer) => along(outer).or_else(|| {
+            Meaning::Unresolved(outer) => along(outer).if_empty(|| {
                 let path = beside.facts.language.submodule(outer, name);
                 vec![Meaning::Unresolved(path.unwrap_or_else(|| format!("{outer}.{name}")).into())]
             }),
             Meaning::External { name: outer, argument } => {
                 let may_be_path = !outer.is_empty() && argument.is_empty();
                 let found = if may_be_path { along(outer) } else { Meanings::new() };
-                found.or_else(|| vec![external_member(outer, name, argument)])
+                found.if_empty(|| vec![external_member(outer, name, argument)])
             }
         };
         union(receivers.iter().flat_map(member))
@@ -88,7 +88,7 @@ impl Resolver<'_> {
                 return found;
             }
             let found = Meaning::any_of(self.own_members(holder, name, kind))
-                .or_else(|| self.inherited(holder, name, kind));
+                .if_empty(|| self.inherited(holder, name, kind));
             if found.is_empty() && is_alias(holder) {
                 return self.members(&self.held(holder, None), name, kind, file);
             }
@@ -117,7 +117,7 @@ impl Resolver<'_> {
         let picked = kind.pick(all);
         // A type's own method hides one that it has by implementing something.
         let is_own = |symbol: &&Symbol| rules.overloads || !is_in_implementing_block(symbol);
-        picked.iter().filter(is_own).cloned().collect::<Vec<_>>().or_else(|| picked)
+        picked.iter().filter(is_own).cloned().collect::<Vec<_>>().if_empty(|| picked)
     }
 
     fn members_outside_body(&self, holder: &Symbol, name: &str) -> Vec<Symbol> {

@@ -4,7 +4,7 @@
 use super::Resolver;
 use super::constructors::is_constructor;
 use super::files::ParsedFile;
-use super::meaning::{Meaning, Meanings, OrElse, dotted, only_defined, union};
+use super::meaning::{IfEmpty, Meaning, Meanings, dotted, only_defined, union};
 use super::scoping::{NameUse, is_top_level, strategy};
 use super::use_kind::UseKind;
 use crate::facts::{DefId, Facts, Form};
@@ -20,14 +20,14 @@ impl Resolver<'_> {
         found.retain(|symbol| block(symbol).is_some() && used.kind.admits(symbol));
         let innermost = found.iter().filter_map(block).min_by_key(|lines| lines.count());
         found.retain(|symbol| block(symbol) == innermost);
-        Meaning::any_of(used.kind.pick(found)).or_else(|| self.name(used))
+        Meaning::any_of(used.kind.pick(found)).if_empty(|| self.name(used))
     }
 
     pub(super) fn name(&self, used: NameUse<'_>) -> Meanings {
         let key = (used.file.id, used.within, used.name.to_owned(), used.kind);
         self.memos.get(&self.memos.names, key, || {
             let strategy = strategy(&used.file.facts);
-            strategy.name(self, used).or_else(|| {
+            strategy.bare_name(self, used).if_empty(|| {
                 let may_be_member = self.may_be_hidden_member(used);
                 vec![if may_be_member { Meaning::Unknown } else { strategy.unbound(self, used) }]
             })
@@ -81,7 +81,7 @@ impl Resolver<'_> {
                 || scope.owner.is_some()
                 || matches!(scope.kind, Kind::Module | Kind::Constant);
             if has_members && rules.implicit_this && scope.form != Form::Namespace {
-                found = found.or_else(|| self.implicit_member(&used.file.symbol(id), used));
+                found = found.if_empty(|| self.implicit_member(&used.file.symbol(id), used));
             }
             if !found.is_empty() {
                 return found;
@@ -105,7 +105,7 @@ impl Resolver<'_> {
 
     /// What the one scope `used.within` defines or imports under this name, by a glob too.
     pub(super) fn in_scope(&self, used: NameUse<'_>) -> Meanings {
-        self.declared_in(used).or_else(|| self.through_globs(used))
+        self.declared_in(used).if_empty(|| self.through_globs(used))
     }
 
     /// What the one scope `used.within` defines, or imports by name.

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::constructors::is_constructing;
 use super::files::ParsedFile;
 use super::meaning::{
-    Defined, Meaning, Meanings, OrElse, as_guesses, only_defined, symbols, unknown,
+    Defined, IfEmpty, Meaning, Meanings, as_guesses, only_defined, symbols, unknown,
 };
 use super::scoping::{NameUse, is_top_level, strategy};
 use super::use_kind::UseKind;
@@ -31,7 +31,7 @@ impl Resolver<'_> {
             }
             let narrowed = named.into_iter().map(|meaning| self.narrowed(file, id, meaning));
             let name = file.facts.name(reference.name);
-            narrowed.collect::<Meanings>().or_else(|| vec![Meaning::Unresolved(name.into())])
+            narrowed.collect::<Meanings>().if_empty(|| vec![Meaning::Unresolved(name.into())])
         })
     }
 
@@ -149,7 +149,7 @@ impl Resolver<'_> {
             Value::Reference(id) => strategy(&file.facts).qualifier(self, file, id),
             _ => Meanings::new(),
         };
-        qualifier.or_else(|| self.value(file, within, value, None)).or_else(unknown)
+        qualifier.if_empty(|| self.value(file, within, value, None)).if_empty(unknown)
     }
 }
 

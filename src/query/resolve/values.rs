@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Resolver;
 use super::files::ParsedFile;
 use super::meaning::{
-    Defined, Meaning, Meanings, OrElse, as_guesses, last_part, symbols, union, unknown,
+    Defined, IfEmpty, Meaning, Meanings, as_guesses, last_part, symbols, union, unknown,
 };
 use super::scoping::strategy;
 use crate::facts::{DefId, Form, RefId, Usage, Value, ValueId};
@@ -50,7 +50,7 @@ impl Resolver<'_> {
             Value::Super => {
                 let types = self.this(file, within);
                 union(symbols(&types).flat_map(|own| self.supertypes(own)))
-                    .or_else(|| vec![Meaning::external("")])
+                    .if_empty(|| vec![Meaning::external("")])
             }
             Value::Local(name, held) => {
                 // A capitalised local is a type parameter, which the receiver's argument fills.
@@ -60,7 +60,7 @@ impl Resolver<'_> {
                 {
                     filled.extend(seen.argument.iter().filter(|case| !case.is_open()).cloned());
                 }
-                filled.or_else(|| inner(held))
+                filled.if_empty(|| inner(held))
             }
             Value::Either(one, other) => union(inner(one).into_iter().chain(inner(other))),
             Value::Of(generic, argument) => {
@@ -98,7 +98,7 @@ impl Resolver<'_> {
                 reference.receiver.map_or_else(unknown, receiver)
             }
             Meaning::External { argument, .. } if is_call && rules.unwrapping.contains(&name) => {
-                argument.to_vec().or_else(unknown)
+                argument.to_vec().if_empty(unknown)
             }
             // `cmp.Or(cart, spare)` is a cart, and so is `Load()` of an `atomic.Pointer[Cart]`.
             Meaning::External { name: path, argument }
@@ -154,7 +154,7 @@ impl Resolver<'_> {
                 // Of a getter and its setter, or of overloads, those that tell speak for the rest.
                 let each = found.candidates.iter().map(|one| self.type_of(one, &found, usage));
                 let known = each.filter(|types| *types != [Meaning::Unknown]);
-                let types = union(known.flatten()).or_else(unknown);
+                let types = union(known.flatten()).if_empty(unknown);
                 if found.is_guess { as_guesses(types) } else { types }
             }
             Meaning::Absent(_) => unknown(),
@@ -169,7 +169,7 @@ impl Resolver<'_> {
         let enumeration = outer.filter(|outer| outer.definition().kind == Kind::Enum);
         match definition.kind {
             Kind::Module if definition.form == Form::Declaration => {
-                strategy(&symbol.facts).declared_module(self, symbol).or_else(unknown)
+                strategy(&symbol.facts).declared_module(self, symbol).if_empty(unknown)
             }
             kind if kind.is_type() || kind == Kind::Module => vec![Meaning::one(symbol.clone())],
             // A variant is of its enumeration's type, and holds its payload.
@@ -193,7 +193,7 @@ impl Resolver<'_> {
     /// What a definition returns, holds or stands for.
     pub(super) fn held(&self, symbol: &Symbol, seen: Option<&Defined>) -> Meanings {
         let Some(value) = symbol.definition().value else { return unknown() };
-        self.value(&ParsedFile::of(symbol), Some(symbol.id), value, seen).or_else(unknown)
+        self.value(&ParsedFile::of(symbol), Some(symbol.id), value, seen).if_empty(unknown)
     }
 
     /// What comes out of a container when it is indexed, iterated or unwrapped.
@@ -209,11 +209,11 @@ impl Resolver<'_> {
             Meaning::External { argument, .. } => argument.to_vec(),
             Meaning::Defined(types) => {
                 let wrapped = || types.candidates.iter().flat_map(of_wrapper).collect();
-                types.argument.to_vec().or_else(wrapped)
+                types.argument.to_vec().if_empty(wrapped)
             }
             _ => Meanings::new(),
         };
-        found.or_else(unknown)
+        found.if_empty(unknown)
     }
 
     /// What `this` or `self` is at this place.
@@ -221,7 +221,7 @@ impl Resolver<'_> {
         for scope in file.scopes(within).map(|id| file.symbol(id)) {
             let found = match scope.definition().kind {
                 kind if kind.is_type() => self.extended(&scope),
-                Kind::Method => self.holders(&scope).or_else(unknown),
+                Kind::Method => self.holders(&scope).if_empty(unknown),
                 Kind::Module if file.facts.language.types.implicit_this => self.extended(&scope),
                 _ => continue,
             };

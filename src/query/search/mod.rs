@@ -97,7 +97,8 @@ pub(crate) enum WantedFiles {
 pub(crate) struct Matches {
     pub(crate) request: Request,
     matcher: RegexMatcher,
-    /// Those that seem to define the text first; then by role, code before prose, and path.
+    /// Those that seem to define the text first; then by role, code before prose, and path. It must
+    /// hold every matching file until `unmatched` has been worked out from it.
     pub(crate) files: Vec<Matched>,
     /// Binary files that match, or that were named outright.
     pub(crate) binaries: Vec<Binary>,

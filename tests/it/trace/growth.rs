@@ -193,6 +193,39 @@ fn a_very_common_name_gets_a_lower_bound_that_no_store_changes() {
     let totals = "]: 1 (all source; all certain), at least ";
     assert!(narrowed.contains(totals) && !narrowed.contains("namesake"), "{narrowed}");
     assert!(repo.ask(&["callers", "note", "--budget", "9000"]).contains("]: 170001 (all source"));
+
+    repo.git(&["init"]);
+    repo.commit("Add notes");
+    repo.write("lib/note.c", "void note(int level) {}\nvoid rare(int level) {}\n");
+    let diff = repo.ask(&["diff"]);
+    assert!(diff.contains("untouched callers: zone/last.c:3 last\n"), "{diff}");
+    assert!(diff.contains("callers and tests may be missing: not all uses of note"), "{diff}");
+    assert!(!diff.contains("no test reaches"), "{diff}");
+}
+
+#[test]
+fn a_diff_gives_each_changed_namesake_all_of_its_doubtful_calls() {
+    let classes = |parameters: &str| {
+        lines(100, |n| format!("class H{n}:\n    def run({parameters}):\n        pass\n"))
+    };
+    let repo = Repo::new(&[
+        ("handlers.py", &classes("self, a")),
+        ("main.py", &format!("def main(x):\n{}", "    x.run(1)\n".repeat(250))),
+        ("tests/test_main.py", "def test_run(x):\n    x.run(1)\n"),
+    ]);
+    repo.write("handlers.py", classes("self, a, b"));
+    let diff = repo.ask(&["diff", "--mode", "outline"]);
+    assert!(!diff.contains("no test reaches") && !diff.contains("may be missing"), "{diff}");
+    assert_eq!(diff.matches("main.py:2 main ×250 ?, tests/test_main.py:2").count(), 100, "{diff}");
+}
+
+#[test]
+fn a_diff_says_when_it_did_not_read_every_file_that_spells_a_name() {
+    let repo = Repo::new(&[("prices.py", "def price_of(item):\n    pass\n")]);
+    repo.write("prices.py", "def price_of(item, region):\n    pass\n");
+    (0..2100).for_each(|n| repo.write(format!("pages/p{n}.mako"), "${price_of(item)}\n"));
+    let diff = repo.ask(&["diff", "prices.py"]);
+    assert!(diff.contains("not all uses of price_of were sought"), "{diff}");
 }
 
 /// Looking up 30,000 names uses up the search's work, and one for recursion can only go forward.
@@ -229,6 +262,22 @@ fn a_fuzzy_name_with_enough_exact_matches_reads_no_lookalike() {
     assert!(run.stdout.ends_with("at least 420 definitions; give more of the name to find all\n"));
     assert!(run.stderr.contains("files parsed: 420\n"), "{}", run.stderr);
     assert_eq!(repo.rows(&["sym", "run", "--fuzzy"]).len(), 421);
+}
+
+#[test]
+fn a_fuzzy_search_of_much_code_takes_shallow_paths_first_and_says_that_it_stopped() {
+    let repo = Repo::plain(&[
+        ("z.py", "def cart_totals():\n    pass\n"),
+        ("a/b/deep.py", "def cart_total_tax():\n    pass\n"),
+    ]);
+    let filler = format!("cart_tomatoes()\n{}", "\n".repeat(13_000_000));
+    (0..5).for_each(|n| repo.write(format!("a/filler{n}.py"), &filler));
+    let ask =
+        |budget| repo.ask(&["sym", "cart_total", "--fuzzy", "--no-store", "--budget", budget]);
+    let answer = ask("4000");
+    assert!(answer.contains("cart_totals") && !answer.contains("cart_total_tax"), "{answer}");
+    assert!(answer.ends_with("at least 1 definition; give more of the name to find all\n"));
+    assert!(ask("20000").contains("cart_total_tax"));
 }
 
 #[test]

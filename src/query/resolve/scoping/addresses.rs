@@ -8,7 +8,7 @@ use crate::source::folder;
 
 impl Strategy for Addresses {
     /// A bare name is only the start of an address.
-    fn name(&self, _: &Resolver<'_>, _: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, _: &Resolver<'_>, _: NameUse<'_>) -> Meanings {
         Meanings::new()
     }
 

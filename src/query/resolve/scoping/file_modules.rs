@@ -9,16 +9,16 @@ use crate::lang::Kind;
 use crate::lang::scoping::FileModules;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, Module, OrElse};
+use crate::query::resolve::meaning::{IfEmpty, Meaning, Meanings, Module};
 use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 
 impl Strategy for FileModules {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         let found =
-            resolver.in_scopes(used, used.scopes()).or_else(|| resolver.in_scope(used.at_top()));
+            resolver.in_scopes(used, used.scopes()).if_empty(|| resolver.in_scope(used.at_top()));
         if found.is_empty() && self.needs_no_import {
-            return resolver.located(used.file, used.name);
+            return resolver.module_named(used.file, used.name);
         }
         found
     }
@@ -39,7 +39,7 @@ impl Strategy for FileModules {
         } else {
             used.file.facts.language.submodule(path, used.name)
         };
-        inner.map_or(Meanings::new(), |inner| resolver.located(used.file, &inner))
+        inner.map_or(Meanings::new(), |inner| resolver.module_named(used.file, &inner))
     }
 
     fn import_source(

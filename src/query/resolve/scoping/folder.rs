@@ -5,18 +5,18 @@ use crate::facts::Facts;
 use crate::lang::scoping::Folder;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, OrElse};
+use crate::query::resolve::meaning::{IfEmpty, Meaning, Meanings};
 use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 use crate::source::{FileId, folder};
 
 impl Strategy for Folder {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         resolver
             .in_scopes(used, used.scopes())
-            .or_else(|| resolver.in_scope(used.at_top()))
-            .or_else(|| in_own_package(resolver, used))
-            .or_else(|| imported_package(resolver, used))
+            .if_empty(|| resolver.in_scope(used.at_top()))
+            .if_empty(|| in_own_package(resolver, used))
+            .if_empty(|| imported_package(resolver, used))
     }
 
     fn may_see(&self, resolver: &Resolver<'_>, file: &ParsedFile, symbol: &Symbol) -> bool {

@@ -1,32 +1,31 @@
-//! Every file sees every other's top-level definitions: Ruby, Swift, Lua, Bash and Elixir.
+//! Every file sees every other's top-level definitions, as in Ruby, Swift, Lua, Bash, Elixir and Perl.
+//! This is also the strategy of a language that names none.
 
-use super::proximity::{includes, is_around, may_be_declared_apart, may_go_on_elsewhere, nearest};
+use super::proximity::{
+    includes, is_around, may_be_declared_apart, may_have_parts_elsewhere, nearest,
+};
 use super::{NameUse, Strategy, is_top_level};
 use crate::facts::Import;
 use crate::lang::Kind;
 use crate::lang::scoping::Global;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, OrElse, symbols};
+use crate::query::resolve::meaning::{IfEmpty, Meaning, Meanings, symbols};
 use crate::query::resolve::names::{full_name, have_one_full_name};
 use crate::query::target::Symbol;
 
 impl Strategy for Global {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
-        let anywhere = || Meaning::any_of(anywhere(resolver, used));
-        let mut found = resolver.in_scopes(used, used.scopes()).or_else(|| {
-            let own = resolver.declared_in(used.at_top());
-            if symbols(&own).any(may_go_on_elsewhere) {
-                return anywhere().or_else(|| own);
-            }
-            own.or_else(|| resolver.through_globs(used.at_top()))
-        });
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+        let mut found =
+            resolver.in_scopes(used, used.scopes()).if_empty(|| at_top_of_file(resolver, used));
+        let in_any_file = || Meaning::any_of(visible_namesakes(resolver, used));
         if !self.has_named_modules {
-            return found.or_else(anywhere);
+            return found.if_empty(in_any_file);
         }
-        // A module that is not in the file of its name may be in any.
+        // An import that leads to no file does not prove the module a library's, since a module that
+        // is not in the file of its name may be in any.
         found.retain(Meaning::is_in_snapshot);
-        found.or_else(anywhere).or_else(|| resolver.located(used.file, used.name))
+        found.if_empty(in_any_file).if_empty(|| resolver.module_named(used.file, used.name))
     }
 
     fn unbound(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meaning {
@@ -97,7 +96,18 @@ impl Strategy for Global {
     }
 }
 
-fn anywhere(resolver: &Resolver<'_>, used: NameUse<'_>) -> Vec<Symbol> {
+/// What the file's own top-level definitions and imports make of the name.
+fn at_top_of_file(resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    let own = resolver.declared_in(used.at_top());
+    // A declaration's body, or a function's other overloads, may be in other files.
+    if symbols(&own).any(may_have_parts_elsewhere) {
+        return Meaning::any_of(visible_namesakes(resolver, used)).if_empty(|| own);
+    }
+    own.if_empty(|| resolver.through_globs(used.at_top()))
+}
+
+/// The nearest definitions of the name that its file can see, in any file.
+fn visible_namesakes(resolver: &Resolver<'_>, used: NameUse<'_>) -> Vec<Symbol> {
     let NameUse { file, kind, .. } = used;
     let is_visible = |symbol: &Symbol| {
         let definition = symbol.definition();
@@ -111,5 +121,5 @@ fn anywhere(resolver: &Resolver<'_>, used: NameUse<'_>) -> Vec<Symbol> {
     let mut visible = resolver.files.namesakes(used.name, &file.facts).to_vec();
     visible.retain(is_visible);
     let around = kind.pick(visible.iter().filter(|symbol| is_around(symbol, used)).cloned());
-    nearest(resolver, file, around.or_else(|| kind.pick(visible)))
+    nearest(resolver, file, around.if_empty(|| kind.pick(visible)))
 }

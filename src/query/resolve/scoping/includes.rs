@@ -1,7 +1,7 @@
 //! Files include one another's text, and a linker joins the rest: C, C++ and Objective-C.
 
 use super::proximity::{
-    included, includes, is_around, may_be_declared_apart, may_go_on_elsewhere, nearest,
+    included, includes, is_around, may_be_declared_apart, may_have_parts_elsewhere, nearest,
 };
 use super::{NameUse, Strategy, is_top_level};
 use crate::facts::{Definition, Form};
@@ -9,17 +9,17 @@ use crate::lang::Kind;
 use crate::lang::scoping::Includes;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, OrElse, symbols};
+use crate::query::resolve::meaning::{IfEmpty, Meaning, Meanings, symbols};
 use crate::query::resolve::names::have_one_full_name;
 use crate::query::target::Symbol;
 
 impl Strategy for Includes {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         let anywhere = || Meaning::any_of(self.anywhere(resolver, used));
-        resolver.in_scopes(used, used.scopes()).or_else(|| {
+        resolver.in_scopes(used, used.scopes()).if_empty(|| {
             let own = resolver.declared_in(used.at_top());
-            if own.is_empty() || symbols(&own).any(may_go_on_elsewhere) {
-                return anywhere().or_else(|| own);
+            if own.is_empty() || symbols(&own).any(may_have_parts_elsewhere) {
+                return anywhere().if_empty(|| own);
             }
             own
         })
@@ -65,7 +65,7 @@ impl Includes {
             |symbol: &&Symbol| is_in_scope(symbol) && self.is_linked(resolver, file, symbol);
         let visible: Vec<_> = namesakes.iter().filter(is_visible).cloned().collect();
         let around = kind.pick(visible.iter().filter(|symbol| is_around(symbol, used)).cloned());
-        let mut found = nearest(resolver, file, around.or_else(|| kind.pick(visible.clone())));
+        let mut found = nearest(resolver, file, around.if_empty(|| kind.pick(visible.clone())));
 
         // An included prototype shows that a macro which is not included is someone else's.
         let is_macro = |symbol: &Symbol| symbol.definition().kind == Kind::Macro;

@@ -18,12 +18,12 @@ use crate::facts::{DefId, Definition, Facts, Form, Import, RefId};
 use crate::lang::Scoping;
 use crate::query::target::Symbol;
 
-/// Only `name` must be given. An empty result means that the strategy has nothing to say.
+/// Only `bare_name` must be given. An empty result means that the strategy has nothing to say.
 pub(super) trait Strategy {
     /// What a bare name means.
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings;
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings;
 
-    /// What a bare name means when `name` has found nothing. Where a language's rules find every
+    /// What a bare name means when `bare_name` has found nothing. Where a language's rules find every
     /// definition in scope, that shows it to be a library's.
     fn unbound(&self, _: &Resolver<'_>, used: NameUse<'_>) -> Meaning {
         Meaning::external(used.name)

@@ -7,27 +7,27 @@ use crate::lang::Kind;
 use crate::lang::scoping::ModuleTree;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, OrElse, dotted};
+use crate::query::resolve::meaning::{IfEmpty, Meaning, Meanings, dotted};
 use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 
 impl Strategy for ModuleTree {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         // A macro is in scope by its place in the text, whatever the modules.
         if used.kind == UseKind::Macro {
             let namesakes = || resolver.files.namesakes(used.name, &used.file.facts).to_vec();
             let anywhere = || nearest(resolver, used.file, used.kind.pick(namesakes()));
             return resolver
                 .in_scopes(used, used.scopes())
-                .or_else(|| resolver.in_scope(used.at_top()))
-                .or_else(|| Meaning::any_of(anywhere()));
+                .if_empty(|| resolver.in_scope(used.at_top()))
+                .if_empty(|| Meaning::any_of(anywhere()));
         }
         let module = used.scopes().find(|id| is_module(used.file, *id));
         let inside_module = used.scopes().take_while(|id| Some(*id) != module);
         self.path_start(resolver, used)
-            .or_else(|| resolver.in_scopes(used, inside_module))
-            .or_else(|| resolver.in_scope(used.in_scope(module)))
-            .or_else(|| resolver.located(used.file, used.name))
+            .if_empty(|| resolver.in_scopes(used, inside_module))
+            .if_empty(|| resolver.in_scope(used.in_scope(module)))
+            .if_empty(|| resolver.module_named(used.file, used.name))
     }
 
     fn unbound(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meaning {
@@ -39,11 +39,11 @@ impl Strategy for ModuleTree {
 
     fn path_start(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         let NameUse { file, name, .. } = used;
-        let own_file = || resolver.located(file, self.here);
+        let own_file = || resolver.module_named(file, self.here);
         let mut inline = used.scopes().filter(|id| is_module(file, *id));
         let as_meaning = |id| vec![Meaning::one(file.symbol(id))];
         if name == self.root {
-            resolver.located(file, self.root).or_else(own_file)
+            resolver.module_named(file, self.root).if_empty(own_file)
         } else if name == self.here {
             inline.next().map_or_else(own_file, as_meaning)
         } else if name != self.parent {
@@ -51,7 +51,7 @@ impl Strategy for ModuleTree {
         } else if inline.next().is_some() {
             inline.next().map_or_else(own_file, as_meaning)
         } else {
-            resolver.located(file, self.parent)
+            resolver.module_named(file, self.parent)
         }
     }
 

@@ -5,14 +5,16 @@ use crate::facts::{Form, Import};
 use crate::lang::scoping::Packages;
 use crate::query::resolve::Resolver;
 use crate::query::resolve::files::ParsedFile;
-use crate::query::resolve::meaning::{Meaning, Meanings, OrElse, as_guesses, dotted, only_defined};
+use crate::query::resolve::meaning::{
+    IfEmpty, Meaning, Meanings, as_guesses, dotted, only_defined,
+};
 use crate::query::resolve::names::{have_one_full_name, package_at};
 use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 use crate::source::FileId;
 
 impl Strategy for Packages {
-    fn name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
+    fn bare_name(&self, resolver: &Resolver<'_>, used: NameUse<'_>) -> Meanings {
         let own = package_at(&used.file.facts, used.within);
         let in_packages_around = || {
             let mut found = self.around(&own).map(|package| in_package(resolver, package, used));
@@ -20,11 +22,11 @@ impl Strategy for Packages {
         };
         resolver
             .in_scopes(used, used.scopes())
-            .or_else(|| resolver.declared_in(used.at_top()))
-            .or_else(in_packages_around)
-            .or_else(|| resolver.through_globs(used.at_top()))
-            .or_else(|| in_package(resolver, "", used))
-            .or_else(|| self.through_project_imports(resolver, used))
+            .if_empty(|| resolver.declared_in(used.at_top()))
+            .if_empty(in_packages_around)
+            .if_empty(|| resolver.through_globs(used.at_top()))
+            .if_empty(|| in_package(resolver, "", used))
+            .if_empty(|| self.through_project_imports(resolver, used))
     }
 
     /// A value before a dot may be inherited from a library's type, or generated, and be of any type.
@@ -148,7 +150,7 @@ fn in_package(resolver: &Resolver<'_>, package: &str, used: NameUse<'_>) -> Mean
     let (seen, unseen): (Vec<_>, Vec<_>) =
         inside.into_iter().partition(|symbol| project_sees(resolver, used.file, symbol.file));
     // A project may link in a file from another's folder.
-    Meaning::any_of(seen).or_else(|| as_guesses(Meaning::any_of(unseen)))
+    Meaning::any_of(seen).if_empty(|| as_guesses(Meaning::any_of(unseen)))
 }
 
 /// Whether the other file is in this one's project, or in one that it refers to.

@@ -63,7 +63,7 @@ pub(super) fn is_around(symbol: &Symbol, used: NameUse<'_>) -> bool {
 }
 
 /// Whether other files may hold its definition, or more overloads of it.
-pub(super) fn may_go_on_elsewhere(symbol: &Symbol) -> bool {
+pub(super) fn may_have_parts_elsewhere(symbol: &Symbol) -> bool {
     let definition = symbol.definition();
     let may_be_overloaded = symbol.facts.language.types.overloads && definition.kind.is_callable();
     definition.form == Form::Declaration || (may_be_overloaded && !definition.private)

@@ -161,7 +161,7 @@ impl<'a> Account<'a> {
                     }
                     Some((Finding::PossibleUse, mention)) => {
                         let mut subjects = self.possible_subjects(resolver, &file, mention);
-                        if subjects.len() > 1 && copies >= allowance.effort.copies() {
+                        if subjects.len() > 1 && copies >= allowance.effort.copies {
                             subjects.truncate(1);
                             allowance.fall_short(self.name, Cut::Doubts);
                         }

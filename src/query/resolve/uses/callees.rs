@@ -155,6 +155,7 @@ pub(super) fn references_in(symbol: &Symbol) -> impl Iterator<Item = RefId> {
     })
 }
 
+/// Whether its value may put functions in fields.
 pub(super) fn is_table(symbol: &Symbol) -> bool {
     matches!(symbol.definition().kind, Kind::Variable | Kind::Constant)
 }

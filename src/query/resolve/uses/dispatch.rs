@@ -1,10 +1,14 @@
 //! Finds what a call may run in place of the member that it names: overrides, constructors, and the
-//! functions in tables.
+//! functions in tables. A table is a variable or constant whose value puts functions in fields:
+//!
+//! ```text
+//! struct ops file_ops = { .open = my_open };    // so `ops->open()` may run `my_open`
+//! ```
 
 use std::collections::BTreeSet;
 
 use super::callees::{is_table, references_in};
-use super::spellings::Spelling;
+use super::spellings::FileSpellings;
 use super::{Site, Uses};
 use crate::error::Result;
 use crate::facts::{RefId, Usage};
@@ -110,7 +114,7 @@ impl Resolver<'_> {
         let later = (field.0 + 1..facts.references.len() as u32).map(RefId);
         later
             .take_while(|id| facts.reference(*id).line == line && !self.is_next_field(file, *id))
-            .flat_map(|id| self.functions_read(file, id))
+            .flat_map(|id| self.functions_passed(file, id))
             .collect()
     }
 
@@ -120,7 +124,7 @@ impl Resolver<'_> {
         reference.receiver.is_some()
             && reference.usage == Usage::Value
             && file.facts.member_after(id).is_none()
-            && self.functions_read(file, id).is_empty()
+            && self.functions_passed(file, id).is_empty()
     }
 
     /// The functions that variables of a field's type may put in it without naming it: those in its
@@ -139,18 +143,19 @@ impl Resolver<'_> {
             is_table(table) && symbols(&self.held(table, None)).any(|held| held == holder)
         };
         let mut functions = Vec::new();
-        for Spelling { file, .. } in self.spellings(std::slice::from_ref(holder)) {
+        for FileSpellings { file, .. } in self.spellings(std::slice::from_ref(holder)) {
             for table in file.symbols().filter(is_of_type) {
                 let names_fields = names_fields(&table);
                 let fitting = references_in(&table)
                     .filter(|id| may_fill(file.facts.reference(*id).slot, slot, names_fields));
-                functions.extend(fitting.flat_map(|id| self.functions_read(&file, id)));
+                functions.extend(fitting.flat_map(|id| self.functions_passed(&file, id)));
             }
         }
         functions
     }
 
-    fn functions_read(&self, file: &ParsedFile, id: RefId) -> Vec<Symbol> {
+    /// The functions that a reference hands on without calling them, as in `.open = my_open`.
+    fn functions_passed(&self, file: &ParsedFile, id: RefId) -> Vec<Symbol> {
         if file.facts.reference(id).usage != Usage::Value {
             return Vec::new();
         }

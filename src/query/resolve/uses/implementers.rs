@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::spellings::Spelling;
+use super::spellings::FileSpellings;
 use crate::error::Result;
 use crate::facts::Form;
 use crate::query::resolve::Resolver;
@@ -67,7 +67,7 @@ impl Resolver<'_> {
     fn subtypes(&self, base: &Symbol) -> Vec<Heir> {
         let is_base = |other: &Symbol| self.is_same_type(other, base);
         let mut found = Vec::new();
-        for Spelling { file, names } in self.spellings(std::slice::from_ref(base)) {
+        for FileSpellings { file, names } in self.spellings(std::slice::from_ref(base)) {
             for symbol in file.symbols() {
                 let spelled = symbol.definition().supertypes.iter().filter(|value| {
                     let head = head_name(&file.facts, **value);

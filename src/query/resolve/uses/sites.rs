@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::shortlist::Shortlist;
-use super::spellings::Spelling;
+use super::spellings::FileSpellings;
 use super::verdicts::{Judge, Verdict};
 use crate::error::Result;
 use crate::facts::{DefId, Facts, NameId, RefId, Usage, Value};
@@ -125,7 +125,7 @@ impl Resolver<'_> {
         rarest_first.sort_by_cached_key(|(_, group)| self.files.naming(group.name()).len());
         let mut readings = BTreeMap::new();
         for (place, group) in rarest_first {
-            for Spelling { file, names } in self.all_spellings(&group.symbols()) {
+            for FileSpellings { file, names } in self.all_spellings(&group.symbols()) {
                 let new = Reading { file: file.clone(), groups: FxHashMap::default() };
                 let reading: &mut Reading = readings.entry(file.id).or_insert(new);
                 for name in names.iter().filter_map(|name| file.facts.names.find(name)) {
@@ -170,7 +170,7 @@ impl Resolver<'_> {
             is_listed |= found.add(place, site_for(place));
         }
         for place in candidates.doubtful() {
-            if is_listed && found.copies >= allowance.effort.copies() {
+            if is_listed && found.copies >= allowance.effort.copies {
                 return allowance.fall_short(group.name(), Cut::Doubts);
             }
             let is_site = found.add(place, site_for(place));

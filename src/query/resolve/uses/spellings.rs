@@ -17,7 +17,8 @@ use crate::query::resolve::use_kind::UseKind;
 use crate::query::target::Symbol;
 use crate::source::FileId;
 
-pub(super) struct Spelling {
+/// A file that may use a definition, and the names that it may do so by.
+pub(super) struct FileSpellings {
     pub(super) file: ParsedFile,
     pub(super) names: Vec<String>,
 }
@@ -36,7 +37,7 @@ enum Lead {
 impl Resolver<'_> {
     /// For definitions of one name: their spellings, and the words that reach them without it. A
     /// file may come several times.
-    pub(super) fn all_spellings(&self, subject: &[Symbol]) -> Vec<Spelling> {
+    pub(super) fn all_spellings(&self, subject: &[Symbol]) -> Vec<FileSpellings> {
         let (first, rules) = (&subject[0], subject[0].facts.language.types);
         // A file that has such a word for the subject also spells its name, or its type's.
         let mut words = rules.same_method.as_slice().to_vec();
@@ -61,13 +62,16 @@ impl Resolver<'_> {
         for name in bridged {
             let mut files = self.files_to_search(subject, &name);
             files.retain(|file| subject.iter().any(|symbol| is_seen_as(symbol, &file.facts)));
-            all.extend(files.into_iter().map(|file| Spelling { file, names: vec![name.clone()] }));
+            all.extend(
+                files.into_iter().map(|file| FileSpellings { file, names: vec![name.clone()] }),
+            );
         }
         all
     }
 
     /// The files that spell these definitions' name, or one that imports and aliases give them.
-    pub(super) fn spellings(&self, subject: &[Symbol]) -> Vec<Spelling> {
+    /// `subject` holds at least one definition. For a common name, the allowance leaves some files out.
+    pub(super) fn spellings(&self, subject: &[Symbol]) -> Vec<FileSpellings> {
         let defaults = subject[0].facts.language.default_exports;
         let lead = |symbol: &Symbol| {
             if defaults.contains(&symbol.name()) && symbol.definition().parent.is_none() {
@@ -77,7 +81,7 @@ impl Resolver<'_> {
         };
         let mut open: Vec<_> = subject.iter().map(lead).collect();
         let (mut seen, mut found) = (BTreeSet::new(), BTreeMap::new());
-        let subjects: BTreeSet<_> = subject.iter().collect();
+        let definitions: BTreeSet<_> = subject.iter().collect();
         while let Some(lead) = open.pop() {
             if !seen.insert(lead.clone()) {
                 continue;
@@ -91,8 +95,9 @@ impl Resolver<'_> {
                 }
             };
             for file in files {
-                open.extend(self.renamings(&file, &name, &subjects));
-                let spelling = found.entry(file.id).or_insert(Spelling { file, names: Vec::new() });
+                open.extend(self.renamings(&file, &name, &definitions));
+                let spelling =
+                    found.entry(file.id).or_insert(FileSpellings { file, names: Vec::new() });
                 spelling.names.push(name.clone());
             }
         }
@@ -190,7 +195,7 @@ impl Resolver<'_> {
     }
 }
 
-fn with_words(mut spellings: Vec<Spelling>, words: &[&str]) -> Vec<Spelling> {
+fn with_words(mut spellings: Vec<FileSpellings>, words: &[&str]) -> Vec<FileSpellings> {
     for spelling in &mut spellings {
         spelling.names.extend(words.iter().map(|word| (*word).to_owned()));
     }
@@ -198,12 +203,12 @@ fn with_words(mut spellings: Vec<Spelling>, words: &[&str]) -> Vec<Spelling> {
 }
 
 /// From a file's names for a type to those of its fields and variables of that type.
-fn with_instances(Spelling { file, names }: Spelling) -> Spelling {
+fn with_instances(FileSpellings { file, names }: FileSpellings) -> FileSpellings {
     let facts = &file.facts;
     let instances = facts.definitions.iter().filter(|definition| {
         let held = definition.value.and_then(|value| head_name(facts, value));
         held.is_some_and(|held| names.iter().any(|name| name == held))
     });
     let names = instances.map(|instance| facts.name(instance.name).to_owned()).collect();
-    Spelling { file, names }
+    FileSpellings { file, names }
 }
