@@ -73,7 +73,10 @@ def main() -> None:
         sections[name] = []
         results = SECTIONS[name](rig)
         if args.previous and name not in WITHOUT_PREVIOUS:
-            results = beside(results, SECTIONS[name](previous_rig(rig, args.previous.resolve())))
+            previous = previous_rig(rig, args.previous.resolve())
+            results = beside(results, SECTIONS[name](previous))
+            if name == "index":
+                results = iter([*results, indexing.side_by_side(rig, previous)])
         for result in results:
             print(" | ".join(result.cells()), flush=True)
             sections[name].append(asdict(result))

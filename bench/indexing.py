@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench.queries import COMMON_WORD, ripgrep
@@ -31,6 +32,15 @@ def cold_index(rig: Rig) -> Iterator[Result]:
     tenth = rig.ask_cold(every_tenth(rig, linux, files), "index")
     work, peer = "Full cold index, for growth", "10 × every tenth file"
     yield Result(work, "time", whole.seconds, peer, 10 * tenth.seconds)
+
+
+def side_by_side(rig: Rig, previous: Rig) -> Result:
+    """Two releases index at the same time. Runs in turn can differ by a fifth from drift alone."""
+    linux = rig.checkout("linux")
+    with ThreadPoolExecutor(2) as pool:
+        ours, theirs = pool.map(lambda each: each.ask_cold(linux, "index"), [rig, previous])
+    work = "Full cold index, both releases at once: CPU time"
+    return Result(work, "time", ours.cpu_seconds, previous=theirs.cpu_seconds)
 
 
 def every_tenth(rig: Rig, linux: Path, files: list[str]) -> Path:
