@@ -25,9 +25,19 @@ impl Catalog<'_> {
         self.monitor
     }
 
-    /// Every file that may hold this text, found without reading any. Files without postings, and
-    /// binary files, are always among them.
+    /// Every file whose text may hold this, found without reading any. Files without postings are
+    /// always among them.
     pub(crate) fn candidates(&self, required: &Required) -> Result<Vec<FileId>> {
+        self.candidates_and(required, None)
+    }
+
+    /// The same, with every binary file, since the index knows nothing of their bytes.
+    pub(crate) fn candidates_with_binaries(&self, required: &Required) -> Result<Vec<FileId>> {
+        self.candidates_and(required, Some(Term::BINARY))
+    }
+
+    /// `also` lists files that count whatever they hold.
+    fn candidates_and(&self, required: &Required, also: Option<Term>) -> Result<Vec<FileId>> {
         if *required == Required::Nothing || self.holdings().segments.is_empty() {
             return Ok(self.snapshot().ids().collect());
         }
@@ -37,7 +47,9 @@ impl Catalog<'_> {
             match required.holders(segment)? {
                 None => files.extend(mapped.mapping.all_files(place)),
                 Some(mut entries) => {
-                    entries.unite(&segment.bitmap(Term::BINARY)?);
+                    if let Some(also) = also {
+                        entries.unite(&segment.bitmap(also)?);
+                    }
                     files.extend(
                         entries.iter().flat_map(|entry| mapped.mapping.files(place, entry)),
                     );

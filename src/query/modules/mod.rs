@@ -1,5 +1,6 @@
 //! Maps imports to the files of a snapshot, by each language's rules.
 
+mod by_file_name;
 mod tree;
 
 use std::borrow::Cow;
@@ -18,6 +19,7 @@ use crate::lang::Language;
 use crate::lang::modules::{Candidate, FileTree, ImportSite, Manifest, Manifests, Project};
 use crate::lang::packaging::{Installed, Package};
 use crate::source::{FileId, Snapshot, folder};
+use by_file_name::ByFileName;
 use tree::SnapshotTree;
 
 /// Builds its tables on first use. Its answers depend only on the snapshot's paths and manifests.
@@ -29,7 +31,7 @@ pub(crate) struct Modules<'a> {
     located: RefCell<FxHashMap<(FileId, String), Vec<FileId>>>,
     projects: RefCell<FxHashMap<FileId, Option<Rc<Project>>>>,
     variants: RefCell<FxHashMap<FileId, Vec<FileId>>>,
-    by_file_name: OnceCell<ByName<'a>>,
+    by_file_name: OnceCell<ByFileName>,
     by_folder_name: OnceCell<ByName<'a>>,
 }
 
@@ -160,13 +162,13 @@ impl<'a> Modules<'a> {
 
     /// The nearest file whose path ends so, unless the folder above that ending holds the marker.
     fn nearest(&self, ending: &str, marker: Option<&str>, from: &[u8]) -> Option<FileId> {
-        let by_name = self.by_file_name.get_or_init(|| self.table(last_part));
+        let by_name = self.by_file_name.get_or_init(|| ByFileName::new(self.snapshot));
         let is_marked = |folder: &[u8]| {
             marker.is_some_and(|name| self.find(&[folder, name.as_bytes()].concat()).is_some())
         };
         let fits =
             |id: &FileId| above(&self.path(*id), ending).is_some_and(|root| !is_marked(root));
-        let named = by_name.get(last_part(ending.as_bytes()))?.iter().copied();
+        let named = by_name.likely_named(last_part(ending.as_bytes()));
         named.filter(fits).min_by_key(|id| {
             let path = self.path(*id);
             (std::cmp::Reverse(shared_folders(from, &path)), path.len())
@@ -195,7 +197,10 @@ impl<'a> Modules<'a> {
 
     fn by_folder_name(&self) -> &ByName<'a> {
         self.by_folder_name.get_or_init(|| {
-            let mut table = self.table(|path| last_part(folder(path)));
+            let mut table = ByName::default();
+            for id in self.snapshot.ids() {
+                table.entry(last_part(folder(self.snapshot.path(id)))).or_default().push(id);
+            }
             if let Some(root) = self.snapshot.first_root() {
                 let at_top = table.remove(&b""[..]).unwrap_or_default();
                 let named = table.entry(last_part(folder(root))).or_default();
@@ -204,14 +209,6 @@ impl<'a> Modules<'a> {
             }
             table
         })
-    }
-
-    fn table(&self, key: fn(&[u8]) -> &[u8]) -> ByName<'a> {
-        let mut table = ByName::default();
-        self.snapshot
-            .ids()
-            .for_each(|id| table.entry(key(self.snapshot.path(id))).or_default().push(id));
-        table
     }
 
     fn manifests(&self, language: &Language) -> Rc<Manifests> {
@@ -232,7 +229,7 @@ impl<'a> Modules<'a> {
 }
 
 fn last_part(path: &[u8]) -> &[u8] {
-    path.rsplit_once_str("/").map_or(path, |(_, name)| name)
+    path.rfind_byte(b'/').map_or(path, |slash| &path[slash + 1..])
 }
 
 /// What stands before this ending, if the path ends so at a `/`.

@@ -111,7 +111,8 @@ impl<'a> Selection<'a> {
         self.listed.retain(|file| snapshot.find(file.path()).is_none() && wanted(file.path()));
         sort_by_path(&mut self.listed);
 
-        let mut ids = reader.monitor.time("candidates", || catalog.candidates(required))?;
+        let mut ids =
+            reader.monitor.time("candidates", || catalog.candidates_with_binaries(required))?;
         ids.retain(|&id| wanted(snapshot.path(id)));
         self.has_files = !ids.is_empty() || snapshot.ids().any(|id| wanted(snapshot.path(id)));
         self.indexed = Some((snapshot, ids));

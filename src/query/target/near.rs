@@ -83,7 +83,9 @@ fn damaged_file(reader: &Reader<'_>, name: &str) -> Option<String> {
         let file = snapshot.file(*file);
         Extractor::for_path(file.path()).language().is_code()
             && file.size().is_ok_and(|size| size <= MAX_WHOLE_FILE)
-            && file.read().is_ok_and(|content| content.bytes().contains_str(name))
+            && file.read().is_ok_and(|content| {
+                content.text().is_some_and(|text| text.as_str().contains(name))
+            })
     };
     let candidates = catalog.candidates(&Required::Text(name.into())).ok()?;
     let spelling = candidates

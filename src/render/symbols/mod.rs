@@ -129,7 +129,9 @@ impl Answer for Found {
             return self.listing(budget);
         }
         let total = counted(self.matches.len() + self.unread.len(), "definition");
-        let note = format!("at least {total}; give more of the name to find all\n");
+        let note = format!(
+            "at least {total}; not every looser match was sought, so give more of the name if yours is missing\n"
+        );
         self.listing(budget.less(&note)) + &note
     }
 

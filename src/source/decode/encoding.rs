@@ -16,6 +16,12 @@ impl Encoding {
     pub(in crate::source) fn read(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode(bytes).0
     }
+
+    /// Whether these bytes are read as UTF-8 with no byte-order mark, so that their text differs
+    /// from them only where they are invalid.
+    pub(in crate::source) fn is_plain_utf8_for(self, bytes: &[u8]) -> bool {
+        self == Self::UTF_8 && encoding_rs::Encoding::for_bom(bytes).is_none()
+    }
 }
 
 impl Default for Encoding {

@@ -21,6 +21,7 @@ pub(crate) const DECODER_VERSION: u32 = 2;
 
 /// As many bytes as git looks at to call a file binary.
 const SAMPLE: usize = 8000;
+const HEADER: usize = 256;
 
 /// The text of a file's bytes; `None` when they are binary.
 pub(super) fn decode(bytes: &Arc<Vec<u8>>, encoding: Encoding, is_notebook: bool) -> Option<Text> {
@@ -66,17 +67,25 @@ pub(super) fn is_notebook(path: &BStr) -> bool {
 /// Source code may hold a NUL, some invalid bytes or many control characters. Binary data shows two
 /// of these three signs at its start.
 fn is_binary(bytes: &[u8], encoding: Encoding) -> bool {
-    let sample = encoding.read(&bytes[..bytes.len().min(SAMPLE)]);
-    let has_nul = memchr::memchr(0, sample.as_bytes()).is_some();
-    // The sample may end within a character.
-    let whole_characters = sample.strip_suffix(char::REPLACEMENT_CHARACTER).unwrap_or(&sample);
-    let has_invalid_bytes =
-        matches!(sample, Cow::Owned(_)) && whole_characters.contains(char::REPLACEMENT_CHARACTER);
-    match (has_nul, has_invalid_bytes) {
+    let start = |length: usize| encoding.read(&bytes[..bytes.len().min(length)]);
+    // Most binary formats show these two in their header, and invalid bytes are slow to decode.
+    let header = start(HEADER);
+    if header.contains('\0') && has_invalid_bytes(&header) {
+        return true;
+    }
+    let sample = start(SAMPLE);
+    match (memchr::memchr(0, sample.as_bytes()).is_some(), has_invalid_bytes(&sample)) {
         (false, false) => false,
         (true, true) => true,
         _ => has_many_controls(&sample),
     }
+}
+
+/// A sample that is borrowed from the bytes was valid. Another may end within a character.
+#[allow(clippy::ptr_arg, reason = "whether it is borrowed matters")]
+fn has_invalid_bytes(sample: &Cow<'_, str>) -> bool {
+    let whole_characters = sample.strip_suffix(char::REPLACEMENT_CHARACTER).unwrap_or(sample);
+    matches!(sample, Cow::Owned(_)) && whole_characters.contains(char::REPLACEMENT_CHARACTER)
 }
 
 fn has_many_controls(text: &str) -> bool {

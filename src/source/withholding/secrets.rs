@@ -86,8 +86,7 @@ pub(in crate::source) fn is_private_key(
     let head = &bytes[..bytes.len().min(LONGEST_KEY_FILE)];
     // PowerShell saves what is piped to a file as UTF-16. And a key that is read in the wrong
     // encoding can be turned back, so the bytes count as well as their text.
-    let text = encoding.read(head);
-    is_key(head) || (text.as_bytes() != head && is_key(text.as_bytes()))
+    is_key(head) || (!encoding.is_plain_utf8_for(head) && is_key(encoding.read(head).as_bytes()))
 }
 
 fn has_key_block(head: &[u8]) -> bool {

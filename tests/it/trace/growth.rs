@@ -259,7 +259,7 @@ fn a_fuzzy_name_with_enough_exact_matches_reads_no_lookalike() {
     let repo = repo_of(&namesakes(420));
     repo.write("other.py", "def runner():\n    pass\n");
     let run = repo.run(&["sym", "run", "--fuzzy", "-v", "--no-store"]);
-    assert!(run.stdout.ends_with("at least 420 definitions; give more of the name to find all\n"));
+    assert!(run.stdout.contains("\nat least 420 definitions; not every looser match"));
     assert!(run.stderr.contains("files parsed: 420\n"), "{}", run.stderr);
     assert_eq!(repo.rows(&["sym", "run", "--fuzzy"]).len(), 421);
 }
@@ -276,7 +276,7 @@ fn a_fuzzy_search_of_much_code_takes_shallow_paths_first_and_says_that_it_stoppe
         |budget| repo.ask(&["sym", "cart_total", "--fuzzy", "--no-store", "--budget", budget]);
     let answer = ask("4000");
     assert!(answer.contains("cart_totals") && !answer.contains("cart_total_tax"), "{answer}");
-    assert!(answer.ends_with("at least 1 definition; give more of the name to find all\n"));
+    assert!(answer.contains("\nat least 1 definition; not every looser match"));
     assert!(ask("20000").contains("cart_total_tax"));
 }
 
