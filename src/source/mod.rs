@@ -44,7 +44,8 @@ pub(crate) use ids::{BlobId, CommitId, Etag, FileId, Revision, Staged};
 pub(crate) use lfs::LfsPointer;
 pub(crate) use locate::Located;
 pub(crate) use paths::{
-    display_path, file_url_path, folder, holds_home, home, lies_in, resolve as resolve_path,
+    display_path, file_name, file_url_path, folder, holds_home, home, lies_in,
+    resolve as resolve_path,
 };
 pub(crate) use patterns::Ignored;
 pub(crate) use range_form::RangeForm;

@@ -119,6 +119,11 @@ pub(crate) fn holds_home(folder: &Path) -> bool {
     folder.parent().is_none() || home().is_some_and(|home| home.starts_with(folder))
 }
 
+/// What follows the last `/`. A plain loop, since this runs for every file of a snapshot.
+pub(crate) fn file_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
+}
+
 /// The home folder, resolved.
 pub(crate) fn home() -> Option<&'static Path> {
     static HOME: LazyLock<Option<PathBuf>> =
@@ -137,7 +142,7 @@ pub(super) fn to_path(bytes: &[u8]) -> Cow<'_, Path> {
 
 /// The folder of a snapshot's path; empty at the top.
 pub(crate) fn folder(path: &[u8]) -> &[u8] {
-    path.rsplit_once_str("/").map_or(&[], |(folder, _)| folder)
+    &path[..path.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
 }
 
 /// Whether the path is that file or folder, or lies below it.

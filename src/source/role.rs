@@ -3,6 +3,8 @@
 
 use bstr::{BStr, ByteSlice};
 
+use super::file_name;
+
 /// What a file is for, judged by its path, in the order that results are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Role {
@@ -71,7 +73,10 @@ fn of_folder(name: &[u8], depth: usize) -> Role {
 }
 
 fn of_file(name: &[u8]) -> Role {
-    let (stem, extension) = name.rsplit_once_str(".").unwrap_or((name, b""));
+    let (stem, extension) = match name.iter().rposition(|&byte| byte == b'.') {
+        Some(dot) => (&name[..dot], &name[dot + 1..]),
+        None => (name, &b""[..]),
+    };
     if is_generated(name, stem, extension) {
         Role::Generated
     } else if ends_with_any(stem, &["_bench", ".bench", "_benchmark", "Benchmark", "Benchmarks"])
@@ -146,7 +151,7 @@ pub(crate) fn is_lockfile(path: &BStr) -> bool {
         "go.work.sum",
         "Package.resolved",
     ];
-    let name = path.rsplit_str("/").next().unwrap_or(path);
+    let name = file_name(path);
     ends_with_any(name, &[".lock", ".lockfile", ".lock.hcl"])
         || NAMES.iter().any(|known| known.as_bytes() == name)
 }

@@ -9,7 +9,7 @@ use crate::facts::{DefId, Extractor, Facts, Form};
 use crate::index::Catalog;
 use crate::lang::frameworks::{Evidence, Frameworks};
 use crate::lang::{Kind, Language};
-use crate::source::{FileId, folder};
+use crate::source::{FileId, file_name, folder};
 
 /// The most files that are read for one kind of mark. Those nearest the root are chosen.
 const MOST_FILES: usize = 400;
@@ -94,7 +94,7 @@ pub(super) fn models(catalog: &Catalog<'_>, files: &[FileId]) -> Result<Vec<Mark
     let evidence = |file: FileId| {
         let path = catalog.snapshot().path(file);
         let language = Extractor::for_path(path).language();
-        let name = folder(path).rsplit_str("/").next().unwrap_or_default();
+        let name = file_name(folder(path));
         let is_in_folder =
             MODEL_FOLDERS.iter().any(|usual| usual.as_bytes().eq_ignore_ascii_case(name));
         language

@@ -3,8 +3,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use bstr::{BString, ByteSlice};
+use rayon::prelude::*;
 
 use super::Scope;
 use super::marks::{self, Marked};
@@ -13,7 +15,7 @@ use crate::facts::Extractor;
 use crate::lang::Language;
 use crate::query::Reader;
 use crate::query::routes::{self, Route};
-use crate::source::{FileId, Role, Snapshot, folder};
+use crate::source::{FileId, Role, Snapshot, file_name, folder};
 
 /// Code with fewer routes and screens than this is taken for a library or a tool.
 const LEAST_SERVED: usize = 3;
@@ -49,10 +51,10 @@ pub(crate) fn projects(
     let rank = |file| {
         ranks.binary_search_by_key(&file, |(file, _)| *file).map_or(0.0, |place| ranks[place].1)
     };
-    let mut files = scope.files.clone();
-    files.retain(|file| {
+    let is_source = |file: &FileId| {
         Role::of(snapshot.path(*file)) == Role::Source && !snapshot.path(*file).starts_with(b".")
-    });
+    };
+    let files: Vec<_> = scope.files.par_iter().copied().filter(is_source).collect();
     let mut folders = ProjectFolders::new(snapshot, &files);
 
     let mut served = routes::all(reader, |role| role == Role::Source)?;
@@ -106,7 +108,7 @@ impl Project {
 
 /// Whether a file makes its folder a project.
 pub(super) fn is_manifest(path: &[u8]) -> bool {
-    static NAMES: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let mut names: Vec<_> = Language::all()
             .iter()
             .flat_map(|language| language.frameworks.manifests)
@@ -116,7 +118,13 @@ pub(super) fn is_manifest(path: &[u8]) -> bool {
         names.dedup();
         names
     });
-    let name = path.rsplit_once_str("/").map_or(path, |(_, name)| name);
+    // This is asked of every file, and the last letter rules out most.
+    static LAST_LETTERS: LazyLock<Vec<u8>> =
+        LazyLock::new(|| NAMES.iter().filter_map(|name| name.bytes().last()).collect());
+    if path.last().is_none_or(|last| !LAST_LETTERS.contains(last)) {
+        return false;
+    }
+    let name = file_name(path);
     NAMES.iter().any(|known| match known.strip_prefix('*') {
         Some(ending) => name.ends_with_str(ending),
         None => name == known.as_bytes(),
@@ -175,7 +183,7 @@ impl<'a> ProjectFolders<'a> {
             };
             Some((usual.iter().position(fits)?, *file))
         };
-        let mut found: Vec<_> = files.iter().filter_map(place).collect();
+        let mut found: Vec<_> = files.par_iter().filter_map(place).collect();
         found.sort_unstable();
         found.into_iter().map(|(_, file)| file).collect()
     }

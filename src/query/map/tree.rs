@@ -12,7 +12,9 @@ use super::projects::is_manifest;
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, Form};
 use crate::query::Reader;
-use crate::source::{File, FileId, MAX_WHOLE_FILE, NonFile, Role, Snapshot, display_path};
+use crate::source::{
+    File, FileId, MAX_WHOLE_FILE, NonFile, Role, Snapshot, display_path, file_name,
+};
 
 /// This many entries of the top folder come before anything deeper.
 const TOP_ENTRIES: usize = 24;
@@ -199,16 +201,22 @@ fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
         (path.as_bstr(), worth(path.as_ref()), kind)
     });
     let (mut drafts, mut folders) = (vec![folder(top, 0)], FxHashMap::default());
+    // The drafts of the folders around the last path, outermost first. The next often has the same.
+    let (mut last_parent, mut lineage) = (None, Vec::new());
     for (path, worth, kind) in files.into_iter().chain(others) {
-        let mut around = 0;
-        for slash in memchr::memchr_iter(b'/', path).filter(|&slash| slash > skip) {
-            drafts[around].add_file(worth);
-            around = *folders.entry(&path[..slash]).or_insert_with(|| {
-                drafts.push(folder(&path[..slash], around));
-                drafts.len() - 1
-            });
+        let parent = Some(&path[..path.len() - file_name(path).len()]);
+        if parent != last_parent {
+            (last_parent, lineage) = (parent, vec![0]);
+            for slash in memchr::memchr_iter(b'/', path).filter(|&slash| slash > skip) {
+                let place = *folders.entry(&path[..slash]).or_insert_with(|| {
+                    drafts.push(folder(&path[..slash], lineage[lineage.len() - 1]));
+                    drafts.len() - 1
+                });
+                lineage.push(place);
+            }
         }
-        drafts[around].add_file(worth);
+        lineage.iter().for_each(|&place| drafts[place].add_file(worth));
+        let around = lineage[lineage.len() - 1];
         drafts.push(Draft { path, folder: around, files: 1, worth, kind: Some(kind) });
     }
     drafts

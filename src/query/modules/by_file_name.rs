@@ -6,8 +6,7 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::last_part;
-use crate::source::{FileId, Snapshot};
+use crate::source::{FileId, Snapshot, file_name};
 
 /// A hash table with chains.
 pub(super) struct ByFileName {
@@ -21,7 +20,7 @@ impl ByFileName {
     pub(super) fn new(snapshot: &Snapshot) -> Self {
         let buckets = snapshot.len().next_power_of_two();
         let files = (0..snapshot.len() as u32).into_par_iter().with_min_len(4096);
-        let bucket_of = |file| bucket(last_part(snapshot.path(FileId(file))), buckets);
+        let bucket_of = |file| bucket(file_name(snapshot.path(FileId(file))), buckets);
         let places: Vec<_> = files.map(bucket_of).collect();
         let (mut first, mut next) = (vec![None; buckets], vec![None; places.len()]);
         for (file, place) in places.into_iter().enumerate().rev() {

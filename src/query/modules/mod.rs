@@ -18,7 +18,7 @@ use crate::index::Catalog;
 use crate::lang::Language;
 use crate::lang::modules::{Candidate, FileTree, ImportSite, Manifest, Manifests, Project};
 use crate::lang::packaging::{Installed, Package};
-use crate::source::{FileId, Snapshot, folder};
+use crate::source::{FileId, Snapshot, file_name, folder};
 use by_file_name::ByFileName;
 use tree::SnapshotTree;
 
@@ -153,7 +153,7 @@ impl<'a> Modules<'a> {
                 inside.filter(|id| folder(&self.path(*id)) == wanted.as_bytes()).collect()
             }
             Candidate::Folder(ending) | Candidate::FolderEnding(ending) => {
-                let named = self.by_folder_name().get(last_part(ending.as_bytes()));
+                let named = self.by_folder_name().get(file_name(ending.as_bytes()));
                 let named = named.into_iter().flatten().copied();
                 named.filter(|id| above(folder(&self.path(*id)), ending).is_some()).collect()
             }
@@ -168,7 +168,7 @@ impl<'a> Modules<'a> {
         };
         let fits =
             |id: &FileId| above(&self.path(*id), ending).is_some_and(|root| !is_marked(root));
-        let named = by_name.likely_named(last_part(ending.as_bytes()));
+        let named = by_name.likely_named(file_name(ending.as_bytes()));
         named.filter(fits).min_by_key(|id| {
             let path = self.path(*id);
             (std::cmp::Reverse(shared_folders(from, &path)), path.len())
@@ -199,11 +199,11 @@ impl<'a> Modules<'a> {
         self.by_folder_name.get_or_init(|| {
             let mut table = ByName::default();
             for id in self.snapshot.ids() {
-                table.entry(last_part(folder(self.snapshot.path(id)))).or_default().push(id);
+                table.entry(file_name(folder(self.snapshot.path(id)))).or_default().push(id);
             }
             if let Some(root) = self.snapshot.first_root() {
                 let at_top = table.remove(&b""[..]).unwrap_or_default();
-                let named = table.entry(last_part(folder(root))).or_default();
+                let named = table.entry(file_name(folder(root))).or_default();
                 named.extend(at_top);
                 named.sort_unstable();
             }
@@ -226,10 +226,6 @@ impl<'a> Modules<'a> {
         };
         self.manifests.borrow_mut().entry(language.family()).or_insert_with(gather).clone()
     }
-}
-
-fn last_part(path: &[u8]) -> &[u8] {
-    path.rfind_byte(b'/').map_or(path, |slash| &path[slash + 1..])
 }
 
 /// What stands before this ending, if the path ends so at a `/`.

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::symbol::hash;
 use crate::facts::words;
 use crate::index::Catalog;
-use crate::source::{FileId, Role};
+use crate::source::{FileId, Role, file_name, folder};
 
 /// Raise it when anything changes the graph or the ranks of the same facts.
 const VERSION: u32 = 4;
@@ -43,7 +43,7 @@ impl Nodes {
                 let path = snapshot.path(file);
                 let role = if summary.generated { Role::Generated } else { Role::of(path) };
                 let family = hash(summary.language.family());
-                let (place, name) = path.rsplit_once_str("/").unwrap_or((b"", path));
+                let (place, name) = (folder(path), file_name(path));
                 FileNode {
                     file,
                     identity: xxh3_64_with_seed(path, u64::from(family) << 8 | role as u64),
@@ -51,7 +51,7 @@ impl Nodes {
                     role,
                     family,
                     place: hash(place),
-                    folder: hash(place.rsplit_str("/").next().unwrap_or(place)),
+                    folder: hash(file_name(place)),
                     stem: hash(name.split_str(".").next().unwrap_or(name)),
                 }
             })

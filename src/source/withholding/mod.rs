@@ -117,8 +117,7 @@ impl Withholding {
 /// The verdict on a file, given its absolute path and the rules in force in its folder.
 fn judge_file(rules: &Rules, path: &[u8], is_tracked: impl FnOnce() -> bool) -> Result<(), Reason> {
     rules.judge_file(path)?;
-    let name = path.rsplit_str("/").next().unwrap_or(path);
-    match secrets::secret_by_name(name) {
+    match secrets::secret_by_name(paths::file_name(path)) {
         Some(kind) if !is_tracked() => Err(format!("withheld as an untracked {kind}").into()),
         _ => Ok(()),
     }

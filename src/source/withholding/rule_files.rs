@@ -97,6 +97,14 @@ impl RuleFiles {
         folder: &Path,
         find: &dyn Fn(&[u8]) -> Option<ObjectId>,
     ) -> Result<Vec<RuleSet>, Reason> {
+        // Nearly every folder has none, which is quicker to tell than to spell out their paths.
+        let has_file = |name: &&str| find(name.as_bytes()).is_some();
+        let has_settings = |name: &&str| find(format!("{CLAUDE}/{name}").as_bytes()).is_some();
+        if !IGNORE_FILES.iter().any(has_file)
+            && ![SETTINGS, LOCAL_SETTINGS].iter().any(has_settings)
+        {
+            return Ok(Vec::new());
+        }
         let read = |path: &Path| -> Result<Option<String>, Reason> {
             let name = paths::to_bytes(path.strip_prefix(folder).unwrap_or(path));
             let Some(blob) = find(name.as_slice()) else { return Ok(None) };

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::source::Encoding;
+use crate::source::{Encoding, file_name};
 
 /// Words that mark a `.env` file as one to copy from, as in `.env.example`.
 const SAMPLE_WORDS: [&str; 8] =
@@ -67,7 +67,7 @@ fn original_name(name: &[u8]) -> &[u8] {
 
 /// Whether the name at the end of this path is that of a file of keys or certificates.
 pub(in crate::source) fn has_pem_name(path: &[u8]) -> bool {
-    let name = original_name(path.rsplit_str("/").next().unwrap_or(path));
+    let name = original_name(file_name(path));
     match name.rsplit_once_str(".") {
         Some((_, extension)) => {
             PEM_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))

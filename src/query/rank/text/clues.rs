@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::lang::stack_traces::{Frame, Mention, is_standard_library};
-use crate::source::{FileId, Snapshot};
+use crate::source::{FileId, Snapshot, file_name};
 
 /// A path that fits more files than this equally well names none of them.
 const MOST_FITS: usize = 4;
@@ -38,7 +38,7 @@ pub(crate) fn pointers(mentions: &[Mention], snapshot: &Snapshot) -> Vec<Pointer
     let mut by_stem: FxHashMap<&[u8], Vec<FileId>> =
         parts.map(|part| (part.as_bytes(), Vec::new())).collect();
     for file in snapshot.ids().take_while(|_| !mentions.is_empty()) {
-        let name = snapshot.path(file).rsplit_str("/").next().unwrap_or_default();
+        let name = file_name(snapshot.path(file));
         if let Some(files) = by_stem.get_mut(stem(name)) {
             files.push(file);
         }
