@@ -31,6 +31,8 @@ pub(crate) struct Catalog<'a> {
     documents: Mutex<FxHashMap<FileId, Arc<Document>>>,
     /// The files that hold each name that the request has asked for, in no order.
     pub(super) holders: Mutex<FxHashMap<String, Vec<Holder>>>,
+    /// By name, what the latest scan for it has shown.
+    pub(super) scanned: Mutex<FxHashMap<String, Scanned>>,
     /// See `keep_to_postings`.
     pub(super) only_postings: AtomicBool,
 }
@@ -40,6 +42,13 @@ pub(crate) struct Catalog<'a> {
 pub(super) struct Holder {
     pub(super) file: FileId,
     pub(super) defines: bool,
+}
+
+/// The outcome of one scan for a name that is a single identifier. Both lists ascend.
+pub(super) struct Scanned {
+    pub(super) files: Arc<[FileId]>,
+    /// Those in whose text the name stands as a whole word.
+    pub(super) spelling: Vec<FileId>,
 }
 
 /// The store's holdings, and the snapshot's place among them.
@@ -56,7 +65,7 @@ impl<'a> Catalog<'a> {
         snapshot: Arc<Snapshot>,
         monitor: &'a Monitor,
     ) -> Self {
-        let (holdings, mapped, changed, facts, documents, holders) = Default::default();
+        let (holdings, mapped, changed, facts, documents, holders, scanned) = Default::default();
         Self {
             index,
             workspace,
@@ -68,6 +77,7 @@ impl<'a> Catalog<'a> {
             facts,
             documents,
             holders,
+            scanned,
             only_postings: AtomicBool::new(false),
         }
     }

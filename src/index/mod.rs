@@ -17,6 +17,7 @@ mod mapping;
 mod names;
 mod rarity;
 mod routed;
+mod scanned;
 mod segment;
 mod terms;
 mod upkeep;

@@ -1,13 +1,13 @@
 //! Finds the files that define or use a name: by postings where there are any, else by a scan.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Required;
-use super::catalog::{Catalog, Holder, Mapped};
+use super::catalog::{Catalog, Holder, Mapped, Scanned};
 use super::entry::{Key, MAX_PARSED};
 use super::lock;
 use super::segment::Segment;
@@ -138,7 +138,7 @@ impl Catalog<'_> {
         }
         let parse = |(file, names): (_, Vec<_>)| self.scan_for(file, wanted, Some(&names));
         let parsed = to_parse.into_par_iter().map(parse);
-        let scanned = to_scan.into_par_iter().map(|file| self.scan(file, wanted));
+        let scanned = to_scan.par_iter().map(|&file| self.scan(file, wanted));
         let outcomes =
             parsed.chain(scanned).filter(|outcome| !outcome.as_ref().is_ok_and(Vec::is_empty));
         for outcome in outcomes.collect::<Vec<_>>() {
@@ -148,7 +148,22 @@ impl Catalog<'_> {
                 Err(error) => self.monitor.passed_over(&error),
             }
         }
+        self.remember_scan(wanted, to_scan.into());
         Ok(hits)
+    }
+
+    fn remember_scan(&self, wanted: &Wanted<'_>, files: Arc<[FileId]>) {
+        let mut spelling = vec![Vec::new(); wanted.names.len()];
+        for (place, file) in lock(&wanted.spelled).drain(..) {
+            spelling[place].push(file);
+        }
+        for ((name, needle), mut spelling) in wanted.names.iter().zip(spelling) {
+            if matches!(needle, Needle::Token(token) if *token == name.as_bytes()) {
+                spelling.sort_unstable();
+                let scanned = Scanned { files: files.clone(), spelling };
+                lock(&self.scanned).insert((*name).to_owned(), scanned);
+            }
+        }
     }
 
     pub(super) fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
@@ -166,22 +181,28 @@ impl Catalog<'_> {
         let file = self.snapshot().file(id);
         let is_code = Extractor::for_path(file.path()).language().is_code();
         let present = |text: &[u8]| held.map_or_else(|| wanted.present(text), <[usize]>::to_vec);
-        let in_code = |text: &[u8]| {
-            let mut places = present(text);
+        let in_code = |text: &[u8], mut places: Vec<usize>| {
             places.retain(|place| wanted.names[*place].1.is_outside_comments(text));
             places
         };
         if file.size()? > MAX_WHOLE_FILE {
             let mut is_held = false;
             if is_code && let Some(stream) = file.stream()? {
-                let note = |piece: &[u8]| is_held = is_held || !in_code(piece).is_empty();
+                let note =
+                    |piece: &[u8]| is_held = is_held || !in_code(piece, present(piece)).is_empty();
                 terms::in_pieces(stream, note).map_err(Error::new)?;
             }
             return if is_held { Err(self.too_large(id)) } else { Ok(Vec::new()) };
         }
         let content = file.read()?;
         let text = content.text().map_or(&[][..], |text| text.as_str().as_bytes());
-        let names = if is_code && text.len() > MAX_PARSED { in_code(text) } else { present(text) };
+        let mut names = present(text);
+        if !names.is_empty() {
+            lock(&wanted.spelled).extend(names.iter().map(|&place| (place, id)));
+        }
+        if is_code && text.len() > MAX_PARSED {
+            names = in_code(text, names);
+        }
         let facts = if names.is_empty() { None } else { self.facts_of(id, &content) };
         Ok(self.confirm(id, facts, &names, wanted))
     }
@@ -239,6 +260,8 @@ pub(super) struct Wanted<'a> {
     by_token: FxHashMap<&'a [u8], Vec<usize>>,
     presence: Presence,
     only_indexed: bool,
+    /// Each name's place, with a file whose text a scan has found it in.
+    spelled: Mutex<Vec<(usize, FileId)>>,
 }
 
 impl<'a> Wanted<'a> {
@@ -250,7 +273,7 @@ impl<'a> Wanted<'a> {
                 by_token.entry(*token).or_default().push(place);
             }
         }
-        Self { names, by_token, presence, only_indexed: false }
+        Self { names, by_token, presence, only_indexed: false, spelled: Mutex::default() }
     }
 
     /// The places of the names whose needles the text holds.

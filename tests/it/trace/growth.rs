@@ -281,6 +281,15 @@ fn a_fuzzy_search_of_much_code_takes_shallow_paths_first_and_says_that_it_stoppe
 }
 
 #[test]
+fn with_no_store_a_trace_reads_again_only_the_files_that_spell_the_name() {
+    let repo = repo_of(&namesakes(20));
+    repo.write("notes.md", "Call start7, not restart7.\n");
+    let run = repo.run(&["callers", "start7", "--no-store", "-v"]);
+    assert!(run.stdout.contains("not listed: 1 in prose;"), "{}", run.stdout);
+    assert!(run.stderr.contains("files read for mentions: 2\n"), "{}", run.stderr);
+}
+
+#[test]
 fn the_largest_budget_is_as_good_as_any_that_holds_the_answer() {
     let repo = repo_of(&namesakes(3));
     let largest = u64::MAX.to_string();

@@ -7,7 +7,7 @@ use regex::bytes::RegexBuilder;
 
 use crate::error::{Error, Result};
 use crate::facts::Extractor;
-use crate::index::{Catalog, MAX_PARSED, Required, is_on_comment_line};
+use crate::index::{Catalog, MAX_PARSED, is_on_comment_line};
 use crate::lang::syntax::is_word_byte;
 use crate::query::resolve::files::reported;
 use crate::source::{FileId, MAX_WHOLE_FILE};
@@ -54,10 +54,9 @@ pub(super) fn find(
         return Ok(all);
     }
     let finder = Finder::new(names)?;
-    let required = names.iter().map(|name| Required::Text(name.as_bytes().to_vec())).collect();
-    let mut candidates = catalog.candidates(&Required::Any(required))?;
-    candidates.dedup();
+    let mut candidates = catalog.candidates_spelling(names)?;
     candidates.retain(|file| is_wanted(*file));
+    catalog.monitor().detail(|| format!("files read for mentions: {}", candidates.len()));
     for files in candidates.chunks(FILES_AT_ONCE) {
         catalog.monitor().check()?;
         let in_file = |file: &FileId| reported(catalog, finder.in_file(catalog, *file));
