@@ -17,11 +17,13 @@ mod mapping;
 mod names;
 mod rarity;
 mod routed;
+mod scan;
 mod scanned;
 mod segment;
 mod terms;
 mod upkeep;
 mod verify;
+mod wanted;
 mod wire;
 
 use std::path::PathBuf;

@@ -1,27 +1,22 @@
 //! Finds the files that define or use a name: by postings where there are any, else by a scan.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Required;
 use super::catalog::{Catalog, Holder, Mapped, Scanned};
-use super::entry::{Key, MAX_PARSED};
 use super::lock;
+use super::scan::FileScan;
 use super::segment::Segment;
-use super::terms::{self, Field, Needle, Term};
-use crate::error::{Error, ErrorKind, Result};
-use crate::facts::{Extractor, Facts, component_name};
+use super::terms::{Field, Needle, Term};
+use super::wanted::{Hit, Presence, Wanted};
+use crate::error::{ErrorKind, Result};
+use crate::facts::component_name;
 use crate::monitor::Monitor;
-use crate::source::{FileId, MAX_WHOLE_FILE, display_path};
-
-/// With more names than this, one pass over a text's tokens beats one search for each.
-const MAX_SEARCHES: usize = 24;
-
-/// A name's place in `Wanted::names`, and a file that holds it.
-pub(super) type Hit = (usize, Holder);
+use crate::source::FileId;
 
 impl Catalog<'_> {
     /// Exactly the files whose facts define (in any `Form`) one of these names. Files without postings
@@ -36,17 +31,12 @@ impl Catalog<'_> {
         if self.mapped()?.mapping.missing.is_empty() {
             return self.files_defining(&[name]);
         }
-        let hits =
-            self.hits(&Wanted { only_indexed: true, ..Wanted::new(&[name], Presence::Defined) })?;
-        Ok(defining_files(hits))
+        Ok(defining_files(self.hits(&Wanted::indexed_definitions(name))?))
     }
 
     /// Those of them that have postings, which leaves out files too large to parse when indexing.
     pub(crate) fn posted_files_defining(&self, name: &str) -> Result<Vec<FileId>> {
-        let hits = self
-            .leads(&Wanted { only_indexed: true, ..Wanted::new(&[name], Presence::Defined) })?
-            .hits;
-        Ok(defining_files(hits))
+        Ok(defining_files(self.leads(&Wanted::indexed_definitions(name))?.hits))
     }
 
     /// From now on, this request finds new names by their postings alone, and scans no file for
@@ -139,24 +129,28 @@ impl Catalog<'_> {
         let parse = |(file, names): (_, Vec<_>)| self.scan_for(file, wanted, Some(&names));
         let parsed = to_parse.into_par_iter().map(parse);
         let scanned = to_scan.par_iter().map(|&file| self.scan(file, wanted));
-        let outcomes =
-            parsed.chain(scanned).filter(|outcome| !outcome.as_ref().is_ok_and(Vec::is_empty));
-        for outcome in outcomes.collect::<Vec<_>>() {
+        let is_blank =
+            |outcome: &Result<FileScan>| outcome.as_ref().is_ok_and(|scan| scan.spelled.is_empty());
+        let outcomes: Vec<_> = parsed.chain(scanned).filter(|outcome| !is_blank(outcome)).collect();
+        let mut spelling = vec![Vec::new(); wanted.names.len()];
+        for outcome in outcomes {
             match outcome {
-                Ok(found) => hits.extend(found),
+                Ok(scan) => {
+                    for place in scan.spelled {
+                        spelling[place].push(scan.file);
+                    }
+                    hits.extend(scan.hits);
+                }
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
                 Err(error) => self.monitor.passed_over(&error),
             }
         }
-        self.remember_scan(wanted, to_scan.into());
+        self.remember_scan(wanted, to_scan.into(), spelling);
         Ok(hits)
     }
 
-    fn remember_scan(&self, wanted: &Wanted<'_>, files: Arc<[FileId]>) {
-        let mut spelling = vec![Vec::new(); wanted.names.len()];
-        for (place, file) in lock(&wanted.spelled).drain(..) {
-            spelling[place].push(file);
-        }
+    /// `spelling` has, for each name, the files whose text holds it.
+    fn remember_scan(&self, wanted: &Wanted<'_>, files: Arc<[FileId]>, spelling: Vec<Vec<FileId>>) {
         for ((name, needle), mut spelling) in wanted.names.iter().zip(spelling) {
             if matches!(needle, Needle::Token(token) if *token == name.as_bytes()) {
                 spelling.sort_unstable();
@@ -164,73 +158,6 @@ impl Catalog<'_> {
                 lock(&self.scanned).insert((*name).to_owned(), scanned);
             }
         }
-    }
-
-    pub(super) fn scan(&self, id: FileId, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
-        self.scan_for(id, wanted, None)
-    }
-
-    /// `held` has the places of the names that the text holds, if postings have told them.
-    fn scan_for(
-        &self,
-        id: FileId,
-        wanted: &Wanted<'_>,
-        held: Option<&[usize]>,
-    ) -> Result<Vec<Hit>> {
-        self.monitor.check()?;
-        let file = self.snapshot().file(id);
-        let is_code = Extractor::for_path(file.path()).language().is_code();
-        let present = |text: &[u8]| held.map_or_else(|| wanted.present(text), <[usize]>::to_vec);
-        let in_code = |text: &[u8], mut places: Vec<usize>| {
-            places.retain(|place| wanted.names[*place].1.is_outside_comments(text));
-            places
-        };
-        if file.size()? > MAX_WHOLE_FILE {
-            let mut is_held = false;
-            if is_code && let Some(stream) = file.stream()? {
-                let note =
-                    |piece: &[u8]| is_held = is_held || !in_code(piece, present(piece)).is_empty();
-                terms::in_pieces(stream, note).map_err(Error::new)?;
-            }
-            return if is_held { Err(self.too_large(id)) } else { Ok(Vec::new()) };
-        }
-        let content = file.read()?;
-        let text = content.text().map_or(&[][..], |text| text.as_str().as_bytes());
-        let mut names = present(text);
-        if !names.is_empty() {
-            lock(&wanted.spelled).extend(names.iter().map(|&place| (place, id)));
-        }
-        if is_code && text.len() > MAX_PARSED {
-            names = in_code(text, names);
-        }
-        let facts = if names.is_empty() { None } else { self.facts_of(id, &content) };
-        Ok(self.confirm(id, facts, &names, wanted))
-    }
-
-    fn too_large(&self, file: FileId) -> Error {
-        let path = display_path(self.snapshot().path(file));
-        Error::new(format!("{path} holds the name, but is over 16 MiB")).hint("search finds it")
-    }
-
-    /// Which of these names the facts have. Keeps them if the caller is about to hear of the file.
-    fn confirm(
-        &self,
-        file: FileId,
-        found: Option<(Key, Arc<Facts>)>,
-        names: &[usize],
-        wanted: &Wanted<'_>,
-    ) -> Vec<Hit> {
-        let Some((key, facts)) = found else { return Vec::new() };
-        let hit = |place: &usize| {
-            let id = facts.names.find(wanted.names[*place].0)?;
-            let defines = facts.definitions.iter().any(|definition| definition.name == id);
-            Some((*place, Holder { file, defines }))
-        };
-        let hits: Vec<_> = names.iter().filter_map(hit).collect();
-        if hits.iter().any(|(_, holder)| wanted.presence.admits(holder)) {
-            self.keep(file, (key, facts));
-        }
-        hits
     }
 }
 
@@ -240,58 +167,6 @@ fn defining_files(hits: Vec<Hit>) -> Vec<FileId> {
     files.sort_unstable();
     files.dedup();
     files
-}
-
-/// How a file must hold a name to be of interest.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Presence {
-    Defined,
-    Named,
-}
-
-impl Presence {
-    fn admits(self, holder: &Holder) -> bool {
-        holder.defines || self == Self::Named
-    }
-}
-
-pub(super) struct Wanted<'a> {
-    names: Vec<(&'a str, Needle<'a>)>,
-    by_token: FxHashMap<&'a [u8], Vec<usize>>,
-    presence: Presence,
-    only_indexed: bool,
-    /// Each name's place, with a file whose text a scan has found it in.
-    spelled: Mutex<Vec<(usize, FileId)>>,
-}
-
-impl<'a> Wanted<'a> {
-    pub(super) fn new(names: &[&'a str], presence: Presence) -> Self {
-        let names: Vec<_> = names.iter().map(|name| (*name, Needle::of(name))).collect();
-        let mut by_token = FxHashMap::<_, Vec<_>>::default();
-        for (place, (_, needle)) in names.iter().enumerate() {
-            if let Needle::Token(token) = needle {
-                by_token.entry(*token).or_default().push(place);
-            }
-        }
-        Self { names, by_token, presence, only_indexed: false, spelled: Mutex::default() }
-    }
-
-    /// The places of the names whose needles the text holds.
-    fn present(&self, text: &[u8]) -> Vec<usize> {
-        let is_many = self.by_token.len() > MAX_SEARCHES;
-        let is_found = |needle: Needle<'_>| {
-            !(is_many && matches!(needle, Needle::Token(_))) && needle.is_in(text)
-        };
-        let mut places: Vec<_> =
-            (0..self.names.len()).filter(|place| is_found(self.names[*place].1)).collect();
-        if is_many {
-            places
-                .extend(terms::tokens(text).filter_map(|token| self.by_token.get(token)).flatten());
-            places.sort_unstable();
-            places.dedup();
-        }
-        places
-    }
 }
 
 /// What the postings say.

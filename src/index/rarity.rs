@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::catalog::Catalog;
 use super::lock;
-use super::names::{Hit, Presence, Wanted};
+use super::wanted::{Hit, Presence, Wanted};
 use crate::error::Result;
 
 /// How many files without postings are scanned before names that proved common are given up.
@@ -27,7 +27,7 @@ impl Catalog<'_> {
             let spellings: Vec<_> = open.iter().map(|&name| names[name]).collect();
             let wanted = Wanted::new(&spellings, Presence::Defined);
             // A file that cannot be read defines nothing that could be shown.
-            let scan = |&file| self.scan(file, &wanted).unwrap_or_default();
+            let scan = |&file| self.scan(file, &wanted).map(|scan| scan.hits).unwrap_or_default();
             let hits: Vec<Hit> = files.par_iter().flat_map_iter(scan).collect();
             self.monitor.check()?;
             for (place, holder) in hits {
