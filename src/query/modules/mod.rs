@@ -1,6 +1,6 @@
 //! Maps imports to the files of a snapshot, by each language's rules.
 
-mod by_file_name;
+mod by_name;
 mod tree;
 
 use std::borrow::Cow;
@@ -19,7 +19,7 @@ use crate::lang::Language;
 use crate::lang::modules::{Candidate, FileTree, ImportSite, Manifest, Manifests, Project};
 use crate::lang::packaging::{Installed, Package};
 use crate::source::{FileId, Snapshot, file_name, folder};
-use by_file_name::ByFileName;
+use by_name::ByName;
 use tree::SnapshotTree;
 
 /// Builds its tables on first use. Its answers depend only on the snapshot's paths and manifests.
@@ -31,11 +31,9 @@ pub(crate) struct Modules<'a> {
     located: RefCell<FxHashMap<(FileId, String), Vec<FileId>>>,
     projects: RefCell<FxHashMap<FileId, Option<Rc<Project>>>>,
     variants: RefCell<FxHashMap<FileId, Vec<FileId>>>,
-    by_file_name: OnceCell<ByFileName>,
-    by_folder_name: OnceCell<ByName<'a>>,
+    by_file_name: OnceCell<ByName>,
+    by_folder_name: OnceCell<ByName>,
 }
-
-type ByName<'a> = FxHashMap<&'a [u8], Vec<FileId>>;
 
 impl<'a> Modules<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'_>) -> Self {
@@ -153,8 +151,8 @@ impl<'a> Modules<'a> {
                 inside.filter(|id| folder(&self.path(*id)) == wanted.as_bytes()).collect()
             }
             Candidate::Folder(ending) | Candidate::FolderEnding(ending) => {
-                let named = self.by_folder_name().get(file_name(ending.as_bytes()));
-                let named = named.into_iter().flatten().copied();
+                let by_name = self.by_folder_name.get_or_init(|| ByName::of_folder(self.snapshot));
+                let named = by_name.likely_named(file_name(ending.as_bytes()));
                 named.filter(|id| above(folder(&self.path(*id)), ending).is_some()).collect()
             }
         }
@@ -162,7 +160,7 @@ impl<'a> Modules<'a> {
 
     /// The nearest file whose path ends so, unless the folder above that ending holds the marker.
     fn nearest(&self, ending: &str, marker: Option<&str>, from: &[u8]) -> Option<FileId> {
-        let by_name = self.by_file_name.get_or_init(|| ByFileName::new(self.snapshot));
+        let by_name = self.by_file_name.get_or_init(|| ByName::of_file(self.snapshot));
         let is_marked = |folder: &[u8]| {
             marker.is_some_and(|name| self.find(&[folder, name.as_bytes()].concat()).is_some())
         };
@@ -193,22 +191,6 @@ impl<'a> Modules<'a> {
 
     fn find(&self, path: &[u8]) -> Option<FileId> {
         self.snapshot.find(self.shortened(path).as_bstr())
-    }
-
-    fn by_folder_name(&self) -> &ByName<'a> {
-        self.by_folder_name.get_or_init(|| {
-            let mut table = ByName::default();
-            for id in self.snapshot.ids() {
-                table.entry(file_name(folder(self.snapshot.path(id)))).or_default().push(id);
-            }
-            if let Some(root) = self.snapshot.first_root() {
-                let at_top = table.remove(&b""[..]).unwrap_or_default();
-                let named = table.entry(file_name(folder(root))).or_default();
-                named.extend(at_top);
-                named.sort_unstable();
-            }
-            table
-        })
     }
 
     fn manifests(&self, language: &Language) -> Rc<Manifests> {
