@@ -16,10 +16,9 @@ use crate::source::disk::{self, Kind, Moment, Stamp};
 use crate::source::paths;
 use crate::source::repository::Repository;
 
+// The files that give a folder rules of its own, by their paths from it.
 const IGNORE_FILES: [&str; 3] = [".cursorignore", ".geminiignore", ".aiexclude"];
-const CLAUDE: &str = ".claude";
-const SETTINGS: &str = "settings.json";
-const LOCAL_SETTINGS: &str = "settings.local.json";
+const SETTINGS_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 const LARGEST_FILE: u64 = 4 << 20;
 
 const MANAGED_FOLDER: &str = if cfg!(windows) {
@@ -35,7 +34,8 @@ type ReadText<'a> = &'a dyn Fn(&Path) -> Result<Option<String>, Reason>;
 
 /// Whether a folder with an entry of this name may have rules of its own.
 pub(in crate::source) fn is_rule_name(name: &[u8]) -> bool {
-    name == CLAUDE.as_bytes() || IGNORE_FILES.iter().any(|file| file.as_bytes() == name)
+    let mut files = IGNORE_FILES.iter().chain(&SETTINGS_FILES);
+    name.starts_with(b".") && files.any(|&file| paths::lies_in(file.into(), name.into()))
 }
 
 /// A file that cannot be read or parsed withholds all that it could bear on, with that as the reason.
@@ -98,11 +98,7 @@ impl RuleFiles {
         find: &dyn Fn(&[u8]) -> Option<ObjectId>,
     ) -> Result<Vec<RuleSet>, Reason> {
         // Nearly every folder has none, which is quicker to tell than to spell out their paths.
-        let has_file = |name: &&str| find(name.as_bytes()).is_some();
-        let has_settings = |name: &&str| find(format!("{CLAUDE}/{name}").as_bytes()).is_some();
-        if !IGNORE_FILES.iter().any(has_file)
-            && ![SETTINGS, LOCAL_SETTINGS].iter().any(has_settings)
-        {
+        if IGNORE_FILES.iter().chain(&SETTINGS_FILES).all(|name| find(name.as_bytes()).is_none()) {
             return Ok(Vec::new());
         }
         let read = |path: &Path| -> Result<Option<String>, Reason> {
@@ -185,8 +181,8 @@ impl RuleFiles {
         if paths::holds_home(folder) {
             return Ok(sets);
         }
-        for name in [SETTINGS, LOCAL_SETTINGS] {
-            if let Some(rules) = self.read_settings(&folder.join(CLAUDE).join(name), read)? {
+        for name in SETTINGS_FILES {
+            if let Some(rules) = self.read_settings(&folder.join(name), read)? {
                 sets.extend(rules.anchored(anchor).map_err(|cause| broken(&rules.file, &cause))?);
                 sets.extend(rules.relative(anchor).map_err(|cause| broken(&rules.file, &cause))?);
             }
@@ -214,9 +210,9 @@ impl RuleFiles {
             return Vec::new();
         }
         let configured = env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-        let usual = env::home_dir().map(|home| home.join(CLAUDE));
+        let usual = env::home_dir().map(|home| home.join(".claude"));
         let folders = configured.into_iter().chain(usual).filter(|folder| folder.is_absolute());
-        let mut files: Vec<_> = folders.map(|folder| folder.join(SETTINGS)).collect();
+        let mut files: Vec<_> = folders.map(|folder| folder.join("settings.json")).collect();
         files.push(Path::new(MANAGED_FOLDER).join("managed-settings.json"));
         let drop_ins = Path::new(MANAGED_FOLDER).join("managed-settings.d");
         self.consult(&drop_ins);
