@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::shape::Fingerprint;
 use crate::source::history::Pair;
-use crate::source::{BlobId, File, MAX_WHOLE_FILE};
+use crate::source::{BlobId, File, MAX_WHOLE_FILE, file_name};
 
 /// The share of their lines, in percent, that makes two files one.
 const LEAST_LIKENESS: u64 = 50;
@@ -68,13 +68,13 @@ fn join_by(measure: Measure, pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bo
         (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
     for old in &removed {
         by_blob.entry(old.blob).or_default().push(old);
-        by_name.entry(name(old.path)).or_default().push(old);
+        by_name.entry(file_name(old.path)).or_default().push(old);
     }
     let everyone: Vec<_> = removed.iter().collect();
     let mut matches: Vec<_> = added
         .par_iter()
         .flat_map_iter(|new| {
-            let alike = if thorough { Some(&everyone) } else { by_name.get(name(new.path)) };
+            let alike = if thorough { Some(&everyone) } else { by_name.get(file_name(new.path)) };
             let rivals = by_blob.get(&new.blob).into_iter().chain(alike).flatten();
             let mut best: Vec<_> = rivals
                 .filter_map(|old| Some((Reverse(old.score(new, measure)?), old.index, new.index)))
@@ -124,7 +124,7 @@ impl<'a> Candidate<'a> {
     fn score(&self, new: &Self, measure: Measure) -> Option<(u64, usize)> {
         let likeness = match measure {
             // Empty files are all alike, so only their names can pair them.
-            _ if self.empty && name(self.path) != name(new.path) => return None,
+            _ if self.empty && file_name(self.path) != file_name(new.path) => return None,
             _ if self.blob == new.blob => IDENTICAL,
             Measure::Lines => self.fingerprint.likeness(&new.fingerprint, LEAST_LIKENESS)?,
             Measure::Git => self.fingerprint.overlap(&new.fingerprint, LEAST_LIKENESS)?,
@@ -132,8 +132,4 @@ impl<'a> Candidate<'a> {
         let ends = self.path.iter().rev().zip(new.path.iter().rev());
         Some((likeness, ends.take_while(|(one, two)| one == two).count()))
     }
-}
-
-fn name(path: &BStr) -> &[u8] {
-    path.rsplit_str("/").next().unwrap_or(path)
 }

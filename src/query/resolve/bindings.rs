@@ -11,7 +11,7 @@ use super::files::ParsedFile;
 use super::meaning::last_part;
 use super::scoping::strategy;
 use crate::facts::{Facts, Import};
-use crate::source::FileId;
+use crate::source::{FileId, file_name};
 
 /// With no more imports of whole modules than this, trying each costs less than filing them.
 const FEW_GLOBS: usize = 16;
@@ -95,8 +95,8 @@ impl Resolver<'_> {
     fn only_file_of(&self, file: &ParsedFile, glob: &Import) -> Option<ParsedFile> {
         let (language, module) = (file.facts.language, file.facts.name(glob.module));
         let [only] = self.modules.locate(file.id, language, module)[..] else { return None };
-        let file_name = self.files.path(only).rsplit_str("/").next()?;
-        let is_named_as_module = file_name.split_str(".").next()? == last_part(module).as_bytes();
+        let stem = file_name(self.files.path(only)).split_str(".").next()?;
+        let is_named_as_module = stem == last_part(module).as_bytes();
         let may_be_package = !is_named_as_module && language.submodule(module, "any").is_some();
         let source = self.files.parsed(only)?;
         (!may_be_package && !self.may_export_object(&source)).then_some(source)

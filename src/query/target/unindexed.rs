@@ -7,7 +7,7 @@ use super::definitions::named;
 use crate::error::Result;
 use crate::facts::Form;
 use crate::query::Reader;
-use crate::source::{File, MAX_WHOLE_FILE, Role};
+use crate::source::{File, MAX_WHOLE_FILE, Role, file_name};
 
 /// The files that define the name: code before data, definitions before declarations, then the
 /// top-level and the least deep.
@@ -26,7 +26,7 @@ pub(crate) fn defining(reader: &Reader<'_>, files: Vec<File>, name: &str) -> Res
         Ok(facts.and_then(|facts| {
             let definition = facts.definition(*named(&facts, name).first()?);
             // Everything in a dependency is vendored, so only its own name tells its role.
-            let role = Role::of(file.path().rsplit(|byte| *byte == b'/').next()?.into());
+            let role = Role::of(file_name(file.path()).into());
             let is_minor = facts.generated || role != Role::Source || definition.test;
             let is_value = !definition.kind.is_callable() && !definition.kind.is_type();
             let is_member = definition.parent.is_some() || definition.owner.is_some();

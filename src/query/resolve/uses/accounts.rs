@@ -16,7 +16,7 @@ use crate::query::resolve::files::ParsedFile;
 use crate::query::resolve::members::holder_name;
 use crate::query::resolve::scoping::is_top_level;
 use crate::query::target::Symbol;
-use crate::source::{FileId, display_path};
+use crate::source::{FileId, display_path, file_name};
 
 /// The lines that spell a name and are no sites. Its definitions' own lines are not among them.
 pub(crate) struct Unlisted {
@@ -287,9 +287,7 @@ fn has_reference(file: &ParsedFile, name: &str, line: u32) -> bool {
 /// Whether a string or a setting names the definition with its type or its file, as the route
 /// `"stories#upvote"` names a method in stories_controller.rb and `app.jobs:run` one in jobs.py.
 fn is_path_to(qualifier: &str, resolver: &Resolver<'_>, symbol: &Symbol) -> bool {
-    let path = resolver.files.path(symbol.file);
-    let file_name = path.rsplit(|byte| *byte == b'/').next().unwrap_or_default();
-    let rest = file_name.strip_prefix(qualifier.as_bytes());
+    let rest = file_name(resolver.files.path(symbol.file)).strip_prefix(qualifier.as_bytes());
     !qualifier.is_empty()
         && (holder_name(symbol) == Some(qualifier)
             || rest.is_some_and(|rest| rest.starts_with(b".") || rest.starts_with(b"_")))
