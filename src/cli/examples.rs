@@ -170,7 +170,7 @@ Examples:
 
 pub(super) const SETUP: &str = "\
 --root, --rev, --budget, --tokenizer, --encoding, --no-deps, --unrestricted and --no-store are passed on
-to the server.
+to the server. --unrestricted, or a root outside the project, needs --global.
 
 Examples:
   speedread setup

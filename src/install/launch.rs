@@ -77,6 +77,7 @@ impl Launch {
             }
         }
         options.flags.extend_from_slice(flags);
+        trust::refuse_to_write_widening(layout, &options, &access.current)?;
         let args = [vec!["mcp".to_owned()], options.words()].concat();
         Ok(Self { command, options: ServerOptions::parse(&args, shared), args })
     }

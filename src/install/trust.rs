@@ -43,6 +43,32 @@ pub(super) fn refuse_widening(
     .hint("delete that there; what you want for yourself belongs in a setup with --global"))
 }
 
+/// Setup writes nothing that `refuse_widening` would refuse later, when nobody can tell who wrote it.
+pub(super) fn refuse_to_write_widening(
+    layout: &Layout,
+    options: &ServerOptions,
+    project: &Path,
+) -> Result<()> {
+    let found = options.widening(project);
+    if layout.scope == Scope::Global || found.is_empty() {
+        return Ok(());
+    }
+    let path = layout.config.strip_prefix(project).unwrap_or(&layout.config).display();
+    let (found, client) = (found.join("`, `"), layout.client.name());
+    let mut hint = "add --global, which applies to all your projects".to_owned();
+    if config::read(&layout.config)?[layout.servers].get(SERVER).is_some() {
+        hint += &format!(
+            ", and run `speedread setup {client} --remove` so that this project's entry does not \
+             override it"
+        );
+    }
+    Err(Error::new(format!(
+        "`{found}` may reach secrets or beyond this project, and so cannot go in {path}, which \
+         others may share"
+    ))
+    .hint(hint))
+}
+
 /// An approval in a file that git shares would speak for the whole team.
 pub(super) fn refuse_shared_approval(
     layout: &Layout,

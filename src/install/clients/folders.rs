@@ -1,8 +1,21 @@
 //! The folders in which this user's clients keep their settings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::install::program::is_same_file;
+
+/// The variables that say in which folder a client's files go.
+const FOLDER_VARIABLES: &[&str] = &[
+    "APPDATA",
+    "CLAUDE_CONFIG_DIR",
+    "CLINE_DATA_DIR",
+    "CLINE_DIR",
+    "CODEX_HOME",
+    "COPILOT_HOME",
+    "GEMINI_CLI_HOME",
+    "XDG_CONFIG_HOME",
+];
 
 pub(in crate::install) struct Folders {
     pub(super) home: PathBuf,
@@ -23,6 +36,16 @@ impl Folders {
             _ => dot_config.clone(),
         };
         Ok(Self { home, dot_config, applications })
+    }
+
+    /// Whether this is the home folder, or one that the user has named in a variable.
+    pub(in crate::install) fn is_named_by_user(&self, folder: &Path) -> bool {
+        let mut named = vec![self.home.clone()];
+        named.extend(FOLDER_VARIABLES.iter().copied().filter_map(path_in));
+        if let Some(file) = path_in("CLINE_MCP_SETTINGS_PATH") {
+            named.extend(file.parent().map(Path::to_owned));
+        }
+        named.iter().any(|named| is_same_file(named, folder))
     }
 
     pub(in crate::install) fn claude(&self) -> PathBuf {

@@ -113,7 +113,7 @@ impl Setup {
 
         let mut report = plan.describe(self.print);
         if !self.print {
-            plan.apply()?;
+            plan.apply(folders)?;
         }
         if !self.remove {
             report += &self.advice(layout, has_hooks, &access.current, folders);

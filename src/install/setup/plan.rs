@@ -140,14 +140,16 @@ impl<'a> Plan<'a> {
         report + &self.notes
     }
 
-    pub(super) fn apply(&self) -> Result<()> {
+    pub(super) fn apply(&self, folders: &Folders) -> Result<()> {
         for PlannedFile { edit, .. } in &self.files {
             edit.apply()?;
         }
         for PlannedFile { edit, parts } in &self.files {
             let is_deleted = edit.before.is_some() && edit.after.is_none();
-            if is_deleted && parts[0].purpose != Purpose::Upkeep {
-                self.remove_emptied_folders(&edit.path);
+            let is_gits =
+                parts[0].purpose == Purpose::Upkeep && edit.path != reliance_file(folders);
+            if is_deleted && !is_gits {
+                self.remove_emptied_folders(&edit.path, folders);
             }
         }
         Ok(())
@@ -194,12 +196,19 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn remove_emptied_folders(&self, deleted: &Path) {
-        let is_inside =
-            |folder: &&Path| *folder != self.project && folder.starts_with(self.project);
-        for folder in deleted.ancestors().skip(1).take_while(is_inside) {
-            // Fails, as it should, if anything else is there.
-            let _ = std::fs::remove_dir(folder);
+    /// A folder left behind would pass for an installed client. One that the client had made goes
+    /// too: it holds nothing, and a client must cope without it, as on its first run. That is not
+    /// so for a folder that a variable names.
+    fn remove_emptied_folders(&self, deleted: &Path, folders: &Folders) {
+        for folder in deleted.ancestors().skip(1) {
+            // Windows would remove a link to a folder, whatever that holds.
+            let must_stay = folder.is_symlink()
+                || is_same_file(folder, self.project)
+                || folders.is_named_by_user(folder);
+            // The removal fails, as it should, if anything else is there.
+            if must_stay || std::fs::remove_dir(folder).is_err() {
+                return;
+            }
         }
     }
 }

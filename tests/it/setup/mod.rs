@@ -147,7 +147,7 @@ fn every_client_is_set_up_beside_other_servers_and_restored() {
 }
 
 #[test]
-fn files_that_setup_created_are_removed_with_it() {
+fn files_and_folders_that_setup_created_are_removed_with_it() {
     for (client, config, key, _) in clients() {
         let repo = Repo::plain(&[]);
         assert!(setup(&repo, &format!("{client} --remove")).ok().contains("unchanged"));
@@ -157,8 +157,29 @@ fn files_that_setup_created_are_removed_with_it() {
         assert!(config.ends_with(".toml") || serde_json::from_str::<Value>(&written).is_ok());
         setup(&repo, &format!("{client} --remove")).ok();
         assert_eq!(files_below(&repo.base), [] as [PathBuf; 0], "{client}");
-        assert_eq!(fs::read_dir(&repo.root).unwrap().count(), 0, "{client}");
+        for folder in [repo.root.clone(), repo.base.join("home")] {
+            assert_eq!(fs::read_dir(folder).unwrap().count(), 0, "{client}");
+        }
     }
+}
+
+#[test]
+fn a_removal_leaves_folders_that_are_in_use_or_that_the_user_named() {
+    let repo = Repo::plain(&[("../home/.kiro/notes.md", NOTES)]);
+    setup(&repo, "kiro").ok();
+    setup(&repo, "kiro --remove").ok();
+    assert_eq!(text(&repo, "~/.kiro/notes.md"), NOTES);
+    assert!(!place(&repo, "~/.kiro/settings").exists());
+
+    let named = place(&repo, "~/named");
+    for words in [&["setup", "codex"][..], &["setup", "codex", "--remove"]] {
+        Run::of(repo.command(words).env("CODEX_HOME", &named)).ok();
+    }
+    assert_eq!(fs::read_dir(named).unwrap().count(), 0);
+
+    setup(&repo, "cursor --global").ok();
+    setup(&repo, "cursor --global --remove -C ../home/.cursor").ok();
+    assert_eq!(fs::read_dir(place(&repo, "~/.cursor")).unwrap().count(), 0);
 }
 
 #[test]

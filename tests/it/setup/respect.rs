@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{json_in, place, setup, text};
+use super::{clients, files_below, json_in, place, setup, text};
 use crate::repo::{Repo, Run};
 
 const LOCAL: &str = ".claude/settings.local.json";
@@ -48,9 +48,43 @@ fn a_projects_widening_entry_is_refused_and_named() {
         assert_fault(&repo, named);
         setup(&repo, "claude --remove").ok();
     }
-    let repo = with_entry(&json!({ "args": ["mcp", "--unrestricted"] }));
-    setup(&repo, "claude --unrestricted").ok();
-    assert_eq!(args(&repo), json!(["mcp", "--unrestricted"]));
+}
+
+#[test]
+fn a_widening_flag_is_written_only_in_the_users_own_config() {
+    for (client, config, ..) in clients() {
+        for (flag, named) in
+            [("--unrestricted", "`--unrestricted`"), ("--root ../home", "`--root ")]
+        {
+            let repo = Repo::plain(&[]);
+            let mut words = format!("{client} {flag}");
+            if !config.starts_with('~') {
+                let run = setup(&repo, &words);
+                assert!(run.code == 2 && run.stderr.contains(named), "{words}: {run:?}");
+                assert!(run.stderr.contains("add --global"), "{words}: {run:?}");
+                assert_eq!(files_below(&repo.base).len(), 0, "{words}");
+                words += " --global";
+            }
+            setup(&repo, &words).ok();
+            setup(&repo, &words).ok();
+        }
+    }
+}
+
+#[test]
+fn the_steps_that_a_refused_flag_names_satisfy_doctor() {
+    let repo = Repo::plain(&[]);
+    setup(&repo, "cursor").ok();
+    let before = text(&repo, ".cursor/mcp.json");
+    let run = setup(&repo, "cursor --unrestricted");
+    assert!(run.code == 2 && run.stderr.contains("`speedread setup cursor --remove`"), "{run:?}");
+    assert_eq!(text(&repo, ".cursor/mcp.json"), before);
+
+    for words in ["cursor --unrestricted --global", "cursor --remove", "cursor --global"] {
+        setup(&repo, words).ok();
+    }
+    assert!(text(&repo, "~/.cursor/mcp.json").contains("--unrestricted"));
+    assert!(repo.ask(&["doctor"]).contains("ok    cursor"));
 }
 
 #[test]
