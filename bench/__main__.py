@@ -41,9 +41,10 @@ SECTIONS: dict[str, Callable[[Rig], Iterator[Result]]] = {
 }
 # The previous release lacks these commands, or would take hours over them.
 WITHOUT_PREVIOUS = {"common", "shapes", "cancelled", "suspended", "git", "kills"}
-HEADER = ["Work", "speedread", "Peer", "Result", "Previous release"]
+HEADER = ["Work", "speedread", "Peer", "Result"]
 RESULTS = TOP / "bench" / "results.json"
 PAGE = TOP / "docs" / "evidence.md"
+CHART = TOP / "docs" / "speed.svg"
 
 
 def main() -> None:
@@ -52,8 +53,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=CACHE / "bench", help="keeps the stores")
     parser.add_argument("--bare-parse", type=Path, help="the built bench/bare_parse.rs")
     parser.add_argument("--aider-python", type=Path, help="a Python that has aider-chat")
-    parser.add_argument("--previous", type=Path, help="an earlier release, to measure beside it")
-    parser.add_argument("--publish", action="store_true", help="write the results into docs/")
+    purpose = parser.add_mutually_exclusive_group()
+    purpose.add_argument("--previous", type=Path, help="an earlier release, to measure beside it")
+    purpose.add_argument("--publish", action="store_true", help="write the results into docs/")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(sorted(unknown))}; choose from {', '.join(SECTIONS)}")
@@ -68,20 +70,16 @@ def main() -> None:
         args.aider_python,
     )
 
-    sections = json.loads(RESULTS.read_text())["sections"] if RESULTS.exists() else {}
     for name in args.sections or SECTIONS:
-        sections[name] = []
-        results = SECTIONS[name](rig)
         if args.previous and name not in WITHOUT_PREVIOUS:
-            previous = previous_rig(rig, args.previous.resolve())
-            results = beside(results, SECTIONS[name](previous))
-            if name == "index":
-                results = iter([*results, indexing.side_by_side(rig, previous)])
-        for result in results:
+            compare(name, rig, previous_rig(rig, args.previous.resolve()))
+            continue
+        results = []
+        for result in SECTIONS[name](rig):
             print(" | ".join(result.cells()), flush=True)
-            sections[name].append(asdict(result))
+            results.append(result)
         if args.publish:
-            publish(sections)
+            publish(name, results)
 
 
 def previous_rig(rig: Rig, binary: Path) -> Rig:
@@ -91,24 +89,30 @@ def previous_rig(rig: Rig, binary: Path) -> Rig:
     return replace(rig, speedread=Speedread(binary, work / "stores"), work=work)
 
 
-def beside(results: Iterator[Result], earlier: Iterator[Result]) -> Iterator[Result]:
+def compare(section: str, rig: Rig, previous: Rig) -> None:
     """The two take turns, so that a machine's drift meets both."""
-    for result, previous in zip(results, earlier, strict=True):
-        yield replace(result, previous=previous.ours)
+    for now, before in zip(SECTIONS[section](rig), SECTIONS[section](previous), strict=True):
+        print_change(now, before)
+    if section == "index":
+        print_change(*indexing.side_by_side(rig, previous))
 
 
-def publish(sections: dict[str, list[dict[str, object]]]) -> None:
-    """Rewrites the results, the table between the page's marks, and the chart."""
+def print_change(now: Result, before: Result) -> None:
+    change = f" (now {now.ours / before.ours - 1:+.0%})" if before.ours else ""
+    print(*now.cells(), f"previous: {before.amount(before.ours)}{change}", sep=" | ", flush=True)
+
+
+def publish(section: str, measured: list[Result]) -> None:
+    """Replaces a section's rows in the results, in the page's marked table and in the chart."""
+    sections = json.loads(RESULTS.read_text())["sections"] if RESULTS.exists() else {}
+    sections[section] = [asdict(result) for result in measured]
     ordered = {name: sections[name] for name in SECTIONS if name in sections}
     RESULTS.write_text(json.dumps({"machine": machine(), "sections": ordered}, indent=1) + "\n")
-    rows = json.loads(RESULTS.read_text())["sections"].values()
-    results = [Result(**row) for section in rows for row in section]
-    columns = len(HEADER) if any(result.previous for result in results) else len(HEADER) - 1
-    cells = (result.cells()[:columns] for result in results)
-    block = f"Measured on {machine()}.\n\n{table(HEADER[:columns], cells)}"
+    results = [Result(**row) for rows in ordered.values() for row in rows]
+    block = f"Measured on {machine()}.\n\n{table(HEADER, (result.cells() for result in results))}"
     marks = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end -->)", re.DOTALL)
     PAGE.write_text(marks.sub(lambda _: block + "\n", PAGE.read_text()))
-    (TOP / "docs" / "speed.svg").write_text(chart.draw(results))
+    CHART.write_text(chart.draw(results))
 
 
 def machine() -> str:

@@ -30,17 +30,17 @@ def cold_index(rig: Rig) -> Iterator[Result]:
     yield Result("The store on disk", "size", megabytes_on_disk(rig.store(linux)))
 
     tenth = rig.ask_cold(every_tenth(rig, linux, files), "index")
-    work, peer = "Full cold index, for growth", "10 × every tenth file"
-    yield Result(work, "time", whole.seconds, peer, 10 * tenth.seconds)
+    work, peer = "Cold index of every tenth file", "a tenth of the full index"
+    yield Result(work, "time", tenth.seconds, peer, whole.seconds / 10)
 
 
-def side_by_side(rig: Rig, previous: Rig) -> Result:
+def side_by_side(rig: Rig, previous: Rig) -> tuple[Result, Result]:
     """Two releases index at the same time. Runs in turn can differ by a fifth from drift alone."""
     linux = rig.checkout("linux")
     with ThreadPoolExecutor(2) as pool:
         ours, theirs = pool.map(lambda each: each.ask_cold(linux, "index"), [rig, previous])
     work = "Full cold index, both releases at once: CPU time"
-    return Result(work, "time", ours.cpu_seconds, previous=theirs.cpu_seconds)
+    return Result(work, "time", ours.cpu_seconds), Result(work, "time", theirs.cpu_seconds)
 
 
 def every_tenth(rig: Rig, linux: Path, files: list[str]) -> Path:

@@ -41,19 +41,20 @@ def cancelled(rig: Rig) -> Iterator[Result]:
     with serve(rig.speedread, linux, CLIENT, "--root", linux) as server:
         server.call("map", {})
         waits = [wait for call in CALLS for wait in stops(server, *call)]
-    yield from longest(f"The slowest of {len(waits)} cancelled calls to stop", waits)
+    yield from longest("calls", waits)
 
     shape = next(shape for shape in shapes.SHAPES if shape.files is shapes.long_module)
     folder = in_child(shapes.repository, rig, shape, shape.size * shapes.GROWTH)
     with serve(rig.speedread, folder, CLIENT, "--no-store") as server:
         waits = list(stops(server, *LONG_FILE_CALL))
-    yield from longest(f"The same for {len(waits)} reads of a 15 MB Python file", waits)
+    yield from longest("reads of a 15 MB Python file", waits)
 
 
-def longest(work: str, waits: list[Cost]) -> Iterator[Result]:
-    yield Result(work, "time", max(wait.seconds for wait in waits))
+def longest(calls: str, waits: list[Cost]) -> Iterator[Result]:
+    work = f"{len(waits)} cancelled {calls}"
+    yield Result(f"{work}: the slowest to stop", "time", max(wait.seconds for wait in waits))
     cpu_seconds = max(wait.cpu_seconds for wait in waits)
-    yield Result("The most CPU time after a cancellation", "time", cpu_seconds)
+    yield Result(f"{work}: the most CPU time afterwards", "time", cpu_seconds)
 
 
 def stops(server: Server, tool: str, arguments: Mapping[str, object]) -> Iterator[Cost]:

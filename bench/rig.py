@@ -131,8 +131,6 @@ class Result:
     theirs: float = 1.0
     # Its label in the chart, if it is there.
     headline: str = ""
-    # What the previous release took for the same.
-    previous: float | None = None
 
     @property
     def ratio(self) -> str:
@@ -144,14 +142,14 @@ class Result:
         return self.theirs / self.ours if self.kind == "faster" else self.ours / self.theirs
 
     def cells(self) -> list[str]:
-        peer = comparison = previous = ""
+        if self.kind == "faster" and self.ours > self.theirs:
+            return replace(self, kind="time").cells()
+        peer = comparison = ""
         if self.peer:
             peer = f"{self.peer}: {self.amount(self.theirs)}"
             noun = {"faster": "faster", "size": "the memory"}.get(self.kind, "the time")
             comparison = f"{self.ratio} {noun}"
-        if self.previous:
-            previous = f"{self.amount(self.previous)} (now {self.ours / self.previous - 1:+.0%})"
-        return [self.work, self.amount(self.ours), peer, comparison, previous]
+        return [self.work, self.amount(self.ours), peer, comparison]
 
     def amount(self, value: float) -> str:
         if self.kind == "size":
