@@ -135,7 +135,8 @@ impl Call {
 
     fn answer_within(&self, budget: Budget, reader: &Reader<'_>) -> Result<Response> {
         let delivery = Delivery { monitor: reader.monitor, budget, json: false };
-        let reply = self.request.tool.run(reader, delivery)?;
+        let reply =
+            self.request.tool.run(reader, delivery).or_else(|error| delivery.fail(error))?;
         let Body::Text(text) = reply.body else {
             return Err(Error::new("the tool gave rows in place of text"));
         };

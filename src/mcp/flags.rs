@@ -1,8 +1,10 @@
 //! Builds a tool's request from a call's arguments, by the definition that the command line has.
-//! So every flag of a command is an argument of its tool, and means the same there.
+//! So every flag of a command is an argument of its tool, and means the same there, except that
+//! a count of 0 is taken as absent.
 
 use std::any::TypeId;
 use std::error::Error as _;
+use std::num::NonZeroUsize;
 
 use clap::builder::PossibleValue;
 use clap::error::{ContextKind, ErrorKind};
@@ -77,12 +79,24 @@ impl Shape {
             Self::List
         } else if !choices.is_empty() {
             Self::Choice(choices)
-        } else if arg.get_value_parser().type_id() == TypeId::of::<String>() {
-            Self::Text
-        } else {
+        } else if is_whole_number(arg) {
             Self::Count
+        } else {
+            Self::Text
         }
     }
+}
+
+fn is_whole_number(arg: &Arg) -> bool {
+    let types = [
+        TypeId::of::<u8>(),
+        TypeId::of::<u16>(),
+        TypeId::of::<u32>(),
+        TypeId::of::<u64>(),
+        TypeId::of::<usize>(),
+        TypeId::of::<NonZeroUsize>(),
+    ];
+    types.iter().any(|number| arg.get_value_parser().type_id() == *number)
 }
 
 pub(super) fn command<T: Args>() -> Command {

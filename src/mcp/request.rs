@@ -83,7 +83,9 @@ fn read(arguments: &Arguments) -> Result<Request> {
         return Ok(Request::of(flags::parse::<Log>(arguments, &as_log)?));
     }
     // Clients' own readers take a range of one file in this way.
-    if let [path] = &mut read.targets[..] {
+    if let [path] = &mut read.targets[..]
+        && !names_a_part(path)
+    {
         let (offset, limit) = (arguments.count(&["offset"])?, arguments.count(&["limit"])?);
         let start = offset.unwrap_or(1);
         match limit {
@@ -93,6 +95,15 @@ fn read(arguments: &Arguments) -> Result<Request> {
         }
     }
     Ok(Request::of(read))
+}
+
+/// Whether a target already says which definition or lines it wants.
+fn names_a_part(target: &str) -> bool {
+    let is_lines = |tail: &str| {
+        tail.starts_with(|first: char| first.is_ascii_digit())
+            && !tail.contains(char::is_alphabetic)
+    };
+    target.contains('#') || target.rsplit_once(':').is_some_and(|(_, tail)| is_lines(tail))
 }
 
 const PATTERN: Parameter = Parameter::named(&["pattern", "query"])
@@ -135,6 +146,7 @@ fn search(arguments: &Arguments) -> Result<Request> {
 /// Plain text is sought as `log -S` seeks it, and a regex as `log -G` does.
 fn search_history(arguments: &Arguments) -> Result<Request> {
     let mut log: Log = flags::parse(arguments, &[PATHS, COMMITS])?;
+    log.ignore_case |= arguments.boolean(&["case_sensitive"])? == Some(false);
     let is_literal = arguments.flag(LITERAL.names)?;
     match arguments.text(PATTERN.names)? {
         Some(text) if is_literal || !text.contains(|c| r"\.+*?()|[]{}^$".contains(c)) => {

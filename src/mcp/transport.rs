@@ -107,8 +107,18 @@ fn parse(line: &[u8]) -> Option<Incoming> {
         && !arguments.is_object()
     {
         // Some clients send null for no arguments, and some the object as JSON in a string.
-        let inner = arguments.as_str().and_then(|text| serde_json::from_str(text).ok());
-        *arguments = Value::Object(inner.unwrap_or_default());
+        let inner = match &*arguments {
+            Value::Null => Some(Default::default()),
+            Value::String(text) if text.is_empty() => Some(Default::default()),
+            Value::Array(items) if items.is_empty() => Some(Default::default()),
+            Value::String(text) => serde_json::from_str(text).ok(),
+            _ => None,
+        };
+        let Some(inner) = inner else {
+            let error = ErrorData::invalid_params("send `arguments` as a JSON object", None);
+            return Some(Err(Refusal { id: Some(id_of(line)?), error }));
+        };
+        *arguments = Value::Object(inner);
     }
     let is_request = message.get("method").is_some() && message.get("id").is_some();
     let expects_answer = is_request || !message.is_object();

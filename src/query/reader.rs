@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::facts::Extractor;
 use crate::index::{Catalog, Index};
 use crate::lang::Language;
@@ -51,23 +51,6 @@ impl<'a> Reader<'a> {
             (Some(name), Revision::Commit(_)) => name,
             _ => "HEAD",
         }
-    }
-
-    /// The filter of `--in`. One that no file passes is a slip, and would read as "no results".
-    pub(crate) fn within(&self, patterns: &[String]) -> Result<PathFilter> {
-        let filter = PathFilter::new(self.workspace, &[self.revision], patterns)?;
-        let mut errors = filter.failures.iter().map(|failure| &failure.error);
-        if let Some(error) = errors.find(|error| error.kind == ErrorKind::Failed) {
-            return Err(error.clone());
-        }
-        if !patterns.is_empty() {
-            let snapshot = self.catalog()?.snapshot();
-            if !snapshot.ids().any(|file| filter.admits(snapshot.path(file))) {
-                let error = Error::new(format!("no file lies in `{}`", patterns.join("`, `")));
-                return Err(error.hint("give a folder or glob from the root, as `map` shows them"));
-            }
-        }
-        Ok(filter)
     }
 
     /// Has the answer name the withheld files that it would have drawn on, so that it does not read

@@ -15,7 +15,7 @@ const NOTES_PERCENT: u8 = 25;
 const PATHS_PER_RULE: usize = 2;
 
 /// The most characters repeated of a target that failed.
-const TARGET_LIMIT: usize = 200;
+pub(super) const TARGET_LIMIT: usize = 200;
 
 pub(crate) struct WithFaults<'a> {
     pub(crate) answer: &'a dyn Answer,

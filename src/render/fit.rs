@@ -1,4 +1,4 @@
-//! Fits an answer into a budget. Only `fit` can make the value that front ends print.
+//! Fits an answer into a budget. Only this module can make the text that front ends print.
 
 use super::text::harmless;
 use super::tokens::Tally;

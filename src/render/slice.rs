@@ -124,7 +124,9 @@ impl<'a> Cut<'a> {
             let follows = above.is_some_and(|above| above.document.path == *path)
                 && excerpt.whole_definition().is_some();
             if !follows {
-                let _ = writeln!(text, "==> {}", target(excerpt));
+                let warning = excerpt.source().and_then(|(source, _)| source.warning());
+                let note = warning.map_or(String::new(), |warning| format!(" [{warning}]"));
+                let _ = writeln!(text, "==> {}{note}", target(excerpt));
             }
             push_runs(&mut text, excerpt, runs);
             text += &uses.line(path.as_ref(), runs, &excerpt.constants);

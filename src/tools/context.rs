@@ -3,9 +3,9 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::lang::Language;
-use crate::query::Reader;
 use crate::query::context::context;
 use crate::query::routes::named_in;
+use crate::query::{Reader, target};
 use crate::render::routes::WithRoutes;
 
 /// One passage is made ready for each this many tokens of the budget.
@@ -23,7 +23,7 @@ pub(crate) struct Context {
 
 impl Tool for Context {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        let within = reader.within(&self.within)?;
+        let within = target::within(reader, &self.within)?;
         reader.note_withheld(&within, Language::has_outline)?;
         let question = self.question.join(" ");
         let routes = named_in(reader, &question)?;

@@ -56,9 +56,15 @@ impl Delivery<'_> {
         !self.monitor.faults().failed.is_empty()
     }
 
-    /// In JSON, failed targets are rows even when there is no other answer.
+    /// The reply to a request that ended in an error, if there is more to say than the error does.
+    /// Text names each of several failed targets, and JSON has a row even for one.
     pub(crate) fn fail(self, error: Error) -> Result<Reply> {
-        let faults = self.monitor.faults();
+        let faults = self.monitor.faults().clone();
+        let is_among_several = faults.failed.len() > 1
+            && faults.failed.iter().any(|failure| failure.error.to_string() == error.to_string());
+        if !self.json && is_among_several {
+            return Ok(self.only_failures(Outcome::Failed));
+        }
         if !self.json || faults.failed.is_empty() {
             return Err(error);
         }

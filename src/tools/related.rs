@@ -3,8 +3,8 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::Result;
 use crate::lang::Language;
-use crate::query::Reader;
 use crate::query::map::related;
+use crate::query::{Reader, target};
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Related {
@@ -21,7 +21,7 @@ pub(crate) struct Related {
 
 impl Tool for Related {
     fn run(&self, reader: &Reader<'_>, delivery: Delivery<'_>) -> Result<Reply> {
-        let within = reader.within(&self.within)?;
+        let within = target::within(reader, &self.within)?;
         let matters = if self.query.is_some() { Language::has_outline } else { Language::is_code };
         reader.note_withheld(&within, matters)?;
         Ok(delivery.reply(&related(reader, &self.files, self.query.as_deref(), &within)?))

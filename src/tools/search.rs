@@ -192,8 +192,14 @@ impl Search {
             let batch = matches.hits(reader, &matches.files[next], gauge.most_lines());
             reader.monitor.check()?;
             for hits in batch {
-                // This file has gone since it was counted. It is listed with those after it.
-                let Ok(mut hits) = hits else { return Ok(opened) };
+                let mut hits = match hits {
+                    Ok(hits) => hits,
+                    // It could be read when it was counted. It is listed with those after it.
+                    Err(error) => {
+                        reader.monitor.passed_over(&error);
+                        return Ok(opened);
+                    }
+                };
                 if self.output() == Output::Symbols {
                     hits.find_constants(&constants)?;
                 }

@@ -7,12 +7,12 @@ use super::search::Output;
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, ErrorKind, Failure, Result};
 use crate::lang::Language;
-use crate::query::Reader;
 use crate::query::constants::Constants;
 use crate::query::resolve::Effort;
 use crate::query::search::Hits;
 pub(crate) use crate::query::trace::Direction;
 use crate::query::trace::{Request, Row, chains, trace};
+use crate::query::{Reader, target};
 use crate::render::search::definitions_source;
 use crate::render::trace::{Chained, Diagram, Traced};
 use crate::render::{Budget, Outcome};
@@ -113,7 +113,7 @@ impl Trace {
             return Err(Error::new(format!("{} symbols were given", self.symbols.len()))
                 .hint(format!("give 1 to {MAX_SYMBOLS}")));
         }
-        let within = reader.within(&self.within)?;
+        let within = target::within(reader, &self.within)?;
         reader.note_withheld(&within, Language::is_code)?;
         let (output, is_drawn) = match self.output {
             TraceOutput::Places(output) => (output, false),

@@ -42,6 +42,7 @@ mod rows;
 mod schemas;
 mod search;
 mod setup;
+mod slips;
 mod snapshots;
 mod store;
 mod templates;

@@ -146,12 +146,6 @@ pub(crate) fn compare_all(
 /// A path that is on neither side is recorded as a failed target, and the others are compared.
 fn filter(reader: &Reader<'_>, sides: &Sides, paths: &[String]) -> Result<PathFilter> {
     let filter = PathFilter::new(reader.workspace, &sides.revisions(), paths)?;
-    for failure in &filter.failures {
-        let error = target::explain_failure(reader, failure);
-        if filter.has_only_failures() {
-            return Err(error);
-        }
-        reader.monitor.fail(&failure.target, error);
-    }
+    target::check_paths(reader, &filter)?;
     Ok(filter)
 }

@@ -8,13 +8,12 @@ use bstr::BString;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::log_paths::LogPaths;
 use super::pickaxe_search::Search;
 use super::{End, Footprint, Hit, Request, Start};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{Reader, target};
-use crate::source::history::{
-    Commit, Difference, Objects, Pair, PathSet, Range, Repository, TreeId,
-};
+use crate::source::history::{Commit, Difference, Objects, Pair, Range, Repository, TreeId};
 use crate::source::{CommitId, PathFilter, Revision};
 
 /// Each thread takes this many neighbouring commits at first, and then twice as many each round.
@@ -31,6 +30,8 @@ pub(crate) struct CommitList {
     pub(crate) commits: Vec<ListedCommit>,
     pub(crate) found: usize,
     pub(crate) ends: Vec<End>,
+    /// The paths that do not exist, and that none of the commits examined has changed.
+    pub(crate) unmet_paths: Vec<String>,
     /// The files that the pickaxe could not read in some commit, each with the reason.
     pub(crate) unsearched: BTreeMap<BString, Error>,
 }
@@ -65,50 +66,29 @@ pub(crate) fn commits(
     if let Some(error) = errors.find(|error| error.kind != ErrorKind::NotFound) {
         return Err(error.clone());
     }
-    let scope = Scope { extent: PathSet::of(reader.workspace, &filter.extent()), filter };
+    let scope = LogPaths::new(reader, filter);
     let search = request.criteria.pickaxe.as_ref().map(Search::new);
     let mut walk = CommitWalk::new(reader, repository, &range, request, &scope)?;
     let mut found = reader.monitor.time("history", || walk.find(search.as_ref()))?;
-    if let Some(failure) = scope.filter.failures.first()
-        && found.is_empty()
-        && !walk.met_a_change
-    {
-        return Err(target::explain_failure(reader, failure));
-    }
     let count = found.len();
     found.truncate(described);
+    let commits = reader.monitor.time("details", || walk.describe(found, count))?;
+    let ends = walk.ends;
+    let filter = scope.into_filter();
+    // Beside others, a path that was never met gets only a note, since its commits may be among those not listed.
+    if filter.has_only_failures() {
+        target::check_paths(reader, &filter)?;
+    }
     Ok(CommitList {
         paths: paths.to_vec(),
         pickaxe: request.criteria.pickaxe.as_ref().map(|pickaxe| pickaxe.label.clone()),
         start: Start::of(request, &range),
-        commits: reader.monitor.time("details", || walk.describe(found, count))?,
+        commits,
         found: count,
-        ends: walk.ends,
+        ends,
+        unmet_paths: filter.failures.into_iter().map(|failure| failure.target).collect(),
         unsearched: search.map(Search::into_unsearched).unwrap_or_default(),
     })
-}
-
-/// The paths whose changes count.
-struct Scope {
-    filter: PathFilter,
-    extent: PathSet,
-}
-
-impl Scope {
-    fn is_everything(&self) -> bool {
-        self.filter.is_open() && self.extent.is_everything()
-    }
-
-    fn differences(
-        &self,
-        objects: &mut Objects<'_>,
-        old: Option<TreeId>,
-        new: TreeId,
-    ) -> Result<Vec<Difference>> {
-        let mut differences = objects.differences(old, new, &self.extent)?;
-        differences.retain(|difference| self.filter.admits(difference.path.as_ref()));
-        Ok(differences)
-    }
 }
 
 /// A commit that meets the criteria, as far as that shows without its changes.
@@ -121,25 +101,16 @@ struct Candidate {
     files_hit: Vec<Pair>,
 }
 
-enum Finding {
-    Unrelated,
-    /// It changed the paths, but not the text.
-    Missed,
-    Found,
-}
-
 struct CommitWalk<'a, 'r> {
     reader: &'a Reader<'r>,
     repository: Repository<'r>,
     range: &'a Range,
     request: &'a Request,
-    scope: &'a Scope,
+    scope: &'a LogPaths,
     /// The newest first, and of equals the one that came first.
     queue: BinaryHeap<(i64, Reverse<usize>, CommitId)>,
     seen: FxHashSet<CommitId>,
     ends: Vec<End>,
-    /// Whether any commit changed the paths.
-    met_a_change: bool,
 }
 
 impl<'a, 'r> CommitWalk<'a, 'r> {
@@ -148,20 +119,10 @@ impl<'a, 'r> CommitWalk<'a, 'r> {
         repository: Repository<'r>,
         range: &'a Range,
         request: &'a Request,
-        scope: &'a Scope,
+        scope: &'a LogPaths,
     ) -> Result<Self> {
         let (queue, seen, ends) = Default::default();
-        let mut walk = Self {
-            reader,
-            repository,
-            range,
-            request,
-            scope,
-            queue,
-            seen,
-            ends,
-            met_a_change: false,
-        };
+        let mut walk = Self { reader, repository, range, request, scope, queue, seen, ends };
         range.tips.iter().try_for_each(|&tip| walk.push(tip))?;
         Ok(walk)
     }
@@ -204,10 +165,9 @@ impl<'a, 'r> CommitWalk<'a, 'r> {
             let findings: Vec<_> =
                 candidates.par_chunks_mut(share).zip(&mut readers).map(examine_share).collect();
             for (candidate, finding) in candidates.into_iter().zip(findings.into_iter().flatten()) {
-                self.met_a_change |= matches!(finding, Ok(Finding::Missed | Finding::Found));
                 match finding {
-                    Ok(Finding::Found) => found.push(candidate),
-                    Ok(Finding::Unrelated | Finding::Missed) => {}
+                    Ok(true) => found.push(candidate),
+                    Ok(false) => {}
                     Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
                     Err(error) => self.ends.push(End::Unreadable(candidate.id, error)),
                 }
@@ -313,18 +273,19 @@ impl<'a, 'r> CommitWalk<'a, 'r> {
     }
 }
 
+/// Whether the commit changed the paths, and with a pickaxe, the text.
 fn examine(
     candidate: &mut Candidate,
-    scope: &Scope,
+    scope: &LogPaths,
     search: Option<&Search<'_>>,
     objects: &mut Objects<'_>,
-) -> Result<Finding> {
+) -> Result<bool> {
     let differences = scope.differences(objects, candidate.old_tree, candidate.tree)?;
     if differences.is_empty() {
-        return Ok(Finding::Unrelated);
+        return Ok(false);
     }
-    let Some(search) = search else { return Ok(Finding::Found) };
+    let Some(search) = search else { return Ok(true) };
     let pairs = differences.into_iter().filter_map(Difference::into_pair).collect();
     candidate.files_hit = search.files_hit(objects, pairs);
-    Ok(if candidate.files_hit.is_empty() { Finding::Missed } else { Finding::Found })
+    Ok(!candidate.files_hit.is_empty())
 }

@@ -8,6 +8,7 @@ mod criteria;
 mod draft;
 mod footprint;
 mod line_edits;
+mod log_paths;
 mod lookalike;
 mod merges;
 mod myers;

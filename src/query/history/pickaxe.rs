@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::index::Document;
 use crate::query::Reader;
 use crate::query::changes::{Edit, load};
+use crate::query::search::{GarbledCheck, Pattern};
 use crate::query::target;
 use crate::source::history::Pair;
 use crate::source::{File, Text};
@@ -25,6 +26,7 @@ pub(crate) struct Pickaxe {
     pub(crate) label: String,
     pub(super) regex: Regex,
     pub(super) test: Test,
+    garbled_check: Option<GarbledCheck>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,12 +69,23 @@ impl Pickaxe {
             return Err(Error::new("-S has no text").hint("give the text that came or went"));
         }
         let regex = Criteria::regex(&regex::escape(text), ignore_case)?;
-        Ok(Self { label: format!("-S {text}"), regex, test: Test::Count })
+        Ok(Self::new(format!("-S {text}"), regex, Test::Count))
     }
 
     pub(crate) fn for_regex(pattern: &str, ignore_case: bool) -> Result<Self> {
         let regex = Criteria::regex(pattern, ignore_case)?;
-        Ok(Self { label: format!("-G {pattern}"), regex, test: Test::ChangedLine })
+        Ok(Self::new(format!("-G {pattern}"), regex, Test::ChangedLine))
+    }
+
+    fn new(label: String, regex: Regex, test: Test) -> Self {
+        let pattern = Pattern { alternatives: vec![regex.to_string()], ..Pattern::default() };
+        Self { label, regex, test, garbled_check: GarbledCheck::new(&pattern) }
+    }
+
+    /// Whether bytes that were not valid stand where the text could otherwise match.
+    pub(super) fn may_miss(&self, text: &Text) -> bool {
+        let Some(check) = &self.garbled_check else { return false };
+        check.may_hide_match(text, |line| self.regex.is_match(line))
     }
 
     /// Whether the change from one text to the other is a hit.

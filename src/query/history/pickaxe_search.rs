@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use bstr::BString;
+use bstr::{BStr, BString};
 use rustc_hash::FxHashMap;
 
 use super::line_edits::text_of;
@@ -52,14 +52,18 @@ impl<'a> Search<'a> {
 
     fn is_hit(&self, objects: &mut Objects<'_>, pair: &Pair) -> bool {
         self.try_is_hit(objects, pair).unwrap_or_else(|error| {
-            let mut unsearched = self.unsearched.lock().unwrap_or_else(PoisonError::into_inner);
-            // Threads meet a file's versions in any order, and the answer must not depend on that.
-            let known = unsearched.entry(pair.path().into()).or_insert(error.clone());
-            if error.kind == ErrorKind::Withheld || error.to_string() < known.to_string() {
-                *known = error;
-            }
+            self.note_unsearched(pair.path(), error);
             false
         })
+    }
+
+    fn note_unsearched(&self, path: &BStr, error: Error) {
+        let mut unsearched = self.unsearched.lock().unwrap_or_else(PoisonError::into_inner);
+        // Threads meet a file's versions in any order, and the answer must not depend on that.
+        let known = unsearched.entry(path.into()).or_insert(error.clone());
+        if error.kind == ErrorKind::Withheld || error.to_string() < known.to_string() {
+            *known = error;
+        }
     }
 
     fn try_is_hit(&self, objects: &mut Objects<'_>, pair: &Pair) -> Result<bool> {
@@ -92,7 +96,13 @@ impl<'a> Search<'a> {
                 usize::from(self.pickaxe.regex.is_match(text_of(&content).as_bytes()))
             }
         };
-        counts().extend(blob.map(|blob| (blob, count)));
+        match content.text() {
+            // Its count is not kept, so that each path that has this blob is named.
+            Some(text) if self.pickaxe.may_miss(text) => {
+                self.note_unsearched(file.path(), Error::new(text.warning().unwrap_or_default()));
+            }
+            _ => counts().extend(blob.map(|blob| (blob, count))),
+        }
         Ok(count)
     }
 }

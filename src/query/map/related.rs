@@ -19,6 +19,8 @@ pub(crate) struct Related {
     pub(crate) snapshot: Arc<Snapshot>,
     /// Best first; the best has 1.
     pub(crate) files: Vec<(FileId, f32)>,
+    /// The file by whose words they are ranked, when no use ties any file to those named.
+    pub(crate) alike: Option<FileId>,
     pub(crate) caveats: Caveats,
 }
 
@@ -40,6 +42,7 @@ pub(crate) fn related(
         ([], None) => ranker.overall(0)?.files,
         (seeds, _) => ranker.ties(seeds)?,
     };
+    let mut alike = None;
     if tied.is_empty()
         && question.is_none()
         && let Some(&file) = seeds.first()
@@ -51,6 +54,7 @@ pub(crate) fn related(
             .flat_map(|line| line.chars().take(200).chain(['\n']))
             .collect();
         question = Question::new(&head).ok();
+        alike = Some(file);
     }
     tied.retain(|&(file, _)| admits(file));
     for (file, tie) in &mut tied {
@@ -67,7 +71,7 @@ pub(crate) fn related(
     let of_query = if query.is_some() { matches.as_ref() } else { None };
     let mut caveats = Caveats::of(&ranker.coverage, of_query);
     caveats.oversized = oversized(reader.catalog()?, snapshot.ids().filter(|file| admits(*file)));
-    Ok(Related { snapshot, files, caveats })
+    Ok(Related { snapshot, files, alike, caveats })
 }
 
 /// The scores as shares of the best one.

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bstr::BString;
+use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 use rayon::prelude::*;
 
@@ -130,7 +131,9 @@ impl Worker<'_> {
         match content.text() {
             Some(text) => {
                 self.scan_text(file, Haystack::Whole(text.as_str().as_bytes()))?;
-                if garbled_check.as_ref().is_some_and(|check| check.may_hide_match(text, matcher)) {
+                let is_match = |line: &[u8]| matcher.is_match(line).unwrap_or(false);
+                if garbled_check.as_ref().is_some_and(|check| check.may_hide_match(text, is_match))
+                {
                     let encoding = Some(text.encoding());
                     self.findings.garbled.push(Garbled { path: file.path().into(), encoding });
                 }

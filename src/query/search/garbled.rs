@@ -2,8 +2,6 @@
 //! encoding they would have been characters outside ASCII.
 
 use bstr::ByteSlice;
-use grep_matcher::Matcher;
-use grep_regex::RegexMatcher;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::Pattern;
@@ -17,14 +15,15 @@ const REPLACEMENT: &str = "\u{fffd}";
 const LONG_S_AND_KELVIN: [char; 2] = ['\u{17f}', '\u{212a}'];
 
 /// Exists only for a pattern that can match something outside ASCII.
-pub(super) struct GarbledCheck {
+#[derive(Clone)]
+pub(crate) struct GarbledCheck {
     /// What a match holds in ASCII, which reads the same in the file's own encoding.
     ascii: Required,
     spans_lines: bool,
 }
 
 impl GarbledCheck {
-    pub(super) fn new(pattern: &Pattern) -> Option<Self> {
+    pub(crate) fn new(pattern: &Pattern) -> Option<Self> {
         if !pattern.readings().iter().any(can_match_outside_ascii) {
             return None;
         }
@@ -37,7 +36,8 @@ impl GarbledCheck {
         any([required, garbled].into_iter())
     }
 
-    pub(super) fn may_hide_match(&self, text: &Text, matcher: &RegexMatcher) -> bool {
+    /// `is_match` tells of one line.
+    pub(crate) fn may_hide_match(&self, text: &Text, is_match: impl Fn(&[u8]) -> bool) -> bool {
         if text.is_valid() {
             return false;
         }
@@ -46,11 +46,8 @@ impl GarbledCheck {
         if self.spans_lines {
             return has_the_rest(text);
         }
-        text.lines().any(|line| {
-            line.contains_str(REPLACEMENT)
-                && has_the_rest(line)
-                && !matcher.is_match(line).unwrap_or(false)
-        })
+        text.lines()
+            .any(|line| line.contains_str(REPLACEMENT) && has_the_rest(line) && !is_match(line))
     }
 }
 

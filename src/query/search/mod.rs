@@ -23,7 +23,7 @@ use crate::index::Required;
 use crate::source::{display_path, withholding_reason};
 pub(crate) use count::{Binary, Garbled, Matched};
 use count::{Findings, MatchCounter};
-use garbled::GarbledCheck;
+pub(crate) use garbled::GarbledCheck;
 pub(crate) use hits::{Hits, Line};
 pub(crate) use parts::{Parts, Tally};
 pub(crate) use pattern::{Case, Pattern};

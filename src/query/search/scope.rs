@@ -51,9 +51,7 @@ impl<'a> Selection<'a> {
         let paths = PathFilter::new(reader.workspace, &[reader.revision], &scope.paths)?;
         let mut selection = Self { named: paths.files.clone(), ..Self::default() };
         sort_by_path(&mut selection.named);
-        for failure in &paths.failures {
-            reader.monitor.fail(&failure.target, target::explain_failure(reader, failure));
-        }
+        target::record_failures(reader, &paths);
         let area = Area { paths, globs: globs(scope)?, types: types(scope)? };
         if !area.paths.folders_to_list().is_empty() {
             selection.gather(reader, scope, &area, required)?;

@@ -22,7 +22,9 @@ pub(crate) use likeness::{Likeness, Resemblance};
 pub(crate) use lookalikes::lookalikes;
 pub(crate) use namesakes::{Namesakes, everywhere};
 pub(crate) use near::{no_such_name, no_such_name_in};
-pub(crate) use paths::{Selection, explain_failure, file_ids, is_path, locate, select};
+pub(crate) use paths::{
+    Selection, check_paths, file_ids, is_path, locate, record_failures, select, within,
+};
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
 pub(crate) use subjects::{Subject, bare_lines, for_each_file, subjects};
 pub(crate) use symbol::{Standing, Symbol};

@@ -67,7 +67,9 @@ pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
     }
     let gaps =
         reader.catalog().ok().and_then(|catalog| gaps(catalog.snapshot())).unwrap_or_default();
-    let damage = damaged_file(reader, Wanted::new(name).own).unwrap_or_default();
+    let own = Wanted::new(name).own;
+    let damage =
+        damaged_file(reader, own).or_else(|| garbled_file(reader, own)).unwrap_or_default();
     let error = Error::not_found(format!("no definition of `{name}`{gaps}{damage}"));
     match closest_names(reader, &Wanted::new(name)) {
         Ok(closest) => offering(error, closest, || "`search` finds where the text occurs".into()),
@@ -95,6 +97,29 @@ fn damaged_file(reader: &Reader<'_>, name: &str) -> Option<String> {
         let note = catalog.facts(file).ok()??.syntax_note()?;
         Some(format!(" ({} spells it, and has a {note})", display_path(snapshot.path(file))))
     })
+}
+
+/// Names a file whose invalid bytes may stand for the name's letters outside ASCII.
+fn garbled_file(reader: &Reader<'_>, name: &str) -> Option<String> {
+    if name.is_ascii() {
+        return None;
+    }
+    let catalog = reader.catalog().ok()?;
+    let parts: Vec<_> = name.split(|letter: char| !letter.is_ascii()).chain(["\u{fffd}"]).collect();
+    let note = |id: &FileId| {
+        let file = catalog.snapshot().file(*id);
+        if file.size().ok()? > MAX_WHOLE_FILE {
+            return None;
+        }
+        let content = file.read().ok()?;
+        let text = content.text()?;
+        let warning = text.warning()?;
+        let has_parts = |line: &str| parts.iter().all(|part| line.contains(part));
+        let path = display_path(file.path());
+        text.as_str().lines().any(has_parts).then(|| format!(" ({path} is {warning})"))
+    };
+    let candidates = catalog.candidates(&Required::Text("\u{fffd}".into())).ok()?;
+    candidates.par_iter().find_map_first(note)
 }
 
 /// Names the places that could not be looked in, since they may hold what was not found.

@@ -7,7 +7,7 @@ use super::syntax::{Part, Target, TargetPath};
 use crate::error::{Error, ErrorKind, Failure, Result};
 use crate::query::Reader;
 use crate::source::{
-    File, FileId, Glob, Ignored, Located, NonFile, Revision, Role, Snapshot, UNMERGED,
+    File, FileId, Glob, Ignored, Located, NonFile, PathFilter, Revision, Role, Snapshot, UNMERGED,
     display_path, lies_in,
 };
 
@@ -37,8 +37,45 @@ pub(crate) fn select(reader: &Reader<'_>, target: &Target) -> Result<Selection> 
     }
 }
 
+/// The filter of `--in`. One that no file passes is a slip, and would read as "no results".
+pub(crate) fn within(reader: &Reader<'_>, patterns: &[String]) -> Result<PathFilter> {
+    let filter = PathFilter::new(reader.workspace, &[reader.revision], patterns)?;
+    let mut errors = filter.failures.iter().map(|failure| &failure.error);
+    if let Some(error) = errors.find(|error| error.kind == ErrorKind::Failed) {
+        return Err(error.clone());
+    }
+    if !patterns.is_empty() {
+        let snapshot = reader.catalog()?.snapshot();
+        if !snapshot.ids().any(|file| filter.admits(snapshot.path(file))) {
+            let error = Error::new(format!("no file lies in `{}`", patterns.join("`, `")));
+            return Err(error.hint("give a folder or glob from the root, as `map` shows them"));
+        }
+    }
+    record_failures(reader, &filter);
+    Ok(filter)
+}
+
+/// Has the answer end with the filter's paths that failed. Fails if every one did.
+pub(crate) fn check_paths(reader: &Reader<'_>, filter: &PathFilter) -> Result<()> {
+    // The error of a lone path is the caller's to report, since the path may be one of its targets.
+    if filter.failures.len() > 1 || !filter.has_only_failures() {
+        record_failures(reader, filter);
+    }
+    match filter.failures.first() {
+        Some(first) if filter.has_only_failures() => Err(explain_failure(reader, first)),
+        _ => Ok(()),
+    }
+}
+
+/// Has the answer end with the filter's paths that failed.
+pub(crate) fn record_failures(reader: &Reader<'_>, filter: &PathFilter) {
+    for failure in &filter.failures {
+        reader.monitor.fail(&failure.target, explain_failure(reader, failure));
+    }
+}
+
 /// Why a path of a filter failed, with the closest paths if it is missing.
-pub(crate) fn explain_failure(reader: &Reader<'_>, Failure { target, error }: &Failure) -> Error {
+fn explain_failure(reader: &Reader<'_>, Failure { target, error }: &Failure) -> Error {
     match error.kind {
         ErrorKind::NotFound => locate(reader, target).err().unwrap_or(error.clone()),
         _ => error.clone(),

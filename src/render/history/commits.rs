@@ -81,6 +81,10 @@ impl Answer for CommitList {
 impl CommitList {
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = end_notes(&self.ends, None);
+        if !self.unmet_paths.is_empty() {
+            let paths = self.unmet_paths.join(", ");
+            notes.push(format!("no such path now or in these commits: {}", harmless(&paths)));
+        }
         if let Some((path, error)) = self.unsearched.first_key_value() {
             let files = counted(self.unsearched.len(), "file");
             let (path, reason) = (display_path(path.as_ref()), error.to_string());

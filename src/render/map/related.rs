@@ -53,6 +53,12 @@ impl Answer for Related {
 impl Related {
     fn notes(&self) -> Vec<String> {
         let mut notes = notes(&self.caveats);
+        if let Some(file) = self.alike
+            && !self.files.is_empty()
+        {
+            let path = display_path(self.snapshot.path(file));
+            notes.push(format!("no uses tie {path} to another file; these share its words"));
+        }
         if self.files.is_empty() && notes.is_empty() {
             notes.push("no related files; try --query WORDS".to_owned());
         }

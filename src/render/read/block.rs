@@ -8,6 +8,7 @@ use super::views::Views;
 use crate::error::Failure;
 use crate::query::read::{Item, Mode, Priority};
 use crate::render::Answer;
+use crate::render::faults::TARGET_LIMIT;
 use crate::render::text::{harmless, window};
 
 /// What a section needs beyond its header to be worth printing.
@@ -19,8 +20,7 @@ const ONE_LINE: usize = 48;
 /// What it is worth to be told which symbols changed, over and above a small file's own cost.
 const SYMBOLS_WORTH: usize = 48;
 
-/// The most characters repeated of a target that failed, and shown of its error.
-const TARGET_LIMIT: usize = 200;
+/// The most characters shown of a target's error.
 const ERROR_LIMIT: usize = 1000;
 
 pub(super) struct Block<'a> {

@@ -106,7 +106,7 @@ fn section((label, document): &(String, std::sync::Arc<Document>), steps: usize)
     let Some((facts, text)) = parts(document) else { return String::new() };
     let outline = Outline::new(facts, text, Lines::new(1, u32::MAX));
     let cut = (steps < outline.len()).then(|| format!("{steps} of {} definitions", outline.len()));
-    let notes: Vec<_> = cut.into_iter().chain(facts.syntax_note()).collect();
+    let notes: Vec<_> = cut.into_iter().chain(text.warning()).chain(facts.syntax_note()).collect();
     let mut out = match notes.join("; ") {
         notes if notes.is_empty() => format!("==> {label}\n"),
         notes => format!("==> {label} [{notes}]\n"),

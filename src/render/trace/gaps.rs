@@ -54,12 +54,14 @@ fn unlisted_line(label: &str, all: &[&Unlisted], word: &str) -> String {
     for (reason, count) in all.iter().flat_map(|unlisted| &unlisted.counts) {
         *counts.entry(*reason).or_default() += count;
     }
+    let total: usize = counts.values().sum();
     let mut parts: Vec<_> =
         counts.into_iter().map(|(reason, count)| phrase(reason, count)).collect();
     if let Some(files) = all.iter().find_map(|unlisted| unlisted.only_in_files) {
         parts.push(format!("and any unparsed use beyond the first {files} files that spell it"));
     }
-    format!("not listed{label}: {}; search -w {} shows them", parts.join(", "), harmless(word))
+    let them = if total == 1 && parts.len() == 1 { "it" } else { "them" };
+    format!("not listed{label}: {}; search -w {} shows {them}", parts.join(", "), harmless(word))
 }
 
 fn phrase(reason: Reason, count: usize) -> String {
