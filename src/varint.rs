@@ -24,6 +24,20 @@ pub(crate) fn take(bytes: &mut &[u8]) -> Option<u64> {
     None
 }
 
+/// Appends bytes after their length.
+#[inline]
+pub(crate) fn put_sized(out: &mut Vec<u8>, bytes: &[u8]) {
+    put(out, bytes.len() as u64);
+    out.extend_from_slice(bytes);
+}
+
+/// Takes what `put_sized` wrote off the front. `None` if the bytes end inside it.
+#[inline]
+pub(crate) fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = usize::try_from(take(bytes)?).ok()?;
+    bytes.split_off(..length)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -137,8 +137,7 @@ impl Writer {
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
-        self.put(bytes.len() as u32);
-        self.0.extend_from_slice(bytes);
+        varint::put_sized(&mut self.0, bytes);
     }
 
     fn definition(&mut self, id: u32, definition: &Definition, line: &mut u32, offset: &mut u32) {
@@ -294,8 +293,7 @@ impl<'a> Reader<'a> {
     }
 
     fn bytes(&mut self) -> Option<&'a [u8]> {
-        let length = self.get()? as usize;
-        self.rest.split_off(..length)
+        varint::take_sized(&mut self.rest)
     }
 
     fn line(&self, line: u32) -> Option<u32> {

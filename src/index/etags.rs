@@ -132,7 +132,7 @@ impl Record {
         let bytes = value.bytes().ok()?;
         let mut rest = &bytes[..];
         let count = varint::take(&mut rest)?;
-        let places = (0..count).map(|_| Some(wire::take_sized(&mut rest)?.to_vec()));
+        let places = (0..count).map(|_| Some(varint::take_sized(&mut rest)?.to_vec()));
         let places = places.collect::<Option<_>>()?;
         let saved = match rest.strip_prefix(&[0]) {
             Some(mut length) => Saved::Length(varint::take(&mut length)?),
@@ -167,7 +167,7 @@ impl Record {
         let mut out = Vec::new();
         varint::put(&mut out, places.len() as u64);
         for place in places {
-            wire::put_sized(&mut out, place);
+            varint::put_sized(&mut out, place);
         }
         match &older.filter(|older| older.has_bytes()).unwrap_or(self).saved {
             Saved::Frame(frame) => out.extend_from_slice(frame),

@@ -1,17 +1,4 @@
-//! Sized fields and bounded decompression, for bytes that may come from anywhere.
-
-use crate::varint;
-
-/// Appends bytes after their length.
-pub(super) fn put_sized(out: &mut Vec<u8>, bytes: &[u8]) {
-    varint::put(out, bytes.len() as u64);
-    out.extend_from_slice(bytes);
-}
-
-pub(super) fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = usize::try_from(varint::take(bytes)?).ok()?;
-    bytes.split_off(..length)
-}
+//! Fixed-width fields and bounded decompression, for bytes that may come from anywhere.
 
 pub(super) fn take_array<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     bytes.split_off(..N)?.try_into().ok()

@@ -97,8 +97,7 @@ impl Writer {
     }
 
     fn text(&mut self, bytes: &[u8]) {
-        self.number(bytes.len() as u64);
-        self.0.extend_from_slice(bytes);
+        varint::put_sized(&mut self.0, bytes);
     }
 
     fn number(&mut self, number: u64) {
@@ -166,8 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&mut self) -> Option<&'a [u8]> {
-        let length = self.length()?;
-        self.0.split_off(..length)
+        varint::take_sized(&mut self.0)
     }
 
     /// A count of things that take at least a byte each.

@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::index::segment::Segment;
 use crate::index::{lock, wire};
+use crate::varint;
 
 pub(super) const MAGIC: &[u8; 16] = b"speedread index\n";
 const FORMAT: u32 = 1;
@@ -130,7 +131,7 @@ impl<R: Read + Seek> Artifact<R> {
             }
             DERIVED => {
                 let mut rest = &bytes[..];
-                let key = wire::take_sized(&mut rest).filter(|key| key.len() <= MAX_KEY);
+                let key = varint::take_sized(&mut rest).filter(|key| key.len() <= MAX_KEY);
                 let key = key.ok_or(Refusal::Malformed)?.to_vec();
                 bytes.drain(..bytes.len() - rest.len());
                 Ok(Item::Derived { key, value: bytes })
@@ -161,7 +162,7 @@ impl Packed {
     /// `None` for one that readers would refuse. They compute it themselves.
     pub(super) fn derived(key: &[u8], value: &[u8]) -> Option<Self> {
         let mut bytes = Vec::new();
-        wire::put_sized(&mut bytes, key);
+        varint::put_sized(&mut bytes, key);
         bytes.extend_from_slice(value);
         let fits = key.len() <= MAX_KEY && bytes.len() < MAX_FRAME - MAX_FRAME / 64;
         fits.then(|| Self { kind: DERIVED, frame: wire::compress(&bytes, LEVEL) })

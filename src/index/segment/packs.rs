@@ -8,6 +8,7 @@ use speedread_store::Result;
 
 use super::{Directory, Section, Segment, SegmentId, load};
 use crate::index::wire;
+use crate::varint;
 
 /// Small enough to decompress for the sake of one file.
 const TARGET: usize = 48 << 10;
@@ -29,7 +30,7 @@ impl Segment {
         };
         let mut rest = &bytes[..];
         let before = u64::from(entry) - packs.first(pack).unwrap_or(0);
-        let facts = std::iter::from_fn(|| wire::take_sized(&mut rest)).nth(before as usize);
+        let facts = std::iter::from_fn(|| varint::take_sized(&mut rest)).nth(before as usize);
         let facts = facts.unwrap_or_default().to_vec();
         LAST.set(Some((self.id, pack, bytes)));
         Ok(facts)
@@ -75,7 +76,7 @@ impl PackWriter {
         if self.open.len() + facts.len() / 2 > TARGET {
             self.close();
         }
-        wire::put_sized(&mut self.open, facts);
+        varint::put_sized(&mut self.open, facts);
         self.entries.end += 1;
     }
 

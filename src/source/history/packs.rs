@@ -13,6 +13,8 @@ use gix::odb::pack::{Bundle, data};
 use gix::zlib::{Inflate, Status};
 use rustc_hash::FxHashMap;
 
+use crate::varint;
+
 /// A larger object is left to gix, so that a false size cannot exhaust the memory.
 const LARGEST_OBJECT: usize = 64 << 20;
 
@@ -101,7 +103,8 @@ fn inflated(pack: &data::File, entry: &data::Entry, inflate: &mut Inflate) -> Op
 /// insert = 0nnnnnnn, then that many bytes
 /// ```
 fn apply(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
-    let (base_size, size) = (take_size(&mut delta)?, take_size(&mut delta)?);
+    let base_size = usize::try_from(varint::take(&mut delta)?).ok()?;
+    let size = usize::try_from(varint::take(&mut delta)?).ok()?;
     if base_size != base.len() || size > LARGEST_OBJECT {
         return None;
     }
@@ -120,18 +123,6 @@ fn apply(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
         result.extend_from_slice(piece);
     }
     (result.len() == size).then_some(result)
-}
-
-fn take_size(delta: &mut &[u8]) -> Option<usize> {
-    let mut size = 0;
-    for shift in [0, 7, 14, 21] {
-        let byte = *delta.split_off_first()?;
-        size |= usize::from(byte & 0x7f) << shift;
-        if byte & 0x80 == 0 {
-            return Some(size);
-        }
-    }
-    None
 }
 
 /// A little-endian number of which only the bytes with a set bit in `present` are written.
