@@ -22,4 +22,3 @@ pub(crate) mod words;
 pub(crate) use extractor::Extractor;
 pub(crate) use model::*;
 pub(crate) use names::Names;
-pub(crate) use template::{component_name, may_be_component};

@@ -1,13 +1,13 @@
 //! Extracts facts from the program that a template stands for, and names a component after its file.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 
-use super::{DefId, Definition, Extractor, Facts, Form, Import, NameId, Names, build, parse};
+use super::{DefId, Definition, Facts, Form, Import, NameId, Names, build, parse};
 use crate::lang::syntax::Tree;
 use crate::lang::template::{Component, Program};
-use crate::lang::{Kind, Language};
+use crate::lang::{Kind, component_name};
 use crate::monitor::Monitor;
 use crate::span::{Lines, Span};
 
@@ -41,32 +41,6 @@ pub(super) fn extract(facts: &mut Facts, text: &str, write: fn(&mut Program<'_>)
         facts.add_component(component);
     }
     Some(())
-}
-
-/// Whether a file of this name may define a component. This is asked of every file of a snapshot, so
-/// most are ruled out by their last letter.
-pub(crate) fn may_be_component(path: &BStr) -> bool {
-    static LAST_LETTERS: LazyLock<[bool; 256]> = LazyLock::new(|| {
-        let templates = Language::all().iter().filter(|language| language.template.is_some());
-        let names =
-            templates.flat_map(|language| language.extensions.iter().chain(language.file_names));
-        let mut letters = [false; 256];
-        names
-            .filter_map(|name| name.bytes().last())
-            .for_each(|last| letters[usize::from(last)] = true);
-        letters
-    });
-    path.last().is_some_and(|last| LAST_LETTERS[usize::from(last.to_ascii_lowercase())])
-        && Extractor::for_path(path).language().template.is_some()
-}
-
-/// The name of the component that a file of this path would define: `Chip` for `ui/Chip.vue` and
-/// for `ui/Chip/index.vue`.
-pub(crate) fn component_name(path: &BStr) -> Option<&str> {
-    let mut parts = path.rsplit_str("/");
-    let stem = parts.next()?.split_str(".").next()?;
-    let name = if stem == b"index" { parts.next().unwrap_or(stem) } else { stem };
-    name.to_str().ok().filter(|name| !name.is_empty())
 }
 
 impl Facts {

@@ -9,7 +9,7 @@ use super::entry::Key;
 use super::holdings::{Holdings, Slot};
 use super::lock;
 use super::segment::{Keys, SegmentId};
-use crate::facts::may_be_component;
+use crate::lang::may_be_component;
 use crate::source::{FileId, Snapshot};
 
 const NO_FILE: u32 = u32::MAX;

@@ -14,7 +14,7 @@ use super::segment::Segment;
 use super::terms::{Field, Needle, Term};
 use super::wanted::{Hit, Presence, Wanted};
 use crate::error::{ErrorKind, Result};
-use crate::facts::component_name;
+use crate::lang::component_name;
 use crate::monitor::Monitor;
 use crate::source::FileId;
 

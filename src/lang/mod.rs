@@ -17,6 +17,7 @@ mod text;
 mod types;
 mod vocabulary;
 
+pub(crate) use components::paths::{component_name, may_be_component};
 pub(crate) use descriptor::{Embedding, Imported, Language};
 pub(crate) use scoping::Scoping;
 pub(crate) use syntax::Node;

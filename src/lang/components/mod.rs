@@ -2,6 +2,7 @@
 
 mod astro;
 mod markup;
+pub(super) mod paths;
 mod svelte;
 mod vue;
 
