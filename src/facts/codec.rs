@@ -302,7 +302,10 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self) -> Option<Lines> {
         let (start, end) = (self.get()?, self.get()?);
-        Some(Lines::new(self.line(start).filter(|_| start <= end)?, self.line(end)?))
+        if start > end {
+            return None;
+        }
+        Some(Lines::new(self.line(start)?, self.line(end)?))
     }
 
     fn names(&mut self) -> Option<Names> {

@@ -53,7 +53,9 @@ pub(super) fn count(tree: &Tree) -> usize {
     let mut count = 0;
     let mut open = vec![tree.root_node()];
     while let Some(node) = open.pop() {
-        count += usize::from(node.is_error() || node.is_missing());
+        if node.is_error() || node.is_missing() {
+            count += 1;
+        }
         open.extend(damaged_children(node));
     }
     count

@@ -66,10 +66,10 @@ impl Facts {
     /// The read that a constant is another name for, where the language has such constants.
     pub(crate) fn alias_of(&self, id: DefId) -> Option<RefId> {
         let definition = self.definition(id);
-        let value = definition
-            .value
-            .filter(|_| self.language.types.constants_alias && definition.kind == Kind::Constant);
-        match self.value(value?) {
+        if !self.language.types.constants_alias || definition.kind != Kind::Constant {
+            return None;
+        }
+        match self.value(definition.value?) {
             Value::Reference(read) if self.reference(read).usage == Usage::Value => Some(read),
             _ => None,
         }

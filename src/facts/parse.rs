@@ -210,16 +210,21 @@ impl<'t> Run<'_, 't> {
         let options = ParseOptions::new().progress_callback(&mut spend);
         let mut read = |offset: usize, _| {
             self.chunks = self.chunks.saturating_sub(1);
-            let rest = source.get(offset..).filter(|_| self.chunks > 0).unwrap_or_default();
+            let rest = if self.chunks > 0 { source.get(offset..).unwrap_or_default() } else { &[] };
             &rest[..rest.len().min(CHUNK)]
         };
         let tree = self.parser.parse_with_options(&mut read, old, Some(options));
         if tree.is_none() {
             self.parser.reset();
         }
-        let tree = tree.filter(|_| self.chunks > 0)?;
+        let tree = tree?;
+        if self.chunks == 0 {
+            return None;
+        }
         // The last steps go unreported.
-        let stumbled = stumbled.or(Some(sound_until..source.len()).filter(|_| old.is_none()));
+        if stumbled.is_none() && old.is_none() {
+            stumbled = Some(sound_until..source.len());
+        }
         Some(Attempt { source, tree, stumbled, mended_at: None })
     }
 
@@ -280,7 +285,10 @@ impl<'t> Run<'_, 't> {
     /// Puts the code inside the last node below it, if that parses without an error.
     fn embed(&mut self, tree: &mut Tree<'t>, source: &[u8], depth: u8) -> bool {
         let id = tree.slots.len() as u32 - 1;
-        let embedding = self.language.embedding.filter(|_| depth < MAX_EMBEDDING);
+        if depth >= MAX_EMBEDDING {
+            return false;
+        }
+        let embedding = self.language.embedding;
         let Some((place, ending)) = embedding.and_then(|embedding| (embedding.code)(tree.node(id)))
         else {
             return false;

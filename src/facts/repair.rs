@@ -194,8 +194,10 @@ pub(super) fn close_brackets(tree: &Tree<'_>, source: &[u8]) -> Option<Closed> {
     for (range, mark) in tokens() {
         let gap = source.get(last_end..range.start).unwrap_or_default();
         let newline = gap.rfind_byte(b'\n');
-        is_aside = newline.map_or(is_aside, |_| is_outdented_by_custom(&source[range.start..]));
-        if let Some(newline) = newline.filter(|_| !is_aside) {
+        if newline.is_some() {
+            is_aside = is_outdented_by_custom(&source[range.start..]);
+        }
+        if !is_aside && let Some(newline) = newline {
             indent = gap[newline + 1..].iter().map(|byte| if *byte == b'\t' { 8 } else { 1 }).sum();
             while let Some(open) = stack.last_mut() {
                 let indents = *open.indents.get_or_insert(indent > open.indent);

@@ -37,7 +37,9 @@ pub(super) fn extract(facts: &mut Facts, text: &str, write: fn(&mut Program<'_>)
         facts.add_names(spellings.chain([""]));
     }
     program.aliases.iter().for_each(|alias| facts.add_export(alias.name, alias.alias));
-    if let Some(component) = program.component.filter(|_| facts.line_count > 0) {
+    if let Some(component) = program.component
+        && facts.line_count > 0
+    {
         facts.add_component(component);
     }
     Some(())
@@ -46,9 +48,10 @@ pub(super) fn extract(facts: &mut Facts, text: &str, write: fn(&mut Program<'_>)
 impl Facts {
     /// These facts as they hold for the file at this path. Only a component's differ.
     pub(crate) fn at_path(self: Arc<Self>, path: &BStr) -> Arc<Self> {
-        let Some(name) = self.has_component().then(|| component_name(path)).flatten() else {
+        if !self.has_component() {
             return self;
-        };
+        }
+        let Some(name) = component_name(path) else { return self };
         if self.name(self.definitions[0].name) == name {
             return self;
         }

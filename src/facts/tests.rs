@@ -296,7 +296,9 @@ pub(crate) fn describe(facts: &Facts, text: &str) -> String {
             (definition.test, "test"),
             (definition.property, "property"),
         ] {
-            out.extend(is.then(|| format!(" {word}")));
+            if is {
+                out.extend([" ", word]);
+            }
         }
         out.extend(definition.arity.map(|arity| format!(" /{}-{}", arity.min, arity.max)));
         out.extend(definition.value.map(|value| format!(" -> {}", spell(facts, value, 8))));

@@ -81,7 +81,10 @@ impl IndexEntry {
         match file.read() {
             Ok(content) => Ok(Self::of_content(file.path(), &content, parse)),
             Err(error) if error.kind == ErrorKind::Withheld => {
-                let key = expected.filter(|_| file.is_unchanged()).unwrap_or_else(Key::unique);
+                let key = match expected {
+                    Some(key) if file.is_unchanged() => key,
+                    _ => Key::unique(),
+                };
                 Ok(Self::bare(key, file.path()).into_binary())
             }
             Err(error) => Err(error),
@@ -94,9 +97,10 @@ impl IndexEntry {
         parse: impl FnOnce(Key, &str) -> Facts,
     ) -> Self {
         let mut entry = Self::bare(Key::new(content.blob(), path), path);
-        let Some(text) = content.text().filter(|_| !content.is_private_key()) else {
+        let Some(text) = content.text() else { return entry.into_binary() };
+        if content.is_private_key() {
             return entry.into_binary();
-        };
+        }
         let mut trigrams = Trigrams::new();
         trigrams.feed(text.as_str().as_bytes());
         entry.trigrams = trigrams.finish();
@@ -194,11 +198,15 @@ impl IndexEntry {
                     ends += memchr::memchr_iter(b'\n', piece).count();
                     trigrams.feed(piece);
                     // Only so that a look-up can say which name it had to pass over.
-                    let names = is_code.then(|| terms::tokens(piece)).into_iter().flatten();
-                    tokens.extend(names.map(|token| Term::hashed(Field::Token, token)));
+                    if is_code {
+                        let names = terms::tokens(piece);
+                        tokens.extend(names.map(|token| Term::hashed(Field::Token, token)));
+                    }
                 };
                 terms::in_pieces(stream, note).map_err(Error::new)?;
-                tokens.extend(is_code.then_some(Term::UNPARSED));
+                if is_code {
+                    tokens.insert(Term::UNPARSED);
+                }
                 entry.terms.extend(tokens.into_iter().map(|token| (token, 0)));
                 entry.terms.sort_unstable();
                 entry.trigrams = trigrams.finish();
@@ -206,7 +214,11 @@ impl IndexEntry {
                     u32::try_from(ends + usize::from(last != b'\n')).unwrap_or(u32::MAX);
             }
         }
-        entry.key = key.filter(|_| file.is_unchanged()).unwrap_or(entry.key);
+        if let Some(key) = key
+            && file.is_unchanged()
+        {
+            entry.key = key;
+        }
         Ok(entry)
     }
 }

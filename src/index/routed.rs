@@ -30,7 +30,8 @@ impl Catalog<'_> {
             to_scan.into_par_iter().map(|file| (file, self.routes(file))).collect();
         for (file, outcome) in scanned {
             match outcome {
-                Ok(routes) => files.extend(routes.then_some(file)),
+                Ok(true) => files.push(file),
+                Ok(false) => {}
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
                 Err(error) => self.monitor.passed_over(&error),
             }
@@ -55,6 +56,8 @@ impl Catalog<'_> {
             return Ok(false);
         }
         let found = self.facts_of(id, &content).filter(|(_, facts)| facts.routing.is_some());
-        Ok(found.map(|found| self.keep(id, found)).is_some())
+        let Some(found) = found else { return Ok(false) };
+        self.keep(id, found);
+        Ok(true)
     }
 }

@@ -175,7 +175,10 @@ impl Index {
         let floors = holdings.views().filter_map(|view| {
             let record = view.bytes(&Area::Floor.key(&[])).ok()??;
             let record = &mut &record[..];
-            (wire::take_u64(record)? == self.cap.bytes).then(|| wire::take_u64(record))?
+            if wire::take_u64(record)? != self.cap.bytes {
+                return None;
+            }
+            wire::take_u64(record)
         });
         floors.max().unwrap_or(0)
     }

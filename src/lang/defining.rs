@@ -28,8 +28,9 @@ const STATEMENTS: &str = "assert await case catch defer do else for go if in mat
 pub(crate) fn likeness(line: &[u8], found: Range<usize>) -> Likeness {
     // The name is the last word that the match touches, as in `fn total(`, or else the first.
     let matched = &line[found.clone()];
-    let (last, first) = (matched.iter().rposition(in_word), matched.iter().position(in_word));
-    let first = first.filter(|_| !matched.iter().all(in_word));
+    let last = matched.iter().rposition(in_word);
+    let is_one_word = matched.iter().all(in_word);
+    let first = if is_one_word { None } else { matched.iter().position(in_word) };
     let judge = |at| of_word(line, found.start + at, &found);
     last.into_iter().chain(first).map(judge).min().unwrap_or(Likeness::Mention)
 }

@@ -35,7 +35,9 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
     let mention = |found: regex::Captures<'_>| {
         let line = found.name("line").and_then(|line| line.as_str().parse().ok());
         let after = found.name("function").or(found.name("call")).map(|name| name.as_str());
-        let before = || line.and_then(|_| function_before(&text[..found.get_match().start()]));
+        let before = || {
+            if line.is_some() { function_before(&text[..found.get_match().start()]) } else { None }
+        };
         let function = after.or_else(before).map(str::to_owned);
         let frame = (line.is_some() || function.is_some()).then_some(Frame { line, function });
         Mention { path: found["path"].replace('\\', "/"), frame }

@@ -123,7 +123,10 @@ impl<'a> Iterator for Siblings<'a> {
     type Item = Node<'a>;
 
     fn next(&mut self) -> Option<Node<'a>> {
-        let node = (self.next < self.end).then(|| self.tree.node(self.next))?;
+        if self.next >= self.end {
+            return None;
+        }
+        let node = self.tree.node(self.next);
         self.next = node.slot().after;
         Some(node)
     }

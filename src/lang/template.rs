@@ -102,7 +102,10 @@ impl<'t> Program<'t> {
         let first = piece_at(start).map_or(0, |piece| {
             if piece.is_copy { within(piece, start) } else { piece.place.start }
         });
-        let last = piece_at(end.saturating_sub(1)).filter(|_| end > start).map_or(first, |piece| {
+        if end <= start {
+            return Span { start: first, end: first };
+        }
+        let last = piece_at(end - 1).map_or(first, |piece| {
             if piece.is_copy { within(piece, end) } else { piece.place.end }
         });
         Span { start: first, end: last }

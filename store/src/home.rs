@@ -59,7 +59,7 @@ impl Home {
             match prepare(folder) {
                 Ok(created) => {
                     // A sandbox refuses every command alike. The one that moves house says so.
-                    if let Some(refusal) = refusal.filter(|_| created) {
+                    if created && let Some(refusal) = refusal {
                         (self.notify)(&format!("{refusal}; using {}", folder.display()));
                     }
                     return Some(folder.clone());
@@ -104,7 +104,9 @@ impl Home {
 
     /// Tells of a read-only store after all.
     pub(crate) fn tell_if_read_only(&self) {
-        if let Some(refusal) = self.refusal().filter(|_| self.has_told(Trouble::ReadOnly)) {
+        if let Some(refusal) = self.refusal()
+            && self.has_told(Trouble::ReadOnly)
+        {
             (self.notify)(&format!("{refusal}; nothing was stored"));
         }
     }

@@ -251,7 +251,7 @@ impl<'a> Marks<'a> {
                 .or_else(|| (self.language.last_node)(node))
                 .unwrap_or(node),
             parameters: found.get(Capture::Parameters),
-            object: found.get(Capture::Object).filter(|_| !kind.is_callable()),
+            object: if kind.is_callable() { None } else { found.get(Capture::Object) },
             holds: Holds::of(found),
         });
     }
@@ -276,7 +276,9 @@ impl<'a> Marks<'a> {
         };
         for import in imported {
             // What a file exports may be a definition, whose own rule is still to come.
-            if let Some(member) = import.member.filter(|_| !import.module.is_empty()) {
+            if let Some(member) = import.member
+                && !import.module.is_empty()
+            {
                 self.mark(member, Mark::Claimed);
             }
             self.imports.push((node, import));

@@ -38,7 +38,7 @@ pub(super) fn from_tree(facts: &mut Facts, tree: &Tree<'_>, monitor: &Monitor) -
     uses::resolve(facts, &marks, outline, &layout, &mut names);
     monitor.check().ok()?;
     routes::add(facts, tree, &layout, &mut names);
-    let error = tree.syntax_error.or(marks.error).filter(|_| !tree.text.is_empty());
+    let error = if tree.text.is_empty() { None } else { tree.syntax_error.or(marks.error) };
     facts.syntax_error = error.map(|offset| layout.line(offset));
     facts.strings = merged(strings(tree, Rules::of(facts.language)), tree.text);
     facts.unparsed = merged([&tree.unparsed[..], &marks.unparsed].concat(), tree.text);

@@ -159,7 +159,7 @@ impl Merged {
         };
         let route = self.open().take_while(|id| Some(*id) != own).find(holds);
         // A field that a method assigns must stay that method's.
-        let parent = route.filter(|_| definition.kind != Kind::Field).or(own);
+        let parent = if definition.kind == Kind::Field { own } else { route.or(own) };
         let id = self.push(Definition { parent, ..definition }, None);
         self.other_ids.push(id);
     }

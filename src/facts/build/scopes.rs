@@ -107,7 +107,7 @@ impl<'m, 'a> Bindings<'m, 'a> {
                 local.after,
             ];
             let from = parts.into_iter().flatten().map(|node| node.span().end).max();
-            let from = from.filter(|_| !local.is_type).unwrap_or(0);
+            let from = if local.is_type { 0 } else { from.unwrap_or(0) };
             by_name.entry(local.name.text()).or_default().push(Binding {
                 scope,
                 from,

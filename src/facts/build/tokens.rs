@@ -14,7 +14,7 @@ pub(super) fn bare_tokens<'a>(span: Span, text: &str) -> Vec<Use<'a>> {
         at += 1;
         if byte == b'"' || byte == b'\'' {
             while code.get(at).is_some_and(|inside| *inside != byte) {
-                at += 1 + usize::from(code[at] == b'\\');
+                at += if code[at] == b'\\' { 2 } else { 1 };
             }
             at += 1;
         } else if byte == b'/' && rest.starts_with(b"/") {

@@ -251,8 +251,9 @@ fn infer_results<'a>(outline: &mut Outline<'a>, values: &mut Values<'_, 'a>) {
 }
 
 fn count_arguments<'a>(list: Node<'a>, marks: &Marks<'a>) -> Option<u8> {
-    let add =
-        |count: u8, argument| count.checked_add(1).filter(|_| !marks.has(argument, Mark::Rest));
+    let add = |count: u8, argument| {
+        if marks.has(argument, Mark::Rest) { None } else { count.checked_add(1) }
+    };
     counted(Some(list), marks).try_fold(0, add)
 }
 

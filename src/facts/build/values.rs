@@ -137,10 +137,10 @@ impl<'m, 'a> Values<'m, 'a> {
     /// What a variable holds at this offset, where its last assignments may not have run.
     fn held_at(&mut self, binding: InForce, offset: u32, steps: u8) -> ValueId {
         let last = self.local(binding.local, steps);
-        let Some(before) = binding.before.filter(|_| self.is_in_past_branch(binding.local, offset))
-        else {
+        let Some(before) = binding.before else { return last };
+        if !self.is_in_past_branch(binding.local, offset) {
             return last;
-        };
+        }
         let mut earlier = self.local(before, steps);
         if binding.has_earlier && self.is_in_past_branch(before, offset) {
             let unknown = self.add(Value::Unknown);

@@ -214,7 +214,9 @@ impl<'a> Parser<'a> {
     }
 
     fn string(&mut self) -> Option<String> {
-        self.eat("\"").then_some(())?;
+        if !self.eat("\"") {
+            return None;
+        }
         let (mut text, mut chars) = (String::new(), self.rest.chars());
         loop {
             match chars.next()? {

@@ -60,7 +60,10 @@ fn set_bits(bytes: &[u8]) -> impl Iterator<Item = u32> {
     bytes.iter().zip(0..).flat_map(|(&byte, place): (_, u32)| {
         let mut rest = byte;
         std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
+            if rest == 0 {
+                return None;
+            }
+            let bit = rest.trailing_zeros();
             rest &= rest - 1;
             Some(place * 8 + bit)
         })

@@ -87,7 +87,7 @@ impl<'a> Code<'a> {
             if self.sort(at) != Some(Sort::Scope) {
                 return at;
             }
-            at += 1 + usize::from(self.is(at + 1, b"~"));
+            at += if self.is(at + 1, b"~") { 2 } else { 1 };
             if self.word(at) != Some(Word::Name) {
                 return at;
             }
@@ -110,7 +110,7 @@ impl<'a> Code<'a> {
     pub(super) fn commas(&self, open: usize) -> Vec<usize> {
         let (mut found, mut at) = (Vec::new(), open + 1);
         while at + 1 < self.after_parentheses(open) {
-            found.extend(self.is(at, b",").then_some(at));
+            if self.is(at, b",") { found.push(at); }
             at = self.after_parentheses(at).max(at + 1);
         }
         found

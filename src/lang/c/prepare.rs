@@ -156,7 +156,7 @@ impl Walk<'_> {
             _ if self.code.text(before).starts_with("\"C") => Enclosure::File,
             place => place.unwrap_or(Enclosure::Statements),
         };
-        self.loops.extend((self.code.text(before) == "do").then_some(self.places.len()));
+        if self.code.text(before) == "do" { self.loops.push(self.places.len()); }
         self.places.push(place);
     }
 

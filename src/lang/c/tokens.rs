@@ -100,7 +100,7 @@ fn comment_end(source: &[u8], start: usize) -> usize {
 fn quoted_end(source: &[u8], start: usize) -> usize {
     let mut at = start + 1;
     while let Some(&byte) = source.get(at).filter(|byte| **byte != b'\n') {
-        at += 1 + usize::from(byte == b'\\');
+        at += if byte == b'\\' { 2 } else { 1 };
         if byte == source[start] {
             break;
         }
@@ -111,7 +111,7 @@ fn quoted_end(source: &[u8], start: usize) -> usize {
 /// The end of `R"tag(…)tag"`, if the word is its prefix.
 fn raw_string_end(source: &[u8], word: Range<usize>) -> Option<usize> {
     let rest = source[word.end..].strip_prefix(b"\"")?;
-    matches!(&source[word.clone()], b"R" | b"LR" | b"uR" | b"UR" | b"u8R").then_some(())?;
+    if !matches!(&source[word.clone()], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") { return None; }
     let tag = &rest[..rest.iter().take(17).position(|byte| *byte == b'(')?];
     let closer = [b")", tag, b"\""].concat();
     Some(memmem::find(rest, &closer).map_or(source.len(), |at| word.end + 1 + at + closer.len()))

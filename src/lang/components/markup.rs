@@ -24,7 +24,8 @@ pub(super) fn expression(program: &mut Program<'_>, range: Range<usize>) {
 
 /// Writes the comment that starts here, if one does, and gives its end.
 pub(super) fn comment(program: &mut Program<'_>, at: usize) -> Option<usize> {
-    let end = is_at(program.text, at, "<!--").then(|| after(program.text, at + 4, "-->"))?;
+    if !is_at(program.text, at, "<!--") { return None; }
+let end = after(program.text, at + 4, "-->");
     program.stand_in(at..end, "/**/");
     Some(end)
 }

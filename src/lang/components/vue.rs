@@ -47,8 +47,8 @@ impl Writer<'_, '_> {
         if let Some(end) = comment(self.program, at) {
             return end;
         }
-        let tag = is_at(text, at, "<").then(|| Tag::at(text, at, Braces::Text)).flatten();
-        let Some(tag) = tag else { return at + 1 };
+        if !is_at(text, at, "<") { return at + 1; }
+let Some(tag) = Tag::at(text, at, Braces::Text) else { return at + 1 };
         let name = &text[tag.name.clone()];
         if tag.form == TagForm::End {
             let unclosed = self.open.iter().rev().take(64).position(|open| open.name == name);
@@ -147,7 +147,8 @@ impl Writer<'_, '_> {
             self.hyphenated.iter().map(|tag| (capitalised(tag), *tag)).collect();
         let mut seen = FxHashSet::default();
         for name in self.program.text.split(|letter: char| !letter.is_alphanumeric()) {
-            if let Some(alias) = tags.get(name).filter(|_| seen.insert(name)) {
+            let Some(alias) = tags.get(name) else { continue };
+if seen.insert(name) {
                 self.program.aliases.push(Alias { name, alias });
             }
         }

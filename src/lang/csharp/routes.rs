@@ -80,7 +80,7 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let path = call.arguments.first().map(|first| flow.text(*first));
     let is_routers = verb == "Group" || method_named(verb).is_some();
     let router =
-        flow.router(receiver).or_else(|| flow.any_router(receiver).filter(|_| is_routers))?;
+        match flow.router(receiver) { Some(router) => router, None if is_routers => flow.any_router(receiver)?, None => return None };
     let methods = match (verb, call.arguments.len()) {
         ("Group", 1) => return Some(flow.routing.group(&router, path?, at)),
         ("Methods", 3) => methods_in(call.arguments[1].text()),

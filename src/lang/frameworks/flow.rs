@@ -259,7 +259,8 @@ impl<'a> Flow<'a> {
     pub(in crate::lang) fn router(&self, node: Node<'a>) -> Option<RouterRef> {
         if !node.is_leaf() {
             let is_own_field = ["this.", "self."].iter().any(|own| node.text().starts_with(own));
-            let field = || self.fields.get(last_name(node).filter(|_| is_own_field)?.text());
+            let field =
+                || if is_own_field { self.fields.get(last_name(node)?.text()) } else { None };
             return self.routers.get(&node.id).or_else(field).cloned();
         }
         match self.held(node.text())? {

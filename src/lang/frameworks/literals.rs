@@ -70,8 +70,11 @@ pub(in crate::lang) fn last_name(node: Node<'_>) -> Option<Node<'_>> {
     if is_name(&node) {
         return Some(node);
     }
+    if !is_access() {
+        return None;
+    }
     // C# writes `Run<T>` as a name with arguments, and with no field for either.
-    let member = member.or_else(|| node.named_children().next()).filter(|_| is_access())?;
+    let member = member.or_else(|| node.named_children().next())?;
     Some(member).filter(is_name).or_else(|| member.named_children().next().filter(is_name))
 }
 

@@ -94,12 +94,12 @@ fn module(file: &Manifest) -> Option<Module> {
         Replacement::FilePath(path) => Some((rule.module_path, join(folder, &path))),
         Replacement::Module(_) => None,
     });
-    let used = parsed.ignore.iter().filter(|_| is_workspace).map(|path| join(folder, path));
+    let used = if is_workspace { parsed.ignore.iter().map(|path| join(folder, path)).collect() } else { Vec::new() };
     Some(Module {
         folder: folder.to_owned(),
         required: parsed.require.into_iter().map(|needed| needed.module.module_path).collect(),
         replaced: replaced.collect(),
-        used: used.collect(),
+        used,
         path: (!is_workspace).then(|| parsed.module.trim_matches('"').to_owned()),
     })
 }

@@ -144,7 +144,7 @@ fn blank_casts_and_bounds(source: &mut [u8]) {
                 });
             }
             b'?' if source.get(at + 1).is_some_and(u8::is_ascii_whitespace) => {
-                group.conditions += u32::from(source[at - 1] != b'?');
+                if source[at - 1] != b'?' { group.conditions += 1; }
             }
             b':' if group.conditions > 0 => group.conditions -= 1,
             b':' if group.may_be_typed => _ = group.colon.get_or_insert(at),

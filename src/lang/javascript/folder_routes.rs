@@ -46,7 +46,7 @@ fn split_at_folder<'a>(folder: &'a str, top: &str) -> Option<(String, Vec<&'a st
     // A project that is itself called `app` has its routes in `app/src/app`.
     let in_source = parts.windows(2).position(|pair| pair == ["src", top]).map(|place| place + 1);
     let place = in_source.or_else(|| parts.iter().position(|part| *part == top))?;
-    let project = &parts[..place - usize::from(in_source.is_some())];
+    let project = if in_source.is_some() { &parts[..place - 1] } else { &parts[..place] };
     Some((project.iter().map(|part| format!("{part}/")).collect(), parts[place + 1..].to_vec()))
 }
 

@@ -63,7 +63,7 @@ impl Packages {
 
 /// `@shop/cart` of `@shop/cart/totals`.
 pub(super) fn package_name(specifier: &str) -> &str {
-    let slashes_in_name = usize::from(specifier.starts_with('@'));
+    let slashes_in_name = if specifier.starts_with('@') { 1 } else { 0 };
     let end = specifier.match_indices('/').nth(slashes_in_name);
     end.map_or(specifier, |(slash, _)| &specifier[..slash])
 }

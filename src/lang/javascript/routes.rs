@@ -140,13 +140,13 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let receiver = call.receiver?;
     let is_named_so = last_name(receiver).is_some_and(|name| is_routers_name(name.text()));
     let known = flow.router(receiver);
-    let router = known.clone().or_else(|| flow.any_router(receiver).filter(|_| is_named_so))?;
+    let router = match &known { Some(router) => router.clone(), None if is_named_so => flow.any_router(receiver)?, None => return None };
     let first = *call.arguments.first()?;
     let path = paths_in(flow, first).into_iter().next().filter(|path| {
         let is_constant = call.arguments.len() > 1 && !matches!(name, "use" | "register");
         path.starts_with(['/', '*']) || path.starts_with("{?") && (is_string(first) || is_constant)
     });
-    let rest = &call.arguments[usize::from(path.is_some())..];
+    let rest = if path.is_some() { &call.arguments[1..] } else { &call.arguments[..] };
     match (name, path) {
         ("basePath", Some(path)) => {
             let RouterRef::Own(place) = router else { return None };

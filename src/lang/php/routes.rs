@@ -166,7 +166,7 @@ fn chain(routing: &mut Routing, start: Node<'_>, mut group: Group) -> Option<Gro
             },
         };
         let has_action = !matches!(*name, "view" | "redirect" | "permanentRedirect");
-        let action = rest.get(1).filter(|_| has_action);
+        let action = if has_action { rest.get(1) } else { None };
         let handler = action.map_or(Handler::Inline, |action| handler(*action, &group));
         let mut path = joined(&group.prefix, &text(*rest.first()?));
         // A prefix that follows the route goes before all of its path.

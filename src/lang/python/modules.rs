@@ -68,7 +68,7 @@ fn requirements(file: &Manifest) -> Vec<String> {
 
 /// Dependencies are a list of requirements, lists of them by group, or a table by name.
 fn gather(item: &Item, in_dependencies: bool, found: &mut Vec<String>) {
-    if let Some(list) = item.as_array().filter(|_| in_dependencies) {
+    if in_dependencies && let Some(list) = item.as_array() {
         found.extend(list.iter().filter_map(|entry| entry.as_str()).map(str::to_owned));
     }
     for (key, inner) in item.as_table_like().into_iter().flat_map(|table| table.iter()) {

@@ -243,10 +243,10 @@ fn django<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<()> {
 
 /// The router of a list of patterns, or of the arguments of a call such as `i18n_patterns`.
 fn list_router<'a>(flow: &mut Flow<'a>, list: Node<'a>) -> RouterRef {
-    let caller = list.parent().filter(|_| list.kind() == "argument_list");
+    let caller = if list.kind() == "argument_list" { list.parent() } else { None };
     let holder = caller.unwrap_or(list);
     let extended =
-        holder.parent().filter(|_| caller.is_none()).and_then(Node::parent).unwrap_or(holder);
+        caller.or_else(|| list.parent()?.parent()).unwrap_or(list);
     if extended.text().starts_with("urlpatterns.")
         && let Some(variable) = extended.field("function").and_then(|method| method.field("object"))
     {
@@ -269,8 +269,8 @@ fn included<'a>(flow: &Flow<'a>, node: Node<'a>) -> Option<RouterRef> {
     if node.kind() == "string" {
         return Some(RouterRef::Module(unquoted(node.text()).to_owned()));
     }
-    let owner =
-        node.field("object").filter(|_| last_name(node).is_some_and(|name| name.text() == "urls"));
+    let is_urls = last_name(node).is_some_and(|name| name.text() == "urls");
+let owner = if is_urls { node.field("object") } else { None };
     flow.any_router(owner.unwrap_or(node))
 }
 

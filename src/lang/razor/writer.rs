@@ -84,7 +84,7 @@ impl Writer<'_, '_> {
             return (None, after(text, at, "-->"));
         }
         let is_end = is_at(text, at, "</");
-        let start = at + 1 + usize::from(is_end);
+        let start = if is_end { at + 2 } else { at + 1 };
         if !text[start..].starts_with(|first: char| first.is_ascii_alphabetic()) {
             return (None, start);
         }

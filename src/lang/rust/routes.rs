@@ -76,9 +76,7 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let (receiver, first, last) =
         (call.receiver?, *call.arguments.first()?, *call.arguments.last()?);
     let path = if name == "merge" { String::new() } else { flow.text(first) };
-    let router = flow
-        .router(receiver)
-        .or_else(|| flow.any_router(receiver).filter(|_| path.starts_with('/')))?;
+    let router = match flow.router(receiver) { Some(router) => router, None if path.starts_with('/') => flow.any_router(receiver)?, None => return None };
     if name != "route" {
         let child = flow.router(last).or_else(|| flow.any_router(start_of_chain(last)))?;
         flow.routing.mount(&router, path, child, at).is_sure = name == "nest";

@@ -34,11 +34,12 @@ fn imports(import: Node<'_>) -> Vec<Imported<'_>> {
     let mut found = Vec::new();
     for (last, path) in parts.split(|part| part.text() == ",").filter_map(<[_]>::split_last) {
         let module = path.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
-        let selectors = match last.kind() {
+        if module.is_empty() { continue; }
+let selectors = match last.kind() {
             "namespace_selectors" => last.named_children().collect(),
             _ => vec![*last],
         };
-        for selector in selectors.into_iter().filter(|_| !module.is_empty()) {
+        for selector in selectors {
             let member = (selector.kind() != "namespace_wildcard")
                 .then(|| selector.field("name").unwrap_or(selector));
             let alias = selector.field("alias").or(member).map(Node::text);

@@ -42,7 +42,7 @@ impl Tag {
     /// The tag that starts with the `<` at this offset, if one does.
     pub(in crate::lang) fn at(text: &str, start: usize, braces: Braces) -> Option<Self> {
         let is_end = is_at(text, start, "</");
-        let first = start + 1 + usize::from(is_end);
+        let first = if is_end { start + 2 } else { start + 1 };
         let letter = *text.as_bytes().get(first)?;
         if !(letter.is_ascii_alphabetic() || matches!(letter, b'_' | b'>') || !letter.is_ascii()) {
             return None;

@@ -35,7 +35,7 @@ fn imports(statement: Node<'_>) -> Vec<Imported<'_>> {
             match imported.last_mut() {
                 Some(last) if follows_as => last.alias = alias,
                 _ => {
-                    let member = Some(child).filter(|_| !follows_as);
+                    let member = if follows_as { None } else { Some(child) };
                     imported.push(Imported { module: module.to_owned(), member, alias });
                 }
             }

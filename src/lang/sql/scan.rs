@@ -35,7 +35,8 @@ impl<'t> Scanner<'t> {
     /// Reads a statement that names something, or else one token. Gives how many tokens that took.
     fn statement(&mut self, tokens: &[Token<'t>], is_privilege: bool) -> usize {
         let query = self.comments_before(tokens[0].start);
-        let Some(subject) = Subject::of(tokens).filter(|_| !is_privilege) else {
+        let subject = if is_privilege { None } else { Subject::of(tokens) };
+let Some(subject) = subject else {
             let Some(name) = query else {
                 self.entries.reach(tokens[0].end());
                 return 1;
@@ -84,7 +85,7 @@ impl<'t> Scanner<'t> {
         let end = tokens.iter().rposition(|token| token.is("END")).unwrap_or(tokens.len());
         for routine in tokens[..end].chunk_by(|_, next| !next.is_any("FUNCTION PROCEDURE")) {
             if let [keyword, name, rest @ ..] = routine
-                && let Some(name) = name.name().filter(|_| keyword.is_any("FUNCTION PROCEDURE"))
+                && keyword.is_any("FUNCTION PROCEDURE") && let Some(name) = name.name()
             {
                 self.comments_before(keyword.start);
                 let head = keyword.start..routine[1 + signature_length(rest)].end();

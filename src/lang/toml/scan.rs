@@ -98,7 +98,8 @@ impl Scanner<'_> {
                 }
                 _ => {
                     let is_key = std::mem::take(&mut expects_key) && brackets.is_open();
-                    end = match is_key.then(|| self.assignment(at)).flatten() {
+                    let assignment = if is_key { self.assignment(at) } else { None };
+end = match assignment {
                         Some((name, end)) => {
                             brackets.key(&mut self.entries, name, at..end);
                             end

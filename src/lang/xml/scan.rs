@@ -43,7 +43,7 @@ pub(super) fn scan(text: &str) -> Scan {
         let by_attribute = by_attribute.map(|name| name.trim_start_matches("@+id/"));
         let own_name = by_attribute.or_else(|| by_child(text, &tag));
         // The root keeps its tag, since it starts every other element's qualified name.
-        let name = own_name.filter(|_| !open.is_empty()).unwrap_or(element);
+        let name = if open.is_empty() { element } else { own_name.unwrap_or(element) };
         entries.open(Kind::Key, name, tag.range.clone());
         match tag.form {
             TagForm::Start => open.push(element),
@@ -56,8 +56,9 @@ pub(super) fn scan(text: &str) -> Scan {
 
 /// The text of a naming child, if only children that hold text stand before it.
 fn by_child<'t>(text: &'t str, parent: &Tag) -> Option<&'t str> {
-    let (mut at, mut expected) = (parent.range.end, TagForm::Start);
-    for _ in (0..MAX_TAGS_AHEAD).take_while(|_| parent.form == TagForm::Start) {
+    if parent.form != TagForm::Start { return None; }
+let (mut at, mut expected) = (parent.range.end, TagForm::Start);
+    for _ in 0..MAX_TAGS_AHEAD {
         let Markup::Tag(tag) = next_markup(text, at)? else { return None };
         if tag.form != expected {
             return None;

@@ -91,6 +91,7 @@ impl TreeEntry<'_> {
 
     /// Git sorts a folder as its name with a `/`.
     fn sort_key(&self) -> impl Iterator<Item = u8> {
-        self.name.iter().copied().chain(self.is_folder().then_some(b'/'))
+        let slash = if self.is_folder() { Some(b'/') } else { None };
+        self.name.iter().copied().chain(slash)
     }
 }

@@ -37,7 +37,7 @@ impl Workspace {
 
             let mut caveat = None;
             if mode == Some(Mode::SYMLINK) {
-                if let Some(file) = pair.new.take_if(|_| !has_links) {
+                if !has_links && let Some(file) = pair.new.take() {
                     caveat = Some(Caveat::Link(file.read()?.bytes().into()));
                 }
             } else if let Some(file) = pair.new.take_if(|file| file.is_on_disk()) {
