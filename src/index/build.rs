@@ -78,7 +78,11 @@ pub(super) struct Builder {
     total: AtomicU64,
 }
 
-pub(super) type Turns<'a> = (MutexGuard<'a, ()>, Turn);
+/// Keeps others from long work on the store until it is dropped.
+pub(super) struct Turns<'a> {
+    _among_threads: MutexGuard<'a, ()>,
+    _among_processes: Turn,
+}
 
 impl Index {
     /// The right to do long work on the store, unless another thread or process has it.
@@ -88,7 +92,7 @@ impl Index {
             Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
             Err(TryLockError::WouldBlock) => return Err(Error::Busy),
         };
-        Ok((here, self.store.try_turn()?))
+        Ok(Turns { _among_threads: here, _among_processes: self.store.try_turn()? })
     }
 }
 

@@ -34,6 +34,13 @@ pub(crate) struct Verified {
     pub(crate) needs_indexing: bool,
 }
 
+/// What the snapshot's stored entries should be.
+struct Recomputed {
+    fingerprints: FxHashMap<Key, u64>,
+    /// Whether every file of the snapshot has a stored entry.
+    is_complete: bool,
+}
+
 impl Catalog<'_> {
     /// Leaves only what is checked or was computed here. Derived values and memos all go, since
     /// false facts may have gone into them.
@@ -42,7 +49,8 @@ impl Catalog<'_> {
         self.release();
         let damaged = damage_in(&store.index)? + damage_in(&store.etags)?;
         let fingerprints = Fingerprints(RandomState::new().hash_one(0));
-        let (truth, was_complete) = self.recompute(fingerprints)?;
+        let Recomputed { fingerprints: truth, is_complete: was_complete } =
+            self.recompute(fingerprints)?;
         let mut wrong = FxHashSet::default();
         for segment in &Holdings::open(self.index).segments {
             let stored = unless_discarded(fingerprints.of_segment(segment))?;
@@ -66,8 +74,7 @@ impl Catalog<'_> {
         })
     }
 
-    /// What the snapshot's stored entries should be, and whether it has them all.
-    fn recompute(&self, fingerprints: Fingerprints) -> Result<(FxHashMap<Key, u64>, bool)> {
+    fn recompute(&self, fingerprints: Fingerprints) -> Result<Recomputed> {
         let mapping = self.remap()?.mapping;
         self.release();
         let mut seen = FxHashSet::default();
@@ -86,7 +93,7 @@ impl Catalog<'_> {
         };
         let truth =
             files.par_iter().map(recompute).filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok((truth, mapping.missing.is_empty()))
+        Ok(Recomputed { fingerprints: truth, is_complete: mapping.missing.is_empty() })
     }
 }
 

@@ -146,7 +146,8 @@ impl<'a> Reader<'a> {
         let (stamp, size) =
             if flags & STAMPED == 0 { (Stamp::UNSURE, 0) } else { (self.stamp()?, self.number()?) };
         let listed = BlobId::from_bytes(self.text()?);
-        let mut record = Record::new(stamp, size, listed, flags & CLEAN != 0 && listed.is_some());
+        let mut record = Record::new(stamp, size, listed);
+        record.clean = flags & CLEAN != 0 && listed.is_some();
         record.staged = flags & STAGED != 0;
         if flags & LEARNED != 0 {
             record.learned =
@@ -188,8 +189,8 @@ mod tests {
 
     fn sample(child: &str) -> Vec<u8> {
         let mut folder = Folder::default();
-        folder.push(b"a.rs", Record::new(Stamp(7), 300, BlobId::from_bytes(&[1; 20]), true));
-        folder.push(b"b.rs", Record::new(Stamp::UNSURE, 0, None, false));
+        folder.push(b"a.rs", Record::clean(Stamp(7), 300, BlobId::from_bytes(&[1; 20]).unwrap()));
+        folder.push(b"b.rs", Record::new(Stamp::UNSURE, 0, None));
         folder.others.push(("link".into(), NonFile::Symlink { target: "a.rs".into() }));
         folder.children.push((child.into(), Arc::new(Folder::absent("unreadable"))));
         encode(&RootTree { above: Stamp(9), folder: Arc::new(folder) })

@@ -33,27 +33,28 @@ pub(super) enum Naming {
 impl Content {
     /// For bytes from elsewhere, such as an etag snapshot.
     pub(crate) fn from_bytes(path: &BStr, bytes: Vec<u8>, encoding: Encoding) -> Self {
-        Self::new(path, bytes, encoding, Naming::Hashed(gix::hash::Kind::Sha1), false)
-    }
-
-    pub(super) fn new(
-        path: &BStr,
-        bytes: Vec<u8>,
-        encoding: Encoding,
-        naming: Naming,
-        may_store: bool,
-    ) -> Self {
         Self {
             bytes: Arc::new(bytes),
             encoding,
             is_notebook: decode::is_notebook(path),
             has_pem_name: withholding::has_pem_name(path),
-            naming,
-            may_store,
+            naming: Naming::Hashed(gix::hash::Kind::Sha1),
+            may_store: false,
             text: OnceLock::new(),
             etag: OnceLock::new(),
             blob: OnceLock::new(),
         }
+    }
+
+    /// For the bytes of a file that has this clearance.
+    pub(super) fn new(
+        path: &BStr,
+        bytes: Vec<u8>,
+        encoding: Encoding,
+        naming: Naming,
+        clearance: &withholding::Clearance,
+    ) -> Self {
+        Self { naming, may_store: clearance.may_store(), ..Self::from_bytes(path, bytes, encoding) }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

@@ -185,7 +185,7 @@ impl File {
     /// The only way from a file's bytes to its content.
     pub(super) fn content(&self, bytes: Vec<u8>, naming: Naming) -> Result<Content> {
         self.clearance.check_bytes(self.path(), &bytes, self.encoding)?;
-        Ok(Content::new(self.path(), bytes, self.encoding, naming, self.clearance.may_store()))
+        Ok(Content::new(self.path(), bytes, self.encoding, naming, &self.clearance))
     }
 
     /// The same, for a scan of many files: quicker, but the blob id must be hashed if it is wanted.

@@ -131,8 +131,15 @@ impl Folder {
 }
 
 impl Record {
-    pub(super) fn new(stamp: Stamp, size: u64, listed: Option<BlobId>, clean: bool) -> Self {
-        Self { name_end: 0, stamp, size, listed, clean, staged: clean, learned: OnceLock::new() }
+    /// A file that may differ from the blob that it is listed with.
+    pub(super) fn new(stamp: Stamp, size: u64, listed: Option<BlobId>) -> Self {
+        let learned = OnceLock::new();
+        Self { name_end: 0, stamp, size, listed, clean: false, staged: false, learned }
+    }
+
+    /// A file that is known to hold this blob.
+    pub(super) fn clean(stamp: Stamp, size: u64, blob: BlobId) -> Self {
+        Self { clean: true, staged: true, ..Self::new(stamp, size, Some(blob)) }
     }
 
     /// The id to answer from.

@@ -130,10 +130,7 @@ impl<'a> TreeWalk<'a> {
             let other = match mode.kind() {
                 EntryKind::Tree => continue,
                 EntryKind::Blob | EntryKind::BlobExecutable => {
-                    folder.push(
-                        filename,
-                        Record::new(Stamp::UNSURE, 0, Some(BlobId(oid.into())), true),
-                    );
+                    folder.push(filename, Record::clean(Stamp::UNSURE, 0, BlobId(oid.into())));
                     continue;
                 }
                 EntryKind::Commit if oid.is_null() => NonFile::absent(UNMERGED),

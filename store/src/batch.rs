@@ -65,6 +65,10 @@ impl Usage {
         Self { size: size as u64, used: if cached { now() } else { 0 } }
     }
 
+    pub(crate) fn never_evicted(size: usize) -> Self {
+        Self { size: size as u64, used: 0 }
+    }
+
     pub(crate) fn is_cached(self) -> bool {
         self.used != 0
     }

@@ -25,7 +25,7 @@ pub(crate) struct Disk {
     home: Arc<Home>,
     name: &'static str,
     /// Whether a damaged value is given up alone, rather than with the whole file.
-    precious: bool,
+    worth: Worth,
     state: Mutex<State>,
     reading: Patience,
     writing: Patience,
@@ -39,10 +39,19 @@ struct State {
     shunned_until: Option<Instant>,
 }
 
+/// What the loss of a part's values would cost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Worth {
+    /// Only time.
+    Recomputable,
+    /// They cannot be computed again.
+    Precious,
+}
+
 impl Disk {
-    pub(crate) fn new(home: Arc<Home>, name: &'static str, precious: bool) -> Self {
+    pub(crate) fn new(home: Arc<Home>, name: &'static str, worth: Worth) -> Self {
         let (state, reading, writing) = Default::default();
-        Self { home, name, precious, state, reading, writing }
+        Self { home, name, worth, state, reading, writing }
     }
 
     pub(crate) fn path(&self) -> Option<PathBuf> {
@@ -178,7 +187,7 @@ impl Disk {
         transaction.commit().map_err(from_redb)?;
         database.close().map_err(from_redb)?;
         name.persist_noclobber(path).map_err(io::Error::from)?;
-        if self.precious && cfg!(unix) {
+        if self.worth == Worth::Precious && cfg!(unix) {
             File::open(folder)?.sync_all()?;
         }
         Ok(())
@@ -187,7 +196,7 @@ impl Disk {
     /// Deals with a failure to read one value.
     pub(crate) fn report_value(&self, identity: Identity, error: &Error) {
         match (error, self.path()) {
-            (Error::Damaged(cause), Some(path)) if self.precious => {
+            (Error::Damaged(cause), Some(path)) if self.worth == Worth::Precious => {
                 let message = format!("{} is damaged ({cause}); a value is lost", path.display());
                 self.home.tell(Trouble::Damaged, &message);
             }

@@ -26,6 +26,7 @@ pub use error::{Error, Result, is_catching_panics};
 pub use part::{Part, Tier};
 pub use view::{Value, View};
 
+use disk::Worth;
 use home::Home;
 
 /// The version of the folder's layout, and of everything that callers keep in it.
@@ -60,8 +61,8 @@ impl Store {
     pub fn open(settings: Settings) -> Self {
         let home = Arc::new(Home::new(settings.folders, settings.notify));
         Self {
-            index: Part::new(home.clone(), "index", settings.index_cache, false),
-            etags: Part::new(home.clone(), "etags", settings.etag_cache, true),
+            index: Part::new(home.clone(), "index", settings.index_cache, Worth::Recomputable),
+            etags: Part::new(home.clone(), "etags", settings.etag_cache, Worth::Precious),
             home,
         }
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use redb::{CompactionError, CompactionMode, ReadableDatabase};
 
 use crate::batch::Batch;
-use crate::disk::Disk;
+use crate::disk::{Disk, Worth};
 use crate::error::{Error, Result, from_redb, unguarded};
 use crate::home::Home;
 use crate::memory::Memory;
@@ -32,8 +32,8 @@ impl Tier {
 }
 
 impl Part {
-    pub(crate) fn new(home: Arc<Home>, name: &'static str, limit: u64, precious: bool) -> Self {
-        let disk = Arc::new(Disk::new(home, name, precious));
+    pub(crate) fn new(home: Arc<Home>, name: &'static str, limit: u64, worth: Worth) -> Self {
+        let disk = Arc::new(Disk::new(home, name, worth));
         Self { disk, memory: Mutex::default(), cache_limit: limit }
     }
 

@@ -96,7 +96,7 @@ enum Body {
 /// A value that no store holds yet.
 impl From<Arc<Vec<u8>>> for Value {
     fn from(bytes: Arc<Vec<u8>>) -> Self {
-        Self { usage: Usage::new(bytes.len(), false), body: Body::Memory(bytes) }
+        Self { usage: Usage::never_evicted(bytes.len()), body: Body::Memory(bytes) }
     }
 }
 

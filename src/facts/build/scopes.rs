@@ -17,14 +17,20 @@ pub(super) struct Scopes {
     is_local: Vec<bool>,
 }
 
+struct ScopeSpan {
+    span: Span,
+    is_local: bool,
+}
+
 impl Scopes {
     pub(super) fn new(marks: &Marks<'_>) -> Self {
-        let blocks = marks.with(Mark::Scope).map(|node| (node.span(), true));
+        let blocks =
+            marks.with(Mark::Scope).map(|node| ScopeSpan { span: node.span(), is_local: true });
         let definitions = marks.definitions.iter().filter_map(|defined| {
             let is_local = defined.kind.is_callable() || defined.kind == Kind::Macro;
             let span = Span { start: defined.node.span().start, end: defined.last.span().end };
             (is_local || defined.kind.is_type() || defined.kind == Kind::Module)
-                .then_some((span, is_local))
+                .then_some(ScopeSpan { span, is_local })
         });
         // The body of a module or type may be the same kind of block as a function's.
         let bodies = marks
@@ -33,16 +39,16 @@ impl Scopes {
             .filter(|defined| defined.kind.is_type() || defined.kind == Kind::Module);
         let bodies =
             bodies.filter_map(|defined| defined.body.filter(|body| marks.has(*body, Mark::Scope)));
-        let mut all: Vec<_> =
-            blocks.chain(definitions).chain(bodies.map(|body| (body.span(), false))).collect();
-        all.push((Span { start: 0, end: u32::MAX }, false));
-        all.sort_unstable_by_key(|(span, is_local)| {
+        let bodies = bodies.map(|body| ScopeSpan { span: body.span(), is_local: false });
+        let mut all: Vec<_> = blocks.chain(definitions).chain(bodies).collect();
+        all.push(ScopeSpan { span: Span { start: 0, end: u32::MAX }, is_local: false });
+        all.sort_unstable_by_key(|ScopeSpan { span, is_local }| {
             (span.start, std::cmp::Reverse(span.end), *is_local)
         });
-        all.dedup_by_key(|(span, _)| *span);
+        all.dedup_by_key(|scope| scope.span);
         let mut nest = Nest::default();
-        all.iter().for_each(|(span, _)| nest.push(*span));
-        Self { nest, is_local: all.into_iter().map(|(_, is_local)| is_local).collect() }
+        all.iter().for_each(|scope| nest.push(scope.span));
+        Self { nest, is_local: all.into_iter().map(|scope| scope.is_local).collect() }
     }
 
     /// The local scope that this span stands in, if it does.

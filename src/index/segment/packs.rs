@@ -14,9 +14,16 @@ use crate::varint;
 const TARGET: usize = 48 << 10;
 const LIMIT: usize = 64 << 20;
 
+/// The pack that this thread decompressed last.
+struct LastPack {
+    segment: SegmentId,
+    pack: usize,
+    bytes: Vec<u8>,
+}
+
 thread_local! {
     /// A pass over many files meets each pack many times running.
-    static LAST: RefCell<Option<(SegmentId, usize, Vec<u8>)>> = const { RefCell::new(None) };
+    static LAST: RefCell<Option<LastPack>> = const { RefCell::new(None) };
 }
 
 impl Segment {
@@ -25,14 +32,14 @@ impl Segment {
         let packs = self.packs()?;
         let Some(pack) = packs.find(entry.into()) else { return Ok(Vec::new()) };
         let bytes = match LAST.take() {
-            Some((segment, last, bytes)) if (segment, last) == (self.id, pack) => bytes,
+            Some(last) if last.segment == self.id && last.pack == pack => last.bytes,
             _ => wire::decompress(&self.pack(pack)?, LIMIT).unwrap_or_default(),
         };
         let mut rest = &bytes[..];
         let before = u64::from(entry) - packs.first(pack).unwrap_or(0);
         let facts = std::iter::from_fn(|| varint::take_sized(&mut rest)).nth(before as usize);
         let facts = facts.unwrap_or_default().to_vec();
-        LAST.set(Some((self.id, pack, bytes)));
+        LAST.set(Some(LastPack { segment: self.id, pack, bytes }));
         Ok(facts)
     }
 

@@ -18,9 +18,9 @@ impl Mailmap {
     pub(super) fn parse(text: &str) -> Self {
         let mut mailmap = Self::default();
         for line in text.lines().filter(|line| !line.starts_with('#')) {
-            let Some((name, email, rest)) = identity(line) else { continue };
+            let Some(Identity { name, email, rest }) = identity(line) else { continue };
             let (old_name, old_email, email) = match identity(rest) {
-                Some((old_name, old_email, _)) => (old_name, old_email, Some(email)),
+                Some(old) => (old.name, old.email, Some(email)),
                 None => (None, email, None),
             };
             let key = (old_email.to_ascii_lowercase(), old_name.map(str::to_ascii_lowercase));
@@ -44,10 +44,16 @@ impl Mailmap {
 }
 
 /// The name and the address that a text starts with, and what follows them.
-fn identity(text: &str) -> Option<(Option<&str>, &str, &str)> {
+struct Identity<'a> {
+    name: Option<&'a str>,
+    email: &'a str,
+    rest: &'a str,
+}
+
+fn identity(text: &str) -> Option<Identity<'_>> {
     let (name, rest) = text.split_once('<')?;
     let (email, rest) = rest.split_once('>')?;
-    Some((Some(name.trim()).filter(|name| !name.is_empty()), email, rest))
+    Some(Identity { name: Some(name.trim()).filter(|name| !name.is_empty()), email, rest })
 }
 
 #[cfg(test)]

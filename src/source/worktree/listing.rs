@@ -126,7 +126,7 @@ impl Selection<'_> {
         let staged = tracked.is_some_and(|tracked| tracked.is_clean(stat));
         let clean = staged && stamp.is_sure() && !self.scope.converts(path);
         let mut record =
-            Record { staged, ..Record::new(stamp, stat.size, tracked.map(Tracked::blob), clean) };
+            Record { clean, staged, ..Record::new(stamp, stat.size, tracked.map(Tracked::blob)) };
         if !clean
             && let Some(previous) = self.previous.and_then(|folder| folder.file(name))
             && previous.holds_for(stamp)

@@ -291,7 +291,7 @@ impl<'a> Sweep<'a> {
                 return None;
             }
             if !record.holds_for(stamp) {
-                let changed = Record::new(stamp, stat.size, record.listed, false);
+                let changed = Record::new(stamp, stat.size, record.listed);
                 let folder = look.folder.get_or_insert_with(|| Folder::clone(previous));
                 folder.files[at] = Record { name_end: record.name_end, ..changed };
             }
