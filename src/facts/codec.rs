@@ -30,7 +30,8 @@ pub(super) const MAX_DEPTH: usize = 64;
 impl Facts {
     /// Compact and uncompressed. Equal facts give equal bytes.
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut out = Writer(Vec::with_capacity(self.references.len() * 8 + self.names.len() * 16));
+        let mut out =
+            Encoder(Vec::with_capacity(self.references.len() * 8 + self.names.len() * 16));
         out.bytes(self.language.name.as_bytes());
         out.put(self.line_count);
         out.put(u32::from(self.generated) | self.limit.map_or(0, |limit| limit as u32 + 1) << 1);
@@ -82,7 +83,7 @@ impl Facts {
 
     /// `None` unless the bytes are well formed and every id and line in them is in range.
     pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
-        let mut from = Reader { rest: bytes, ..Reader::default() };
+        let mut from = Decoder { rest: bytes, ..Decoder::default() };
         let language = Language::named(std::str::from_utf8(from.bytes()?).ok()?)?;
         let line_count = from.below(u32::MAX - 1)?;
         let flags = from.get()?;
@@ -118,9 +119,9 @@ impl Facts {
     }
 }
 
-struct Writer(Vec<u8>);
+struct Encoder(Vec<u8>);
 
-impl Writer {
+impl Encoder {
     fn put(&mut self, number: u32) {
         varint::put(&mut self.0, number.into());
     }
@@ -254,7 +255,7 @@ fn exact_list<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<
 
 /// The bytes left, and the sizes that ids must stay below.
 #[derive(Default)]
-struct Reader<'a> {
+struct Decoder<'a> {
     rest: &'a [u8],
     lines: u32,
     names: u32,
@@ -263,7 +264,7 @@ struct Reader<'a> {
     values: u32,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Decoder<'a> {
     fn byte(&mut self) -> Option<u8> {
         self.rest.split_off_first().copied()
     }

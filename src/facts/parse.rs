@@ -12,7 +12,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser};
 use super::rules::Rules;
 use super::{errors, repair};
 use crate::lang::Language;
-use crate::lang::syntax::{Class, Slot, Tree};
+use crate::lang::syntax::{Class, NodeSlot, Tree};
 use crate::monitor::Monitor;
 use crate::span::Span;
 
@@ -241,11 +241,11 @@ impl<'t> Run<'_, 't> {
 
     /// The slot with this id for a node that was parsed from `place`, as if it were in no field.
     #[inline]
-    fn slot(&self, node: tree_sitter::Node<'_>, place: Span, parent: u32, id: u32) -> Slot {
+    fn slot(&self, node: tree_sitter::Node<'_>, place: Span, parent: u32, id: u32) -> NodeSlot {
         let at = |offset: usize| (place.start + offset as u32).min(place.end);
         let kind = node.kind_id();
         let span = Span { start: at(node.start_byte()), end: at(node.end_byte()) };
-        Slot { kind, field: 0, class: self.rules.class_of(kind), span, parent, after: id + 1 }
+        NodeSlot { kind, field: 0, class: self.rules.class_of(kind), span, parent, after: id + 1 }
     }
 
     /// Appends a node that was parsed from `place`, and all below it, under `parent`.
@@ -262,7 +262,7 @@ impl<'t> Run<'_, 't> {
         loop {
             let (node, id) = (cursor.node(), tree.slots.len() as u32);
             let field = cursor.field_id().map_or(0, |field| field.get());
-            let slot = Slot { field, ..self.slot(node, place, parent, id) };
+            let slot = NodeSlot { field, ..self.slot(node, place, parent, id) };
             tree.slots.push(slot);
             let is_whole = slot.class == Class::Comment
                 || node.child_count() == 0

@@ -254,7 +254,7 @@ impl<'a> Catalog<'a> {
 
 impl Mapped {
     pub(super) fn summary(&self, file: FileId) -> Option<Summary> {
-        let slot = self.mapping.slot(file)?;
-        self.holdings.segment(slot).rows().ok()?.summary(slot.entry)
+        let address = self.mapping.address(file)?;
+        self.holdings.segment(address).rows().ok()?.summary(address.entry)
     }
 }

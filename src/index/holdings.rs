@@ -28,7 +28,7 @@ pub(super) type TableCache = Mutex<FxHashMap<SegmentId, Arc<Tables>>>;
 
 /// Where an entry lies among the holdings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Slot {
+pub(super) struct EntryAddress {
     pub(super) segment: u32,
     pub(super) entry: u32,
 }
@@ -68,19 +68,19 @@ impl Holdings {
         self.segments.iter().map(|segment| segment.size() as u64).sum()
     }
 
-    pub(super) fn segment(&self, slot: Slot) -> &Segment {
-        &self.segments[slot.segment as usize]
+    pub(super) fn segment(&self, address: EntryAddress) -> &Segment {
+        &self.segments[address.segment as usize]
     }
 
-    pub(super) fn find(&self, key: Key) -> Option<Slot> {
+    pub(super) fn find(&self, key: Key) -> Option<EntryAddress> {
         self.segments.iter().zip(0..).find_map(|(segment, place)| {
-            Some(Slot { segment: place, entry: segment.keys().ok()?.find(key)? })
+            Some(EntryAddress { segment: place, entry: segment.keys().ok()?.find(key)? })
         })
     }
 
     pub(super) fn facts(&self, key: Key) -> Option<Facts> {
-        let slot = self.find(key)?;
-        Facts::decode(&self.segment(slot).facts(slot.entry).ok()?)
+        let address = self.find(key)?;
+        Facts::decode(&self.segment(address).facts(address.entry).ok()?)
     }
 
     /// One for each entry of the segment at this place.

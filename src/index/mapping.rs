@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::entry::Key;
-use super::holdings::{Holdings, Slot};
+use super::holdings::{EntryAddress, Holdings};
 use super::lock;
 use super::segment::{Keys, SegmentId};
 use crate::lang::may_be_component;
@@ -20,9 +20,9 @@ pub(super) struct Mapping {
     pub(super) keys: Arc<Vec<Option<Key>>>,
     /// The files that no entry serves.
     pub(super) missing: Vec<FileId>,
-    /// The segments that slots refer to.
+    /// The segments that addresses refer to.
     pub(super) segments: Vec<SegmentId>,
-    slots: Vec<Option<Slot>>,
+    addresses: Vec<Option<EntryAddress>>,
     /// By segment and entry, a file that it serves; empty for a segment that serves none.
     first: Vec<Vec<u32>>,
     /// By file, another with the same entry.
@@ -33,16 +33,16 @@ impl Mapping {
     fn new(snapshot: Arc<Snapshot>, keys: Arc<Vec<Option<Key>>>, holdings: &Holdings) -> Self {
         let tables: Vec<_> = holdings.segments.iter().map(|segment| segment.keys().ok()).collect();
         let mut first = vec![Vec::new(); tables.len()];
-        let (mut slots, mut next) = (vec![None; keys.len()], vec![NO_FILE; keys.len()]);
+        let (mut addresses, mut next) = (vec![None; keys.len()], vec![NO_FILE; keys.len()]);
         let mut missing = Vec::new();
         // Entries lie in path order, so each is most likely just after the one before.
-        let mut guess = Slot { segment: 0, entry: 0 };
+        let mut guess = EntryAddress { segment: 0, entry: 0 };
         for (file, key) in keys.iter().enumerate() {
             let guessed =
                 tables.get(guess.segment as usize).and_then(|keys| (*keys)?.get(guess.entry));
             let find = |key| {
                 let found = |(keys, segment): (&Option<_>, _)| {
-                    Some(Slot { segment, entry: Keys::find((*keys)?, key)? })
+                    Some(EntryAddress { segment, entry: Keys::find((*keys)?, key)? })
                 };
                 if guessed == Some(key) {
                     Some(guess)
@@ -50,27 +50,27 @@ impl Mapping {
                     tables.iter().zip(0..).find_map(found)
                 }
             };
-            let Some(slot) = key.and_then(find) else {
+            let Some(address) = key.and_then(find) else {
                 missing.push(FileId(file as u32));
                 continue;
             };
-            guess = Slot { entry: slot.entry + 1, ..slot };
-            slots[file] = Some(slot);
-            let first = &mut first[slot.segment as usize];
+            guess = EntryAddress { entry: address.entry + 1, ..address };
+            addresses[file] = Some(address);
+            let first = &mut first[address.segment as usize];
             if first.is_empty() {
-                first.resize(holdings.segment(slot).entries() as usize, NO_FILE);
+                first.resize(holdings.segment(address).entries() as usize, NO_FILE);
             }
-            next[file] = std::mem::replace(&mut first[slot.entry as usize], file as u32);
+            next[file] = std::mem::replace(&mut first[address.entry as usize], file as u32);
         }
-        Self { snapshot, keys, missing, segments: holdings.ids(), slots, first, next }
+        Self { snapshot, keys, missing, segments: holdings.ids(), addresses, first, next }
     }
 
     pub(super) fn key(&self, file: FileId) -> Option<Key> {
         *self.keys.get(file.0 as usize)?
     }
 
-    pub(super) fn slot(&self, file: FileId) -> Option<Slot> {
-        *self.slots.get(file.0 as usize)?
+    pub(super) fn address(&self, file: FileId) -> Option<EntryAddress> {
+        *self.addresses.get(file.0 as usize)?
     }
 
     /// The places of the segments that serve any file.

@@ -78,7 +78,8 @@ impl Catalog<'_> {
         let mapping = self.remap()?.mapping;
         self.release();
         let mut seen = FxHashSet::default();
-        let is_stored = |file: &_| mapping.slot(*file).is_some() && seen.insert(mapping.key(*file));
+        let is_stored =
+            |file: &_| mapping.address(*file).is_some() && seen.insert(mapping.key(*file));
         let files: Vec<_> = self.snapshot().ids().filter(is_stored).collect();
         let done = AtomicU64::new(0);
         let recompute = |id: &_| {

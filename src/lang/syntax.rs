@@ -7,7 +7,7 @@ pub(crate) struct Tree<'t> {
     /// The text as written, whatever the parser was shown.
     pub(crate) text: &'t str,
     pub(crate) grammar: tree_sitter::Language,
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) slots: Vec<NodeSlot>,
     /// What the parser was not shown or could not place, in no order.
     pub(crate) unparsed: Vec<Span>,
     /// The offset of the first error that may have cost a definition or a use.
@@ -20,7 +20,7 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Slot {
+pub(crate) struct NodeSlot {
     pub(crate) kind: u16,
     /// Zero when the node is in no field.
     pub(crate) field: u16,
@@ -56,7 +56,7 @@ pub(crate) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(crate) fn slot(self) -> &'a Slot {
+    pub(crate) fn slot(self) -> &'a NodeSlot {
         &self.tree.slots[self.id as usize]
     }
 

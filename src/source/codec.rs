@@ -33,21 +33,21 @@ pub(super) fn key(kind: &str, folder: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn encode(RootTree { above, folder }: &RootTree) -> Vec<u8> {
-    let mut writer = Writer(Vec::with_capacity(folder.file_count() * 56));
-    writer.stamp(*above);
-    writer.folder(folder);
-    writer.0
+    let mut encoder = Encoder(Vec::with_capacity(folder.file_count() * 56));
+    encoder.stamp(*above);
+    encoder.folder(folder);
+    encoder.0
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Option<RootTree> {
-    let mut reader = Reader(bytes);
-    let tree = RootTree { above: reader.stamp()?, folder: reader.folder(0)? };
-    reader.0.is_empty().then_some(tree)
+    let mut decoder = Decoder(bytes);
+    let tree = RootTree { above: decoder.stamp()?, folder: decoder.folder(0)? };
+    decoder.0.is_empty().then_some(tree)
 }
 
-struct Writer(Vec<u8>);
+struct Encoder(Vec<u8>);
 
-impl Writer {
+impl Encoder {
     fn folder(&mut self, folder: &Folder) {
         let basis = &folder.basis;
         self.text(basis.tree.as_ref().map_or(&[], |tree| tree.as_bytes()));
@@ -105,9 +105,9 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+struct Decoder<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> Decoder<'a> {
     fn folder(&mut self, depth: usize) -> Option<Arc<Folder>> {
         if depth > MAX_DEPTH + 1 {
             return None;

@@ -26,9 +26,9 @@ pub(crate) struct Snapshot {
     encoding: Encoding,
     /// Every path, end to end.
     paths: Vec<u8>,
-    slots: Vec<Slot>,
-    /// The files that the screening took out of `slots`.
-    withheld: Vec<Slot>,
+    addresses: Vec<FileAddress>,
+    /// The files that the screening took out of `addresses`.
+    withheld: Vec<FileAddress>,
     screening: Screening,
     folders: Vec<Arc<Folder>>,
     others: Vec<(BString, NonFile)>,
@@ -51,7 +51,7 @@ pub(super) enum SnapshotOrigin {
 
 /// Where one file's path lies in `paths`, and its record in `folders`.
 #[derive(Clone, Copy)]
-struct Slot {
+struct FileAddress {
     path_start: usize,
     path_length: u32,
     folder: u32,
@@ -75,7 +75,7 @@ impl Snapshot {
             origin,
             encoding: bounds.encoding,
             paths: Vec::with_capacity(files * 48),
-            slots: Vec::with_capacity(files),
+            addresses: Vec::with_capacity(files),
             folders: Vec::new(),
             others: Vec::new(),
             ignored: Vec::new(),
@@ -86,9 +86,9 @@ impl Snapshot {
         }
         // One tree is in order already, unless it lies around the root.
         if !matches!(trees, [(top, _)] if top.is_empty() || !root.starts_with(top)) {
-            let Self { paths, slots, .. } = &mut snapshot;
-            slots.sort_by_key(|slot| &paths[slot.path()]);
-            slots.dedup_by_key(|slot| &paths[slot.path()]);
+            let Self { paths, addresses, .. } = &mut snapshot;
+            addresses.sort_by_key(|address| &paths[address.path()]);
+            addresses.dedup_by_key(|address| &paths[address.path()]);
         }
         snapshot.withhold();
         snapshot.others.sort_by(|left, right| left.0.cmp(&right.0));
@@ -101,8 +101,10 @@ impl Snapshot {
             return;
         }
         let is_withheld = |path: &[u8]| self.screening.reason_for(path.as_bstr()).is_some();
-        self.withheld =
-            self.slots.extract_if(.., |slot| is_withheld(&self.paths[slot.path()])).collect();
+        self.withheld = self
+            .addresses
+            .extract_if(.., |address| is_withheld(&self.paths[address.path()]))
+            .collect();
         self.others.retain(|(path, _)| !is_withheld(path));
         for (path, reason) in self.screening.left_out() {
             self.others.push((path.clone(), NonFile::absent(&**reason)));
@@ -111,9 +113,9 @@ impl Snapshot {
 
     /// The files that were left out, by path, each with the reason. None of them can be read.
     pub(crate) fn withheld(&self) -> impl Iterator<Item = (File, &str)> {
-        self.withheld.iter().filter_map(|&slot| {
-            let reason = self.screening.reason_for(self.paths[slot.path()].as_bstr())?;
-            Some((self.file_in(slot), &**reason))
+        self.withheld.iter().filter_map(|&address| {
+            let reason = self.screening.reason_for(self.paths[address.path()].as_bstr())?;
+            Some((self.file_in(address), &**reason))
         })
     }
 
@@ -159,7 +161,12 @@ impl Snapshot {
             let (path_start, path_length) = (self.paths.len(), (prefix.len() + name.len()) as u32);
             self.paths.extend_from_slice(prefix);
             self.paths.extend_from_slice(name);
-            self.slots.push(Slot { path_start, path_length, folder: number, file: file as u32 });
+            self.addresses.push(FileAddress {
+                path_start,
+                path_length,
+                folder: number,
+                file: file as u32,
+            });
         }
         for (child, below) in children {
             self.add(&[prefix, child, b"/"].concat(), below, root);
@@ -177,7 +184,7 @@ impl Snapshot {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.slots.len()
+        self.addresses.len()
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
@@ -185,7 +192,7 @@ impl Snapshot {
     }
 
     pub(crate) fn path(&self, id: FileId) -> &BStr {
-        self.paths[self.slots[id.0 as usize].path()].as_bstr()
+        self.paths[self.addresses[id.0 as usize].path()].as_bstr()
     }
 
     /// What makes the first root's paths absolute, as the others' are. `None` if it is the only one.
@@ -194,7 +201,8 @@ impl Snapshot {
     }
 
     pub(crate) fn find(&self, path: &BStr) -> Option<FileId> {
-        let at = self.slots.binary_search_by(|slot| self.paths[slot.path()].cmp(path)).ok()?;
+        let at =
+            self.addresses.binary_search_by(|address| self.paths[address.path()].cmp(path)).ok()?;
         Some(FileId(at as u32))
     }
 
@@ -218,11 +226,11 @@ impl Snapshot {
     }
 
     pub(crate) fn file(&self, id: FileId) -> File {
-        self.file_in(self.slots[id.0 as usize])
+        self.file_in(self.addresses[id.0 as usize])
     }
 
-    fn file_in(&self, slot: Slot) -> File {
-        let (path, record) = (BString::from(&self.paths[slot.path()]), self.record_in(slot));
+    fn file_in(&self, address: FileAddress) -> File {
+        let (path, record) = (BString::from(&self.paths[address.path()]), self.record_in(address));
         let clearance = self.screening.clearance(path.as_bstr());
         match &self.origin {
             SnapshotOrigin::Stored(repository, _) => {
@@ -299,11 +307,11 @@ impl Snapshot {
     }
 
     fn record(&self, id: FileId) -> &Record {
-        self.record_in(self.slots[id.0 as usize])
+        self.record_in(self.addresses[id.0 as usize])
     }
 
-    fn record_in(&self, slot: Slot) -> &Record {
-        &self.folders[slot.folder as usize].files[slot.file as usize]
+    fn record_in(&self, address: FileAddress) -> &Record {
+        &self.folders[address.folder as usize].files[address.file as usize]
     }
 }
 
@@ -316,7 +324,7 @@ impl SnapshotOrigin {
     }
 }
 
-impl Slot {
+impl FileAddress {
     fn path(&self) -> Range<usize> {
         self.path_start..self.path_start + self.path_length as usize
     }

@@ -59,7 +59,7 @@ impl Records {
 
     /// Lays out an empty file.
     pub(crate) fn create(transaction: &redb::WriteTransaction, id: u64) -> Result<()> {
-        Writer::open(transaction, id, 0)?.finish(transaction)
+        RecordWriter::open(transaction, id, 0)?.finish(transaction)
     }
 
     pub(crate) fn head(&self, key: &[u8]) -> Result<Option<Head>> {
@@ -104,7 +104,7 @@ impl Records {
         batch: &Batch,
         cache_limit: u64,
     ) -> Result<()> {
-        let mut writer = Writer::open(transaction, self.id, self.cached)?;
+        let mut writer = RecordWriter::open(transaction, self.id, self.cached)?;
         for (key, change) in &batch.changes {
             match change {
                 Change::Put { value, cached } => writer.put(key, value, *cached)?,
@@ -123,14 +123,14 @@ impl Records {
     }
 }
 
-struct Writer<'a> {
+struct RecordWriter<'a> {
     id: u64,
     cached: u64,
     heads: Table<'a, Bytes, Bytes>,
     chunks: Table<'a, Bytes, Bytes>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> RecordWriter<'a> {
     fn open(transaction: &'a redb::WriteTransaction, id: u64, cached: u64) -> Result<Self> {
         let heads = transaction.open_table(HEADS).map_err(from_redb)?;
         let chunks = transaction.open_table(CHUNKS).map_err(from_redb)?;

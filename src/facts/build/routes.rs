@@ -14,7 +14,7 @@ use crate::lang::syntax::Tree;
 use crate::span::Span;
 
 /// The code that declares one or more routes.
-struct Site {
+struct RouteSite {
     span: Span,
     /// Places in `Routing::routes`.
     routes: Vec<usize>,
@@ -35,7 +35,8 @@ pub(super) fn add(
         return;
     }
     let sites = sites(&routing.routes);
-    let define = |site: &Site| definition(site.span, name(site, &routing.routes), layout, names);
+    let define =
+        |site: &RouteSite| definition(site.span, name(site, &routing.routes), layout, names);
     let definitions = sites.iter().map(define).collect();
     let ids = insert(facts, &sites, definitions);
     routing.renumber(|offset| layout.line(offset));
@@ -60,19 +61,19 @@ pub(super) fn add(
 }
 
 /// In source order, outer before inner.
-fn sites(routes: &[Route]) -> Vec<Site> {
+fn sites(routes: &[Route]) -> Vec<RouteSite> {
     let mut by_span = BTreeMap::<_, Vec<usize>>::new();
     for (place, route) in routes.iter().enumerate() {
         if route.handler != Handler::Decorated {
             by_span.entry((route.line, Reverse(route.end))).or_default().push(place);
         }
     }
-    let site = |((start, Reverse(end)), routes)| Site { span: Span { start, end }, routes };
+    let site = |((start, Reverse(end)), routes)| RouteSite { span: Span { start, end }, routes };
     by_span.into_iter().map(site).collect()
 }
 
 /// `GET /items`, by the first of its routes. The prefixes of other files are not known here.
-fn name(site: &Site, routes: &[Route]) -> String {
+fn name(site: &RouteSite, routes: &[Route]) -> String {
     let Route { method, path, .. } = &routes[site.routes[0]];
     let path = path.lines().next().unwrap_or_default();
     format!("{method} /{}", path.trim_start_matches('/'))
@@ -93,7 +94,7 @@ fn definition(
 }
 
 /// Puts the routes' definitions among the others, and gives their ids.
-fn insert(facts: &mut Facts, sites: &[Site], routes: Vec<Definition>) -> Vec<DefId> {
+fn insert(facts: &mut Facts, sites: &[RouteSite], routes: Vec<Definition>) -> Vec<DefId> {
     let mut merged = Merged::default();
     let mut routes = sites.iter().map(|site| site.span).zip(routes).peekable();
     for definition in std::mem::take(&mut facts.definitions) {

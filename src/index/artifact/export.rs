@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tempfile::NamedTempFile;
 
-use super::file::{MAGIC, Packed, Writer};
+use super::file::{ArtifactWriter, MAGIC, Packed};
 use crate::error::{Error, Result};
 use crate::index::catalog::{Catalog, Mapped};
 use crate::index::segment::{self, Compression};
-use crate::index::{Shard, holdings::Slot};
+use crate::index::{Shard, holdings::EntryAddress};
 use crate::source::display_path;
 
 /// An importer keeps each segment as it is, so they are about as large as merges make them.
@@ -65,7 +65,8 @@ impl Catalog<'_> {
         let snapshot = self.snapshot();
         let (mut runs, mut weight, mut seen) = (Vec::<Vec<_>>::new(), 0, FxHashSet::default());
         for file in snapshot.ids().filter(|file| shard.holds(snapshot.blob(*file))) {
-            let Some(slot @ Slot { segment, entry }) = mapped.mapping.slot(file) else {
+            let Some(address @ EntryAddress { segment, entry }) = mapped.mapping.address(file)
+            else {
                 let path = display_path(snapshot.path(file));
                 let unindexed = || Error::new(format!("{path} is not indexed")).hint("try again");
                 return Err(snapshot.file(file).read().err().unwrap_or_else(unindexed));
@@ -82,7 +83,7 @@ impl Catalog<'_> {
             }
             weight += mapped
                 .holdings
-                .segment(slot)
+                .segment(address)
                 .rows()
                 .map_or(0, |rows| u64::from(rows.weight(entry)));
         }
@@ -101,7 +102,7 @@ impl Catalog<'_> {
         let pack = |run: &Vec<_>| {
             Some(Packed::segment(&segment::rewrite(&sources, run, Compression::Canonical).ok()?))
         };
-        let mut writer = Writer::new(output)?;
+        let mut writer = ArtifactWriter::new(output)?;
         let (mut done, total) = (0, runs.iter().map(|run| run.len() as u64).sum());
         for runs in runs.chunks(AT_ONCE) {
             let Some(frames) = runs.par_iter().map(pack).collect::<Option<Vec<_>>>() else {

@@ -169,12 +169,12 @@ impl Packed {
     }
 }
 
-pub(super) struct Writer<W> {
+pub(super) struct ArtifactWriter<W> {
     file: W,
     hasher: blake3::Hasher,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> ArtifactWriter<W> {
     pub(super) fn new(file: W) -> io::Result<Self> {
         let mut writer = Self { file, hasher: blake3::Hasher::new() };
         writer.put(MAGIC)?;

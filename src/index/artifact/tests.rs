@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::file::{Artifact, Item, Packed, Writer};
+use super::file::{Artifact, ArtifactWriter, Item, Packed};
 use super::import::check;
 use crate::facts::damage::{edited, edits};
 use crate::facts::{Extractor, Facts};
@@ -36,7 +36,7 @@ static SEGMENT: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 fn artifact_of(segment: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut writer = Writer::new(&mut bytes).unwrap();
+    let mut writer = ArtifactWriter::new(&mut bytes).unwrap();
     writer.push(&Packed::segment(segment)).unwrap();
     writer.push(&Packed::derived(b"ranks", b"1 2 3").unwrap()).unwrap();
     writer.finish().unwrap();

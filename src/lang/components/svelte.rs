@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 64;
 pub(super) fn write(program: &mut Program<'_>) {
     program.component = Some(Component::Module);
     let text = program.text;
-    let mut writer = Writer { program, blocks: Vec::new() };
+    let mut writer = SvelteWriter { program, blocks: Vec::new() };
     let mut at = 0;
     while let Some(found) = memchr::memchr2(b'<', b'{', &text.as_bytes()[at..]) {
         at = writer.markup(at + found).min(text.len());
@@ -24,7 +24,7 @@ pub(super) fn write(program: &mut Program<'_>) {
     while writer.close(0..0) {}
 }
 
-struct Writer<'p, 't> {
+struct SvelteWriter<'p, 't> {
     program: &'p mut Program<'t>,
     blocks: Vec<Block>,
 }
@@ -35,7 +35,7 @@ enum Block {
     Snippet,
 }
 
-impl Writer<'_, '_> {
+impl SvelteWriter<'_, '_> {
     /// Writes what starts here, and gives the place after it.
     fn markup(&mut self, at: usize) -> usize {
         let text = self.program.text;

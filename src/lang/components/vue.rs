@@ -14,7 +14,7 @@ use crate::lang::template::{Alias, Component, Program};
 pub(super) fn write(program: &mut Program<'_>) {
     program.component = Some(Component::Module);
     let text = program.text;
-    let mut writer = Writer { program, open: Vec::new(), hyphenated: Vec::new() };
+    let mut writer = VueWriter { program, open: Vec::new(), hyphenated: Vec::new() };
     let mut at = 0;
     while let Some(found) = memchr::memchr2(b'<', b'{', &text.as_bytes()[at..]) {
         at = writer.markup(at + found).min(text.len());
@@ -23,7 +23,7 @@ pub(super) fn write(program: &mut Program<'_>) {
     writer.alias_hyphenated_tags();
 }
 
-struct Writer<'p, 't> {
+struct VueWriter<'p, 't> {
     program: &'p mut Program<'t>,
     open: Vec<Element<'t>>,
     hyphenated: Vec<&'t str>,
@@ -35,7 +35,7 @@ struct Element<'t> {
     scope_ends: Vec<&'static str>,
 }
 
-impl Writer<'_, '_> {
+impl VueWriter<'_, '_> {
     /// Writes what starts here, and gives the place after it.
     fn markup(&mut self, at: usize) -> usize {
         let text = self.program.text;

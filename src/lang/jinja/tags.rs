@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 64;
 
 pub(super) fn write(program: &mut Program<'_>) {
     let text = program.text;
-    let mut writer = Writer { program, ends: Vec::new() };
+    let mut writer = JinjaWriter { program, ends: Vec::new() };
     let mut at = find(text, 0, "{");
     while at < text.len() {
         let end = match text.as_bytes().get(at + 1) {
@@ -38,13 +38,13 @@ pub(super) fn write(program: &mut Program<'_>) {
     writer.program.leave_browser_code_unread();
 }
 
-struct Writer<'p, 't> {
+struct JinjaWriter<'p, 't> {
     program: &'p mut Program<'t>,
     /// What ends each open block or macro.
     ends: Vec<&'static str>,
 }
 
-impl Writer<'_, '_> {
+impl JinjaWriter<'_, '_> {
     /// Writes a tag, and gives the place from which to read on.
     fn tag(&mut self, tag: Range<usize>) -> usize {
         let text = self.program.text;

@@ -1,6 +1,6 @@
 //! Writes the directives of Razor, which speak of the class or the file rather than the markup.
 
-use super::writer::{CLASS_START, METHOD_START, Writer};
+use super::writer::{CLASS_START, METHOD_START, RazorWriter};
 use crate::lang::descriptor::lists;
 use crate::lang::scanning::{is_at, line_end, skip_blanks, skip_space, word_end};
 use crate::lang::template::Component;
@@ -9,7 +9,7 @@ use crate::lang::template::Component;
 const INERT: &str = "page namespace typeparam rendermode preservewhitespace addTagHelper removeTagHelper tagHelperPrefix";
 
 /// Gives the place after the directive whose `@` stands here. `None` if this word starts none.
-pub(super) fn write(writer: &mut Writer<'_, '_>, at: usize, word: &str) -> Option<usize> {
+pub(super) fn write(writer: &mut RazorWriter<'_, '_>, at: usize, word: &str) -> Option<usize> {
     let text = writer.text;
     let word_ends = at + 1 + word.len();
     let (rest, brace) = (skip_blanks(text, word_ends), skip_space(text, word_ends));

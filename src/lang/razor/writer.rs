@@ -14,11 +14,11 @@ const MAX_DEPTH: usize = 48;
 
 pub(super) fn write(program: &mut Program<'_>) {
     program.glue(CLASS_START).glue(METHOD_START);
-    Writer { text: program.text, program: &mut *program, depth: 0 }.markup(0, Reach::File);
+    RazorWriter { text: program.text, program: &mut *program, depth: 0 }.markup(0, Reach::File);
     program.glue("}}\n").leave_browser_code_unread();
 }
 
-pub(super) struct Writer<'p, 't> {
+pub(super) struct RazorWriter<'p, 't> {
     pub(super) text: &'t str,
     pub(super) program: &'p mut Program<'t>,
     /// How many blocks of code are open.
@@ -42,7 +42,7 @@ struct OpenTag {
 }
 
 /// Each method writes what starts at an offset, and gives the place after it.
-impl Writer<'_, '_> {
+impl RazorWriter<'_, '_> {
     fn markup(&mut self, mut at: usize, reach: Reach) -> usize {
         let text = self.text;
         let (mut open, mut tag) = (0, None::<OpenTag>);

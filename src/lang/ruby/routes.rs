@@ -41,7 +41,7 @@ enum ActsOn {
 
 /// What the blocks around a call have set.
 #[derive(Clone, Default)]
-struct Scope {
+struct RouteScope {
     path: String,
     /// The path without the resources around it, where a shallow resource's members lie.
     outer_path: String,
@@ -56,13 +56,13 @@ struct Scope {
     depth: u8,
 }
 
-impl Scope {
+impl RouteScope {
     fn filled(&self, text: String) -> String {
         self.loops.iter().rev().fold(text, |text, (variable, value)| text.replace(variable, value))
     }
 }
 
-struct Reader<'a> {
+struct RouteReader<'a> {
     routing: Routing,
     router: RouterRef,
     concerns: Vec<(String, Node<'a>)>,
@@ -76,18 +76,18 @@ fn routing(root: Node<'_>) -> Routing {
     let standing = if is_application { Standing::Application } else { Standing::Part };
     let router = routing.router(standing, String::new(), root.span());
     routing.values.push(("default".to_owned(), router.clone()));
-    let mut reader = Reader { routing, router, concerns: Vec::new(), calls: 0 };
-    reader.block(root, &Scope::default());
+    let mut reader = RouteReader { routing, router, concerns: Vec::new(), calls: 0 };
+    reader.block(root, &RouteScope::default());
     let is_bare = reader.routing.routes.is_empty() && reader.routing.mounts.is_empty();
     if is_bare { Routing::default() } else { reader.routing }
 }
 
-impl<'a> Reader<'a> {
-    fn block(&mut self, block: Node<'a>, outer: &Scope) {
+impl<'a> RouteReader<'a> {
+    fn block(&mut self, block: Node<'a>, outer: &RouteScope) {
         if outer.depth >= MAX_DEPTH {
             return;
         }
-        let scope = Scope { depth: outer.depth + 1, ..outer.clone() };
+        let scope = RouteScope { depth: outer.depth + 1, ..outer.clone() };
         for node in block.named_children() {
             self.calls += 1;
             match node.kind() {
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn call(&mut self, call: Node<'a>, scope: &Scope) -> Option<()> {
+    fn call(&mut self, call: Node<'a>, scope: &RouteScope) -> Option<()> {
         if self.each(call, scope).is_some() {
             return Some(());
         }
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `%w[show raw].each do |action| … end` draws its routes once for each word.
-    fn each(&mut self, call: Node<'a>, scope: &Scope) -> Option<()> {
+    fn each(&mut self, call: Node<'a>, scope: &RouteScope) -> Option<()> {
         let list = call.field("receiver").filter(|list| list.kind().ends_with("array"))?;
         let block = call.field("block")?;
         let variable =
@@ -164,19 +164,19 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    fn concerns_of(&mut self, names: &[String], scope: &Scope) {
+    fn concerns_of(&mut self, names: &[String], scope: &RouteScope) {
         let named = self.concerns.iter().filter(|(name, _)| names.contains(name));
         for block in named.map(|(_, block)| *block).collect::<Vec<_>>() {
             self.block(block, scope);
         }
     }
 
-    fn resource(&mut self, call: Node<'a>, name: &str, scope: &Scope) {
+    fn resource(&mut self, call: Node<'a>, name: &str, scope: &RouteScope) {
         let is_plural = call.field("method").is_some_and(|method| method.text() == "resources");
         let segment = text_option(call, "path").unwrap_or(name.to_owned());
         let parameter = text_option(call, "param").unwrap_or("id".to_owned());
         let collection = joined(&scope.path, &segment);
-        let mut inner = Scope { collection: collection.clone(), ..scope.clone() };
+        let mut inner = RouteScope { collection: collection.clone(), ..scope.clone() };
         if is_plural {
             let base =
                 if scope.is_shallow { joined(&scope.outer_path, &segment) } else { collection };
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `get "a", to: "c#show"`, `get "a" => "c#show"`, `get :show, on: :member` or `root "c#show"`.
-    fn route(&mut self, call: Node<'a>, name: &str, scope: &Scope) -> Option<()> {
+    fn route(&mut self, call: Node<'a>, name: &str, scope: &RouteScope) -> Option<()> {
         let first = arguments(call).next()?;
         let (path, target) = match (name, first.field("key").filter(|key| is_string(*key))) {
             ("root", _) => (String::new(), option(call, "to").or(Some(first))),

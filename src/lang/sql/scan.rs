@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
 
-use super::statements::{Subject, simple_length};
+use super::statements::{SqlObject, simple_length};
 use super::tokens::{self, Class, Token};
 use crate::lang::scanning::{Entries, word_end};
 use crate::lang::{Kind, Scan};
@@ -35,22 +35,22 @@ impl<'t> Scanner<'t> {
     /// Reads a statement that names something, or else one token. Gives how many tokens that took.
     fn statement(&mut self, tokens: &[Token<'t>], is_privilege: bool) -> usize {
         let query = self.comments_before(tokens[0].start);
-        let subject = if is_privilege { None } else { Subject::of(tokens) };
-let Some(subject) = subject else {
+        let object = if is_privilege { None } else { SqlObject::of(tokens) };
+let Some(object) = object else {
             let Some(name) = query else {
                 self.entries.reach(tokens[0].end());
                 return 1;
             };
             return self.query(name, tokens);
         };
-        let tokens = &tokens[..subject.length(self.text, tokens)];
-        let rest = &tokens[subject.rest..];
-        let parameters = if subject.kind == Kind::Function { signature_length(rest) } else { 0 };
-        let head = tokens[0].start..tokens[subject.rest + parameters - 1].end();
-        if let Some(entry) = self.entries.open(subject.kind, subject.name, head) {
-            entry.owner = subject.schema.map(str::to_owned);
+        let tokens = &tokens[..object.length(self.text, tokens)];
+        let rest = &tokens[object.rest..];
+        let parameters = if object.kind == Kind::Function { signature_length(rest) } else { 0 };
+        let head = tokens[0].start..tokens[object.rest + parameters - 1].end();
+        if let Some(entry) = self.entries.open(object.kind, object.name, head) {
+            entry.owner = object.schema.map(str::to_owned);
         }
-        match (subject.is_table, subject.kind, rest) {
+        match (object.is_table, object.kind, rest) {
             (true, Kind::Struct, [open, inside @ ..]) if open.is("(") => {
                 list(inside).for_each(|part| self.column(Kind::Field, part, 0));
             }

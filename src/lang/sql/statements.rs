@@ -16,7 +16,7 @@ const SORTS: [(&str, Kind); 5] = [
 ];
 
 /// The start of a statement that names what it makes, alters or drops.
-pub(super) struct Subject<'t> {
+pub(super) struct SqlObject<'t> {
     /// A statement that alters or drops is a section, so that it ranks below the definition.
     pub(super) kind: Kind,
     pub(super) is_table: bool,
@@ -28,7 +28,7 @@ pub(super) struct Subject<'t> {
     pub(super) rest: usize,
 }
 
-impl<'t> Subject<'t> {
+impl<'t> SqlObject<'t> {
     pub(super) fn of(tokens: &[Token<'t>]) -> Option<Self> {
         let verb = tokens
             .first()
@@ -72,7 +72,7 @@ impl<'t> Subject<'t> {
         let mut ahead = tokens.iter().enumerate().skip(self.rest);
         let stop = ahead.find(|(place, token)| {
             matches!(token.class, Class::Terminator | Class::Body)
-                || Subject::of(&tokens[*place..]).is_some_and(|next| next.is_routine)
+                || SqlObject::of(&tokens[*place..]).is_some_and(|next| next.is_routine)
         });
         match stop {
             Some((place, token)) if token.class == Class::Body => {
@@ -91,7 +91,7 @@ impl<'t> Subject<'t> {
 /// The length of a statement that ends at its first semicolon, or where the next one plainly starts.
 pub(super) fn simple_length(text: &str, tokens: &[Token<'_>], from: usize) -> usize {
     for (place, token) in tokens.iter().enumerate().skip(from) {
-        let is_next = starts_statement(text, token) && Subject::of(&tokens[place..]).is_some();
+        let is_next = starts_statement(text, token) && SqlObject::of(&tokens[place..]).is_some();
         if token.class == Class::Terminator || is_next {
             return place;
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bstr::BString;
 
 use super::checkout::Tracked;
-use super::scope::{self, Scope};
+use super::scope::{self, FolderScope};
 use crate::source::disk::{self, Directory, Kind, Stamp, Stat};
 use crate::source::folder::{Folder, NonFile, Record, SPARSE, folder_order};
 use crate::source::patterns::PathKind;
@@ -29,7 +29,7 @@ pub(super) struct Child {
 
 /// What decides the fate of a folder's entries.
 pub(super) struct Selection<'a> {
-    pub(super) scope: &'a Scope,
+    pub(super) scope: &'a FolderScope,
     /// Whether git ignores the folder itself.
     pub(super) ignored: bool,
     pub(super) ignored_files: Ignored,

@@ -21,10 +21,10 @@ const GIT: u8 = 16;
 /// One more bit stands for all the names that may hold rules for agents.
 const AGENT_RULES: u8 = 32;
 
-pub(super) struct Scope {
+pub(super) struct FolderScope {
     /// The folder's absolute path, ending in `/`.
     pub(super) prefix: BString,
-    parent: Option<Arc<Scope>>,
+    parent: Option<Arc<FolderScope>>,
     marks: u8,
     /// The innermost working tree, and the length of its top's prefix.
     checkout: Option<(Arc<Checkout>, usize)>,
@@ -54,7 +54,7 @@ pub(super) fn find_marks(prefix: &[u8]) -> u8 {
     present.map(|name| mark(name.as_bytes())).sum()
 }
 
-impl Scope {
+impl FolderScope {
     pub(super) fn new(
         parent: Option<&Arc<Self>>,
         prefix: BString,

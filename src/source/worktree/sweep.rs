@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::checkout::Checkouts;
 use super::listing::{self, Child, Names, Selection};
-use super::scope::{self, Scope};
+use super::scope::{self, FolderScope};
 use super::watcher::Watcher;
 use crate::error::Result;
 use crate::monitor::Monitor;
@@ -57,7 +57,7 @@ pub(super) struct Counts {
 
 /// What the folders above one say of it.
 struct OuterRules {
-    parent: Option<Arc<Scope>>,
+    parent: Option<Arc<FolderScope>>,
     is_ignored: bool,
     /// The stamp of everything that decides `parent` and `is_ignored`.
     stamp: Stamp,
@@ -66,7 +66,7 @@ struct OuterRules {
 /// One folder to visit.
 struct Visit<'a> {
     prefix: BString,
-    parent: Option<&'a Arc<Scope>>,
+    parent: Option<&'a Arc<FolderScope>>,
     previous: Option<&'a Arc<Folder>>,
     /// `None` when anything may have changed.
     changes: Option<&'a ChangedFolders>,
@@ -77,7 +77,7 @@ struct Visit<'a> {
 
 /// A folder's own state, before its children are visited.
 struct FolderState {
-    scope: Arc<Scope>,
+    scope: Arc<FolderScope>,
     /// `None` if it is as it was.
     folder: Option<Folder>,
     children: Vec<Child>,
@@ -141,7 +141,7 @@ impl<'a> Sweep<'a> {
         for &[inner, outer] in lineage.array_windows().rev() {
             let prefix = paths::as_prefix(paths::to_bytes(outer));
             let marks = scope::find_marks(&prefix);
-            let above = Scope::new(scope.as_ref(), prefix, marks, self.checkouts);
+            let above = FolderScope::new(scope.as_ref(), prefix, marks, self.checkouts);
             stamp = stamp.and(above.stamp(|name| Stamp::at(&outer.join(name), self.started)));
             ignored &= above.own_checkout().is_none();
             ignored |= above.ignores(&paths::to_bytes(inner), PathKind::Folder);
@@ -299,11 +299,11 @@ impl<'a> Sweep<'a> {
         Some(look)
     }
 
-    fn scope(&self, visit: &Visit<'_>, marks: u8) -> Arc<Scope> {
-        Scope::new(visit.parent, visit.prefix.clone(), marks, self.checkouts)
+    fn scope(&self, visit: &Visit<'_>, marks: u8) -> Arc<FolderScope> {
+        FolderScope::new(visit.parent, visit.prefix.clone(), marks, self.checkouts)
     }
 
-    fn rules_stamp(&self, visit: &Visit<'_>, scope: &Scope, directory: &Directory) -> Stamp {
+    fn rules_stamp(&self, visit: &Visit<'_>, scope: &FolderScope, directory: &Directory) -> Stamp {
         let stat = |name: &str| directory.stat_of(name.as_bytes());
         scope.stamp(|name| stat(name).map_or(Stamp::UNSURE, |stat| self.stamp(visit, &stat)))
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::checkout::Checkouts;
-use super::scope::{self, Scope};
+use super::scope::{self, FolderScope};
 use crate::source::bounds::Bounds;
 use crate::source::patterns::PathKind;
 use crate::source::{paths, repository};
@@ -25,7 +25,7 @@ impl Tracking {
         let repository = path.parent().and_then(repository::enclosing_top);
         let repository = repository.filter(|top| !paths::holds_home(top));
         let root = bounds.projects().filter(|root| path.starts_with(root)).min();
-        let leaves_out = |scope: &Scope, entry: &Path| {
+        let leaves_out = |scope: &FolderScope, entry: &Path| {
             let (bytes, kind) = (paths::to_bytes(entry), PathKind::folder_if(entry != path));
             scope.ignores(&bytes, kind) || scope.hides(&bytes, kind)
         };
@@ -47,7 +47,7 @@ impl Tracking {
             return false;
         };
         let outer = repository::enclosing_top(root).filter(|top| !paths::holds_home(top));
-        let leaves_out = |scope: &Scope, entry: &Path| {
+        let leaves_out = |scope: &FolderScope, entry: &Path| {
             let bytes = paths::to_bytes(entry);
             scope.ignores(&bytes, PathKind::Folder) || scope.hides(&bytes, PathKind::Folder)
         };
@@ -69,7 +69,12 @@ impl Tracking {
     }
 
     /// Goes from `top` down to `path`, and asks `test` of each entry with its folder's scope.
-    fn any_step(&self, top: &Path, path: &Path, test: impl Fn(&Scope, &Path) -> bool) -> bool {
+    fn any_step(
+        &self,
+        top: &Path,
+        path: &Path,
+        test: impl Fn(&FolderScope, &Path) -> bool,
+    ) -> bool {
         let mut lineage: Vec<_> =
             path.ancestors().take_while(|above| above.starts_with(top)).collect();
         lineage.reverse();
@@ -77,7 +82,7 @@ impl Tracking {
         for &[folder, entry] in lineage.array_windows() {
             let prefix = paths::as_prefix(paths::to_bytes(folder));
             let marks = scope::find_marks(&prefix);
-            let scope = Scope::new(outer.as_ref(), prefix, marks, &self.0);
+            let scope = FolderScope::new(outer.as_ref(), prefix, marks, &self.0);
             if test(&scope, entry) {
                 return true;
             }
