@@ -24,7 +24,7 @@ const SHUN: Duration = Duration::from_secs(5);
 pub(crate) struct Disk {
     home: Arc<Home>,
     name: &'static str,
-    /// Whether a damaged value is given up alone, rather than with the whole file.
+    /// A damaged value of a precious part is given up alone, rather than with the whole file.
     worth: Worth,
     state: Mutex<State>,
     reading: Patience,
