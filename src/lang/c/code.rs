@@ -110,7 +110,9 @@ impl<'a> Code<'a> {
     pub(super) fn commas(&self, open: usize) -> Vec<usize> {
         let (mut found, mut at) = (Vec::new(), open + 1);
         while at + 1 < self.after_parentheses(open) {
-            if self.is(at, b",") { found.push(at); }
+            if self.is(at, b",") {
+                found.push(at);
+            }
             at = self.after_parentheses(at).max(at + 1);
         }
         found

@@ -156,7 +156,9 @@ impl Walk<'_> {
             _ if self.code.text(before).starts_with("\"C") => Enclosure::File,
             place => place.unwrap_or(Enclosure::Statements),
         };
-        if self.code.text(before) == "do" { self.loops.push(self.places.len()); }
+        if self.code.text(before) == "do" {
+            self.loops.push(self.places.len());
+        }
         self.places.push(place);
     }
 

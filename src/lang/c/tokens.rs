@@ -111,7 +111,9 @@ fn quoted_end(source: &[u8], start: usize) -> usize {
 /// The end of `R"tag(…)tag"`, if the word is its prefix.
 fn raw_string_end(source: &[u8], word: Range<usize>) -> Option<usize> {
     let rest = source[word.end..].strip_prefix(b"\"")?;
-    if !matches!(&source[word.clone()], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") { return None; }
+    if !matches!(&source[word.clone()], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
+        return None;
+    }
     let tag = &rest[..rest.iter().take(17).position(|byte| *byte == b'(')?];
     let closer = [b")", tag, b"\""].concat();
     Some(memmem::find(rest, &closer).map_or(source.len(), |at| word.end + 1 + at + closer.len()))

@@ -24,8 +24,10 @@ pub(super) fn expression(program: &mut Program<'_>, range: Range<usize>) {
 
 /// Writes the comment that starts here, if one does, and gives its end.
 pub(super) fn comment(program: &mut Program<'_>, at: usize) -> Option<usize> {
-    if !is_at(program.text, at, "<!--") { return None; }
-let end = after(program.text, at + 4, "-->");
+    if !is_at(program.text, at, "<!--") {
+        return None;
+    }
+    let end = after(program.text, at + 4, "-->");
     program.stand_in(at..end, "/**/");
     Some(end)
 }

@@ -31,4 +31,3 @@ pub(crate) fn component_name(path: &BStr) -> Option<&str> {
     let name = if stem == b"index" { parts.next().unwrap_or(stem) } else { stem };
     name.to_str().ok().filter(|name| !name.is_empty())
 }
-

@@ -47,8 +47,10 @@ impl VueWriter<'_, '_> {
         if let Some(end) = comment(self.program, at) {
             return end;
         }
-        if !is_at(text, at, "<") { return at + 1; }
-let Some(tag) = Tag::at(text, at, Braces::Text) else { return at + 1 };
+        if !is_at(text, at, "<") {
+            return at + 1;
+        }
+        let Some(tag) = Tag::at(text, at, Braces::Text) else { return at + 1 };
         let name = &text[tag.name.clone()];
         if tag.form == TagForm::End {
             let unclosed = self.open.iter().rev().take(64).position(|open| open.name == name);
@@ -148,7 +150,7 @@ let Some(tag) = Tag::at(text, at, Braces::Text) else { return at + 1 };
         let mut seen = FxHashSet::default();
         for name in self.program.text.split(|letter: char| !letter.is_alphanumeric()) {
             let Some(alias) = tags.get(name) else { continue };
-if seen.insert(name) {
+            if seen.insert(name) {
                 self.program.aliases.push(Alias { name, alias });
             }
         }

@@ -79,8 +79,11 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let (verb, receiver) = (name.strip_prefix("Map")?, call.receiver?);
     let path = call.arguments.first().map(|first| flow.text(*first));
     let is_routers = verb == "Group" || method_named(verb).is_some();
-    let router =
-        match flow.router(receiver) { Some(router) => router, None if is_routers => flow.any_router(receiver)?, None => return None };
+    let router = match flow.router(receiver) {
+        Some(router) => router,
+        None if is_routers => flow.any_router(receiver)?,
+        None => return None,
+    };
     let methods = match (verb, call.arguments.len()) {
         ("Group", 1) => return Some(flow.routing.group(&router, path?, at)),
         ("Methods", 3) => methods_in(call.arguments[1].text()),

@@ -94,7 +94,11 @@ fn module(file: &Manifest) -> Option<Module> {
         Replacement::FilePath(path) => Some((rule.module_path, join(folder, &path))),
         Replacement::Module(_) => None,
     });
-    let used = if is_workspace { parsed.ignore.iter().map(|path| join(folder, path)).collect() } else { Vec::new() };
+    let used = if is_workspace {
+        parsed.ignore.iter().map(|path| join(folder, path)).collect()
+    } else {
+        Vec::new()
+    };
     Some(Module {
         folder: folder.to_owned(),
         required: parsed.require.into_iter().map(|needed| needed.module.module_path).collect(),

@@ -144,7 +144,9 @@ fn blank_casts_and_bounds(source: &mut [u8]) {
                 });
             }
             b'?' if source.get(at + 1).is_some_and(u8::is_ascii_whitespace) => {
-                if source[at - 1] != b'?' { group.conditions += 1; }
+                if source[at - 1] != b'?' {
+                    group.conditions += 1;
+                }
             }
             b':' if group.conditions > 0 => group.conditions -= 1,
             b':' if group.may_be_typed => _ = group.colon.get_or_insert(at),

@@ -140,7 +140,11 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let receiver = call.receiver?;
     let is_named_so = last_name(receiver).is_some_and(|name| is_routers_name(name.text()));
     let known = flow.router(receiver);
-    let router = match &known { Some(router) => router.clone(), None if is_named_so => flow.any_router(receiver)?, None => return None };
+    let router = match &known {
+        Some(router) => router.clone(),
+        None if is_named_so => flow.any_router(receiver)?,
+        None => return None,
+    };
     let first = *call.arguments.first()?;
     let path = paths_in(flow, first).into_iter().next().filter(|path| {
         let is_constant = call.arguments.len() > 1 && !matches!(name, "use" | "register");

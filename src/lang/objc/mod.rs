@@ -24,8 +24,10 @@ fn selector(first: Node<'_>) -> Option<String> {
         "message_expression" => whole.field("method")?.id == first.id,
         kind => matches!(kind, "method_definition" | "method_declaration"),
     };
-    if !is_first { return None; }
-let mut selector = first.text().to_owned();
+    if !is_first {
+        return None;
+    }
+    let mut selector = first.text().to_owned();
     let mut label = "";
     for part in first.later_siblings() {
         if matches!(part.kind(), ":" | "method_parameter") {

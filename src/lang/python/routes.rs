@@ -245,8 +245,7 @@ fn django<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<()> {
 fn list_router<'a>(flow: &mut Flow<'a>, list: Node<'a>) -> RouterRef {
     let caller = if list.kind() == "argument_list" { list.parent() } else { None };
     let holder = caller.unwrap_or(list);
-    let extended =
-        caller.or_else(|| list.parent()?.parent()).unwrap_or(list);
+    let extended = caller.or_else(|| list.parent()?.parent()).unwrap_or(list);
     if extended.text().starts_with("urlpatterns.")
         && let Some(variable) = extended.field("function").and_then(|method| method.field("object"))
     {
@@ -270,7 +269,7 @@ fn included<'a>(flow: &Flow<'a>, node: Node<'a>) -> Option<RouterRef> {
         return Some(RouterRef::Module(unquoted(node.text()).to_owned()));
     }
     let is_urls = last_name(node).is_some_and(|name| name.text() == "urls");
-let owner = if is_urls { node.field("object") } else { None };
+    let owner = if is_urls { node.field("object") } else { None };
     flow.any_router(owner.unwrap_or(node))
 }
 

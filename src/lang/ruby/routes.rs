@@ -246,7 +246,8 @@ impl<'a> RouteReader<'a> {
             "match" => methods_in(option(call, "via").map_or(ANY, Node::text)),
             _ => vec![method_named(name).unwrap_or("GET")],
         };
-        let renamed = if first.kind() == "simple_symbol" { text_option(call, "path") } else { None };
+        let renamed =
+            if first.kind() == "simple_symbol" { text_option(call, "path") } else { None };
         let path = joined(base, &renamed.unwrap_or(path));
         self.routing.route(&self.router, &methods, &path, &handler, call.span());
         Some(())

@@ -76,7 +76,11 @@ fn call<'a>(flow: &mut Flow<'a>, call: &Call<'a>) -> Option<RouterRef> {
     let (receiver, first, last) =
         (call.receiver?, *call.arguments.first()?, *call.arguments.last()?);
     let path = if name == "merge" { String::new() } else { flow.text(first) };
-    let router = match flow.router(receiver) { Some(router) => router, None if path.starts_with('/') => flow.any_router(receiver)?, None => return None };
+    let router = match flow.router(receiver) {
+        Some(router) => router,
+        None if path.starts_with('/') => flow.any_router(receiver)?,
+        None => return None,
+    };
     if name != "route" {
         let child = flow.router(last).or_else(|| flow.any_router(start_of_chain(last)))?;
         flow.routing.mount(&router, path, child, at).is_sure = name == "nest";

@@ -34,8 +34,10 @@ fn imports(import: Node<'_>) -> Vec<Imported<'_>> {
     let mut found = Vec::new();
     for (last, path) in parts.split(|part| part.text() == ",").filter_map(<[_]>::split_last) {
         let module = path.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
-        if module.is_empty() { continue; }
-let selectors = match last.kind() {
+        if module.is_empty() {
+            continue;
+        }
+        let selectors = match last.kind() {
             "namespace_selectors" => last.named_children().collect(),
             _ => vec![*last],
         };

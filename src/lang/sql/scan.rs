@@ -36,7 +36,7 @@ impl<'t> Scanner<'t> {
     fn statement(&mut self, tokens: &[Token<'t>], is_privilege: bool) -> usize {
         let query = self.comments_before(tokens[0].start);
         let object = if is_privilege { None } else { SqlObject::of(tokens) };
-let Some(object) = object else {
+        let Some(object) = object else {
             let Some(name) = query else {
                 self.entries.reach(tokens[0].end());
                 return 1;
@@ -85,7 +85,8 @@ let Some(object) = object else {
         let end = tokens.iter().rposition(|token| token.is("END")).unwrap_or(tokens.len());
         for routine in tokens[..end].chunk_by(|_, next| !next.is_any("FUNCTION PROCEDURE")) {
             if let [keyword, name, rest @ ..] = routine
-                && keyword.is_any("FUNCTION PROCEDURE") && let Some(name) = name.name()
+                && keyword.is_any("FUNCTION PROCEDURE")
+                && let Some(name) = name.name()
             {
                 self.comments_before(keyword.start);
                 let head = keyword.start..routine[1 + signature_length(rest)].end();

@@ -46,7 +46,8 @@ impl<'t> SqlObject<'t> {
         let mut at = place + 1 + tokens[place + 1..].iter().take_while(is_filler).count();
         let (mut name, mut schema) = (tokens.get(at).filter(|name| !name.is("ON"))?.name()?, None);
         while let Some([dot, part]) = tokens.get(at + 1..at + 3)
-            && dot.is(".") && let Some(part) = part.name()
+            && dot.is(".")
+            && let Some(part) = part.name()
         {
             (name, schema, at) = (part, Some(name), at + 2);
         }

@@ -99,7 +99,7 @@ impl Scanner<'_> {
                 _ => {
                     let is_key = std::mem::take(&mut expects_key) && brackets.is_open();
                     let assignment = if is_key { self.assignment(at) } else { None };
-end = match assignment {
+                    end = match assignment {
                         Some((name, end)) => {
                             brackets.key(&mut self.entries, name, at..end);
                             end

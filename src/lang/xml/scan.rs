@@ -56,8 +56,10 @@ pub(super) fn scan(text: &str) -> Scan {
 
 /// The text of a naming child, if only children that hold text stand before it.
 fn by_child<'t>(text: &'t str, parent: &Tag) -> Option<&'t str> {
-    if parent.form != TagForm::Start { return None; }
-let (mut at, mut expected) = (parent.range.end, TagForm::Start);
+    if parent.form != TagForm::Start {
+        return None;
+    }
+    let (mut at, mut expected) = (parent.range.end, TagForm::Start);
     for _ in 0..MAX_TAGS_AHEAD {
         let Markup::Tag(tag) = next_markup(text, at)? else { return None };
         if tag.form != expected {
