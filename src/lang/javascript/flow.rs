@@ -144,7 +144,8 @@ fn blank_casts_and_bounds(source: &mut [u8]) {
                 });
             }
             b'?' if source.get(at + 1).is_some_and(u8::is_ascii_whitespace) => {
-                if source[at - 1] != b'?' {
+                let is_coalescing = source[at - 1] == b'?';
+                if !is_coalescing {
                     group.conditions += 1;
                 }
             }
