@@ -15,7 +15,7 @@ pub(crate) mod syntax;
 pub(crate) mod template;
 mod text;
 mod types;
-mod vocabulary;
+pub(crate) mod vocabulary;
 
 pub(crate) use components::paths::{component_name, may_be_component};
 pub(crate) use descriptor::{Embedding, Imported, Language};

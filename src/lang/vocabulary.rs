@@ -1,4 +1,5 @@
-//! The kinds of things that a language's rules can report.
+//! The kinds of things that a language's rules can report, and the conventional names that queries
+//! look for in any language.
 
 /// What a definition is. The names are part of the JSON contract, and the order of the stored format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,4 +81,22 @@ pub(crate) struct OutlineEntry {
 pub(crate) struct Scan {
     pub(crate) entries: Vec<OutlineEntry>,
     pub(crate) comments: Vec<crate::span::Span>,
+}
+
+/// How a Rust path names the root of its own crate, as in `crate::cart::Cart`.
+pub(crate) const OWN_ROOT_MODULE: &str = "crate";
+
+/// Parts of paths whose `main` is not the project's: a Cargo build script's, or an example's.
+pub(crate) const AUXILIARY_PROGRAM_PATHS: [&str; 2] = ["/build.rs", "/examples/"];
+
+/// File stems that say nothing, so that the file goes by its folder's name, as `cart/mod.rs` does.
+pub(crate) const GENERIC_FILE_STEMS: [&str; 7] =
+    ["mod", "index", "__init__", "lib", "main", "test", "tests"];
+
+/// What a constructor is called by convention, as in `Regex::new` or `Cart.new`.
+pub(crate) const CONSTRUCTOR_NAME: &str = "new";
+
+/// Whether a method calls its own object by this name, as in `self.total` or `this.total`.
+pub(crate) fn is_own_receiver(name: &str) -> bool {
+    matches!(name, "self" | "this")
 }

@@ -12,6 +12,7 @@ use super::rank::text::clues;
 use super::target::{Namesakes, Symbol, around, named, shortest};
 use crate::error::Result;
 use crate::lang::stack_traces::{self, Frame};
+use crate::lang::vocabulary::is_own_receiver;
 use crate::source::{FileId, Role, Snapshot, display_path};
 
 /// A longer prompt is a pasted log. Its start and its end hold the request.
@@ -144,7 +145,7 @@ fn names_in(prompt: &str) -> Vec<Name> {
         // In `order.apply_coupon`, the receiver is a variable. In `os.path.join`, the rest is too
         // common a word to stand alone.
         if let Some((receiver, member)) = text.rsplit_once('.')
-            && (is_compound(member) || matches!(receiver, "self" | "this"))
+            && (is_compound(member) || is_own_receiver(receiver))
         {
             found.push(Name { text: member.to_owned(), is_proper_noun: false });
         }

@@ -6,6 +6,7 @@ use bstr::{BStr, BString, ByteSlice};
 use rustc_hash::FxHashMap;
 
 use crate::facts::Extractor;
+use crate::lang::vocabulary::GENERIC_FILE_STEMS;
 use crate::source::{Role, Snapshot, folder};
 
 /// How many are offered for one source file.
@@ -15,9 +16,6 @@ const MOST_OFFERED: usize = 3;
 const PREFIXES: [&str; 2] = ["test_", "test-"];
 const SUFFIXES: [&str; 8] =
     ["_test", "_tests", "-test", "_spec", "_unittest", "Tests", "Test", "Spec"];
-
-/// Names that say nothing, so that the file goes by its folder's.
-const NAMELESS: [&str; 7] = ["mod", "index", "__init__", "lib", "main", "test", "tests"];
 
 /// The test files of a snapshot, by the name of what each one tests.
 pub(super) struct NamedTests<'a>(FxHashMap<String, Vec<&'a BStr>>);
@@ -53,7 +51,7 @@ fn subject(path: &BStr) -> String {
     let mut names = path.rsplit('/');
     let file = names.next().unwrap_or_default();
     let mut stem = file.split('.').next().unwrap_or(file);
-    if NAMELESS.contains(&stem) {
+    if GENERIC_FILE_STEMS.contains(&stem) {
         stem = names.next().unwrap_or(stem);
     }
     let stem = PREFIXES.iter().find_map(|prefix| stem.strip_prefix(prefix)).unwrap_or(stem);

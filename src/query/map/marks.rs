@@ -8,14 +8,12 @@ use crate::error::Result;
 use crate::facts::{DefId, Extractor, Facts, Form};
 use crate::index::Catalog;
 use crate::lang::frameworks::{Evidence, Frameworks};
+use crate::lang::vocabulary::AUXILIARY_PROGRAM_PATHS;
 use crate::lang::{Kind, Language};
 use crate::source::{FileId, file_name, folder};
 
 /// The most files that are read for one kind of mark. Those nearest the root are chosen.
 const MOST_FILES: usize = 400;
-
-/// A build script has a `main` too, as has an example among a package's own source.
-const ASIDE: [&str; 2] = ["/build.rs", "/examples/"];
 
 const MODEL_FOLDERS: [&str; 4] = ["model", "models", "entity", "entities"];
 
@@ -55,7 +53,9 @@ pub(super) fn entries(catalog: &Catalog<'_>, files: &[FileId]) -> Result<Vec<Fil
         place.map(Strength::of_mark)
     })?;
     found.retain(|entry| {
-        !ASIDE.iter().any(|part| [b"/", entry.path.as_bytes()].concat().contains_str(part))
+        !AUXILIARY_PROGRAM_PATHS
+            .iter()
+            .any(|part| [b"/", entry.path.as_bytes()].concat().contains_str(part))
     });
     found.sort_by_key(|entry| (entry.strength, entry.path.len()));
     Ok(found.into_iter().map(|entry| entry.file).collect())

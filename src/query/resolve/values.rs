@@ -10,6 +10,7 @@ use super::meaning::{
 use super::scoping::strategy;
 use crate::facts::{DefId, Form, RefId, Usage, Value, ValueId};
 use crate::lang::Kind;
+use crate::lang::vocabulary::CONSTRUCTOR_NAME;
 use crate::query::target::Symbol;
 
 impl Resolver<'_> {
@@ -240,7 +241,7 @@ fn library_result(file: &ParsedFile, call: RefId, path: &str) -> Meaning {
     let name = file.facts.name(reference.name);
     match path.rsplit('.').take(2).find(|part| part.starts_with(char::is_uppercase)) {
         _ if rules.capitalised_methods && reference.receiver.is_some() => Meaning::Unknown,
-        Some(made) if made == name || name.starts_with("new") || rules.structural => {
+        Some(made) if made == name || name.starts_with(CONSTRUCTOR_NAME) || rules.structural => {
             Meaning::external(made)
         }
         _ if rules.structural => Meaning::external(""),

@@ -11,6 +11,7 @@ use super::definitions::private;
 use crate::error::Result;
 use crate::facts::{DefId, Facts, Form};
 use crate::lang::Kind;
+use crate::lang::vocabulary::OWN_ROOT_MODULE;
 use crate::query::Reader;
 use crate::query::routes::{self, Request};
 use crate::source::{FileId, Role, Snapshot};
@@ -150,7 +151,7 @@ fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<Fit> {
     let module = name.strip_suffix(qualified)?.strip_suffix('.')?;
     let package = facts.package.map_or("", |package| facts.name(package));
     let path = path.to_str_lossy().replace('-', "_");
-    let known = || path.split(['/', '.']).chain(package.split('.')).chain(["crate"]);
+    let known = || path.split(['/', '.']).chain(package.split('.')).chain([OWN_ROOT_MODULE]);
     module.split('.').all(|part| known().any(|known| known == part)).then_some(Fit::InModule)
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::facts::{Facts, Import, Reference, Usage, Value};
 use crate::lang::packaging::{Cache, Installed, Package};
+use crate::lang::vocabulary::CONSTRUCTOR_NAME;
 use crate::query::Reader;
 use crate::query::modules::Modules;
 use crate::query::target::Symbol;
@@ -79,7 +80,8 @@ fn start_of<'a>(facts: &'a Facts, call: &'a Reference) -> Option<&'a Reference> 
                 let reference = facts.reference(id);
                 let name = facts.name(reference.name);
                 // In `Regex::new(…).ok()`, the method is that of a result.
-                let constructs = name.starts_with(char::is_uppercase) || name == "new" && step > 0;
+                let constructs =
+                    name.starts_with(char::is_uppercase) || (name == CONSTRUCTOR_NAME && step > 0);
                 if reference.usage == Usage::Call && !constructs {
                     return None;
                 }
