@@ -118,7 +118,8 @@ impl<'a> Outline<'a> {
             return 0;
         }
         let holds_value = matches!(kind, Kind::Constant | Kind::Variable | Kind::Field);
-        self.head(item).declaration(holds_value)
+        let head = self.head(item);
+        if holds_value { head.declaration_without_value() } else { head.declaration() }
     }
 
     /// On one line, and uncut: what changed may be at its end.

@@ -50,11 +50,18 @@ impl CodeAndComments {
         digest(self.comments.split_whitespace())
     }
 
-    /// Equal for declarations that differ only in layout. A value after `=` is left out on request.
-    pub(crate) fn declaration(&self, without_value: bool) -> u64 {
-        let tokens =
-            tokens(&self.code).into_iter().filter(|&token| !matches!(token, INDENT | DEDENT));
-        digest(tokens.take_while(|&token| !(without_value && token == "=")))
+    /// Equal for declarations that differ only in layout.
+    pub(crate) fn declaration(&self) -> u64 {
+        digest(self.tokens_without_indentation())
+    }
+
+    /// Equal for declarations that differ only in layout, or in the value after `=`.
+    pub(crate) fn declaration_without_value(&self) -> u64 {
+        digest(self.tokens_without_indentation().take_while(|&token| token != "="))
+    }
+
+    fn tokens_without_indentation(&self) -> impl Iterator<Item = &str> {
+        tokens(&self.code).into_iter().filter(|&token| !matches!(token, INDENT | DEDENT))
     }
 
     pub(crate) fn has_code(&self) -> bool {

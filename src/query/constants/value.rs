@@ -11,7 +11,10 @@ const VALUE_LIMIT: usize = 160;
 /// The value on one line, without comments. `None` for what is no constant, and for a value that
 /// tells nothing, as in `STATE_OPEN = "open"` or `STATE_OPEN = 2`.
 pub(super) fn value_of(text: &Text, facts: &Facts, id: DefId) -> Option<String> {
-    let value = written_value(text, facts, id).filter(|_| !is_tag(text, facts, id))?;
+    let value = written_value(text, facts, id)?;
+    if is_tag(text, facts, id) {
+        return None;
+    }
     Some(match assigned_again(text, facts, id) {
         Some(line) => format!("{value} but set again on line {line}"),
         None => value,

@@ -20,8 +20,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// `keep` allows it to replace the stored graph.
-    pub(super) fn of(reader: &Reader<'_>, nodes: &Nodes, keep: bool) -> Result<Self> {
+    pub(super) fn of(reader: &Reader<'_>, nodes: &Nodes, may_replace_stored: bool) -> Result<Self> {
         let (monitor, slot) = (reader.monitor, nodes.slot());
         let stored = monitor.time("load graph", || packed::recall_graph(reader.index, &slot));
         let is_first = stored.is_none();
@@ -35,7 +34,7 @@ impl Graph {
             )
         });
         // Writing it costs about as much as linking a few files in every thousand.
-        if keep && (is_first || linked > 8 + nodes.all.len() / 200) {
+        if may_replace_stored && (is_first || linked > 8 + nodes.all.len() / 200) {
             packed::remember_graph(reader.index, &slot, &graph, &nodes.fingerprint);
         }
         Ok(graph)

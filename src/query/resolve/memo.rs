@@ -186,9 +186,12 @@ impl Progress {
         if stays_open {
             look_up.borrow_mut().open = Some((result.clone(), place));
         } else {
-            let circle = trail.first_open.take().map(|_| self.circle_count);
-            self.circle_count += usize::from(circle.is_some());
-            trail.circles.extend(circle);
+            let mut circle = None;
+            if trail.first_open.take().is_some() {
+                circle = Some(self.circle_count);
+                trail.circles.push(self.circle_count);
+                self.circle_count += 1;
+            }
             self.close_from(place, circle);
             look_up.borrow_mut().kept = Some((result.clone(), trail.clone()));
         }

@@ -25,7 +25,12 @@ pub(super) fn unmatched(reader: &Reader<'_>, matches: &Matches) -> Result<Vec<St
     // Smart case goes by all the patterns together.
     let has_capital = |text: &String| {
         text.split('\\').enumerate().any(|(place, part)| {
-            part.chars().skip(usize::from(place > 0 && !whole.literal)).any(char::is_uppercase)
+            let mut letters = part.chars();
+            // The letter of an escape such as `\W` is no capital.
+            if place > 0 && !whole.literal {
+                letters.next();
+            }
+            letters.any(char::is_uppercase)
         })
     };
     let is_sensitive = whole.case == Case::Smart && whole.alternatives.iter().any(has_capital);

@@ -45,8 +45,10 @@ pub(super) fn packages(
             }
             _ => continue,
         };
-        let member = import.and_then(|import| import.member).filter(|_| call.receiver.is_none());
-        let own_name = member.map_or(name, |member| facts.name(member));
+        let own_name = match import.and_then(|import| import.member) {
+            Some(member) if call.receiver.is_none() => facts.name(member),
+            _ => name,
+        };
         by_module.entry(module).or_default().insert((name.to_owned(), own_name.to_owned()));
     }
     let mut by_package = BTreeMap::<Package, BTreeSet<_>>::new();

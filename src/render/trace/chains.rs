@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::gaps::syntax_errors_in;
-use super::lines::{at_least, target};
+use super::lines::{Detail, at_least, target};
 use super::rows::Row;
 use crate::query::slice::Slice;
 use crate::query::trace::{Cause, Chains, Coverage, DeadEnd, Hop, Routes};
@@ -113,8 +113,8 @@ impl Chains {
 
     fn fitted(&self, budget: Budget) -> String {
         let Some(first) = self.chains.first() else { return self.nothing() + "\n" };
-        let fitted = [true, false].into_iter().find_map(|with_text| {
-            budget.largest(self.chains.len() - 1, |more| self.layout(more + 1, with_text))
+        let fitted = [Detail::Full, Detail::Brief].into_iter().find_map(|detail| {
+            budget.largest(self.chains.len() - 1, |more| self.layout(more + 1, detail))
         });
         let too_long = || {
             format!(
@@ -171,7 +171,7 @@ impl Chains {
         format!("{bound}{} of {hops}", counted(self.total as usize, sort))
     }
 
-    fn layout(&self, shown: usize, with_text: bool) -> String {
+    fn layout(&self, shown: usize, detail: Detail) -> String {
         let mut text = self.heading();
         if self.total > shown as u64 {
             let _ = write!(text, ", {shown} shown");
@@ -187,7 +187,7 @@ impl Chains {
             if place > 0 {
                 text += "or\n";
             }
-            chain.iter().for_each(|hop| self.push_hop(&mut text, hop, with_text));
+            chain.iter().for_each(|hop| self.push_hop(&mut text, hop, detail));
             // Chains that end in one definition name it once.
             if let Some(end) = end_of(place).filter(|end| Some(*end) != end_of(place + 1)) {
                 let (name, lines) = (target(&self.snapshot, end), end.definition().lines);
@@ -197,22 +197,20 @@ impl Chains {
         text
     }
 
-    fn push_hop(&self, text: &mut String, hop: &Hop, with_text: bool) {
+    fn push_hop(&self, text: &mut String, hop: &Hop, detail: Detail) {
         let [from, to] =
             [&hop.from, &hop.to].map(|end| harmless(&end.facts.qualified(end.id)).into_owned());
         let (path, mark) =
             (display_path(self.snapshot.path(hop.from.file)), if hop.certain { "" } else { "?" });
         let _ = write!(text, "{path}:{} {from} →{mark} {to}", hop.line);
         // A sure call reads as its name does; a guess needs its line to be judged.
-        let source = self
-            .documents
-            .get(&hop.from.file)
-            .and_then(|document| document.content.text())
-            .filter(|_| with_text && !hop.certain);
-        text.extend(
-            source
-                .map(|source| format!("\t{}", window(source.line(hop.line).trim(), 0, LINE_LIMIT))),
-        );
+        if detail == Detail::Full
+            && !hop.certain
+            && let Some(document) = self.documents.get(&hop.from.file)
+            && let Some(source) = document.content.text()
+        {
+            let _ = write!(text, "\t{}", window(source.line(hop.line).trim(), 0, LINE_LIMIT));
+        }
         text.push('\n');
     }
 }

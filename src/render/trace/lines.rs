@@ -61,8 +61,11 @@ pub(super) fn push_group(
             _ => node.other.file == node.file && node.parent.is_some(),
         };
         let place = place(&trace.snapshot, node, is_path_known);
-        let document = trace.documents.get(&node.file).filter(|_| *detail == Detail::Full);
-        let source = document.and_then(|document| document.content.text());
+        let source = if *detail == Detail::Full {
+            trace.documents.get(&node.file).and_then(|document| document.content.text())
+        } else {
+            None
+        };
         let indent = "  ".repeat(usize::from(node.depth) - 1);
         let branch = match node.branch {
             Branch::Repeat => " (seen)",
@@ -207,10 +210,12 @@ pub(super) fn target(snapshot: &Snapshot, symbol: &Symbol) -> String {
 
 /// The lines of a node's own file that it was found for.
 pub(super) fn own_lines(group: &Group, node: &Node) -> Vec<u32> {
-    match node.id.filter(|_| group.direction == Direction::Callees) {
-        Some(id) => vec![node.facts.definition(id).line],
-        None => node.hits.iter().map(|hit| hit.line).collect(),
+    if group.direction == Direction::Callees
+        && let Some(id) = node.id
+    {
+        return vec![node.facts.definition(id).line];
     }
+    node.hits.iter().map(|hit| hit.line).collect()
 }
 
 /// `12,40?, 77 (as value)`: neighbours with one label share it.

@@ -135,10 +135,11 @@ impl<'a> Diagram<'a> {
 
 impl Answer for Diagram<'_> {
     fn text(&self, budget: Budget) -> String {
+        if self.arrows.is_empty() {
+            return self.plain.text(budget);
+        }
         let fitted = budget.largest(self.arrows.len(), |shown| self.layout(shown));
-        fitted
-            .filter(|_| !self.arrows.is_empty())
-            .map_or_else(|| self.plain.text(budget), |(_, text)| text)
+        fitted.map_or_else(|| self.plain.text(budget), |(_, text)| text)
     }
 
     fn rows(&self, budget: Budget) -> Rows {

@@ -54,7 +54,9 @@ impl Answer for Traced<'_> {
     fn rows(&self, _: Budget) -> Rows {
         let mut rows = rows::of(self.trace);
         let filtered: usize = self.trace.groups.iter().map(|group| group.filtered).sum();
-        rows.notes.extend((filtered > 0).then(|| format!("{filtered} outside --in")));
+        if filtered > 0 {
+            rows.notes.push(format!("{filtered} outside --in"));
+        }
         rows.notes.extend(self.misses().lines().map(str::to_owned));
         rows.notes.extend(gaps::notes(self.trace));
         rows

@@ -34,10 +34,13 @@ pub(super) fn quotes(text: &str) -> impl Iterator<Item = &str> {
 
 /// The files that end in the most of each mention's parts.
 pub(crate) fn pointers(mentions: &[Mention], snapshot: &Snapshot) -> Vec<Pointer> {
+    if mentions.is_empty() {
+        return Vec::new();
+    }
     let parts = mentions.iter().flat_map(|mention| mention.path.split(['/', '.']));
     let mut by_stem: FxHashMap<&[u8], Vec<FileId>> =
         parts.map(|part| (part.as_bytes(), Vec::new())).collect();
-    for file in snapshot.ids().take_while(|_| !mentions.is_empty()) {
+    for file in snapshot.ids() {
         let name = file_name(snapshot.path(file));
         if let Some(files) = by_stem.get_mut(stem(name)) {
             files.push(file);

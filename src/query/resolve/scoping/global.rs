@@ -62,9 +62,10 @@ impl Strategy for Global {
         file: &ParsedFile,
         import: &Import,
     ) -> Meanings {
-        let Some(member) = import.member.filter(|_| self.has_named_modules) else {
+        if !self.has_named_modules {
             return Meanings::new();
-        };
+        }
+        let Some(member) = import.member else { return Meanings::new() };
         let path = file.facts.name(import.module);
         let mut named = resolver.files.namesakes(file.facts.name(member), &file.facts).to_vec();
         named.retain(|symbol| full_name(&symbol.facts, symbol.id) == path);

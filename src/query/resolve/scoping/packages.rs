@@ -91,7 +91,7 @@ impl Packages {
     fn around<'a>(&self, package: &'a str) -> impl Iterator<Item = &'a str> {
         let sees_outer = self.sees_outer_packages;
         std::iter::successors(Some(package), move |inner| {
-            inner.rsplit_once('.').filter(|_| sees_outer).map(|(outer, _)| outer)
+            if sees_outer { inner.rsplit_once('.').map(|(outer, _)| outer) } else { None }
         })
     }
 

@@ -73,7 +73,10 @@ impl Resolver<'_> {
     /// The fields that a function which is read here is put in: the one named before it on its
     /// line, or else those of the table around it that its position allows.
     fn fields_at(&self, site: &Site) -> Vec<Symbol> {
-        let Some(read) = site.id.filter(|_| site.usage == Usage::Value) else { return Vec::new() };
+        if site.usage != Usage::Value {
+            return Vec::new();
+        }
+        let Some(read) = site.id else { return Vec::new() };
         let file = file_of(site);
         let is_field = |symbol: &Symbol| symbol.definition().kind == Kind::Field;
         let mut fields = Vec::new();
@@ -92,7 +95,9 @@ impl Resolver<'_> {
             }
         }
         let table = site.within.map(|id| file.symbol(id)).filter(is_table);
-        if let Some(table) = table.filter(|_| fields.is_empty()) {
+        if fields.is_empty()
+            && let Some(table) = table
+        {
             let (own_slot, names_fields) = (file.facts.reference(read).slot, names_fields(&table));
             for holder in symbols(&self.held(&table, None)) {
                 let holder_file = ParsedFile::of(holder);

@@ -121,9 +121,10 @@ impl Resolver<'_> {
         let mut leads = Vec::new();
         for (place, import) in facts.imports.iter().enumerate() {
             let renames = import.alias != import.member || is_export(file, import);
-            let Some(alias) = import.alias.filter(|_| renames && import.member == Some(id)) else {
+            if !renames || import.member != Some(id) {
                 continue;
-            };
+            }
+            let Some(alias) = import.alias else { continue };
             let meanings = self.import(file, place, UseKind::Any);
             if meanings.iter().any(Meaning::is_open) {
                 leads.push(Lead::NameIn(file.id, facts.name(alias).to_owned()));
