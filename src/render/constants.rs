@@ -19,8 +19,15 @@ const MOST: usize = 10;
 #[derive(Default)]
 pub(super) struct Uses {
     shown: Vec<(BString, Lines)>,
-    /// The constants that a line has given, by file, line and name.
-    given: FxHashSet<(BString, u32, String)>,
+    /// The constants that a line has given.
+    given: FxHashSet<ConstantKey>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ConstantKey {
+    path: BString,
+    line: u32,
+    name: String,
 }
 
 impl Uses {
@@ -41,7 +48,11 @@ impl Uses {
             let is_shown = |(file, lines): &(BString, Lines)| {
                 *file == constant.path && lines.contains(constant.line)
             };
-            let key = (constant.path.clone(), constant.line, constant.name.clone());
+            let key = ConstantKey {
+                path: constant.path.clone(),
+                line: constant.line,
+                name: constant.name.clone(),
+            };
             if !is_used || self.shown.iter().any(is_shown) || self.given.contains(&key) {
                 continue;
             }

@@ -51,8 +51,16 @@ pub(super) struct Linker<'a> {
     topic: &'a Topic,
     admits: &'a dyn Fn(FileId) -> bool,
     followed: FxHashSet<usize>,
-    known: FxHashSet<(usize, usize, u32)>,
+    known: FxHashSet<LinkKey>,
     pub(super) links: Vec<Link>,
+}
+
+/// What tells one `Link` from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LinkKey {
+    from: usize,
+    to: usize,
+    line: u32,
 }
 
 /// A definition that a use may mean.
@@ -87,7 +95,8 @@ impl<'a> Linker<'a> {
                 for meaning in self.meanings(&facts, *id, resolved)? {
                     let Symbol { file, .. } = meaning.symbol;
                     if let Some(to) = pool.at(file, meaning.symbol.definition().line) {
-                        self.link(pool, (from, to), facts.reference(*id).line, meaning)?;
+                        let line = facts.reference(*id).line;
+                        self.link(pool, LinkKey { from, to, line }, meaning)?;
                     }
                 }
             }
@@ -120,7 +129,7 @@ impl<'a> Linker<'a> {
                 {
                     let certainty = if site.certain { 1.0 } else { 0.5 };
                     let meaning = Meaning { symbol: symbol.clone(), certainty, through: None };
-                    self.link(pool, (from, to), site.line, meaning)?;
+                    self.link(pool, LinkKey { from, to, line: site.line }, meaning)?;
                 }
             }
         }
@@ -209,14 +218,9 @@ impl<'a> Linker<'a> {
         Ok(functions)
     }
 
-    fn link(
-        &mut self,
-        pool: &Pool<'_>,
-        (from, to): (usize, usize),
-        line: u32,
-        meaning: Meaning,
-    ) -> Result<()> {
-        if from != to && self.known.insert((from, to, line)) {
+    fn link(&mut self, pool: &Pool<'_>, key: LinkKey, meaning: Meaning) -> Result<()> {
+        let LinkKey { from, to, line } = key;
+        if from != to && self.known.insert(key) {
             let Meaning { symbol, certainty, through } = meaning;
             let popularity = self.catalog.files_naming(&[symbol.name()])?.len().max(1) as f32;
             let (runs, echo) =

@@ -40,7 +40,7 @@ pub(super) fn attribute_lines<'r>(
         tips.extend(reader.workspace.merge_heads());
     }
     walk.start(&tips, file, lines.iter().map(|&line| Line { asked: line, here: line }).collect())?;
-    while let Some(((_, commit, _), mut suspect)) = walk.queue.pop_last() {
+    while let Some((SuspectKey { commit, .. }, mut suspect)) = walk.queue.pop_last() {
         reader.monitor.check()?;
         match walk.hand_on(commit, &mut suspect) {
             Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
@@ -102,13 +102,21 @@ struct LineOrigin {
     line: u32,
 }
 
+/// Orders suspects by their commit's time.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SuspectKey {
+    time: i64,
+    commit: CommitId,
+    /// Two branches may know the file by different paths.
+    path: BString,
+}
+
 struct BlameWalk<'a, 'r> {
     reader: &'a Reader<'r>,
     repository: Repository<'r>,
     ignored: FxHashSet<CommitId>,
     edits: LineEdits,
-    /// By the commit's time. Two branches may know the file by different paths.
-    queue: BTreeMap<(i64, CommitId, BString), Suspect>,
+    queue: BTreeMap<SuspectKey, Suspect>,
     /// Where each line was written, by its number in `Line::asked`.
     origins: BTreeMap<u32, LineOrigin>,
     overlooked: Vec<CommitId>,
@@ -258,7 +266,11 @@ impl BlameWalk<'_, '_> {
         if suspect.lines.is_empty() {
             return Ok(());
         }
-        let key = (self.repository.node(commit)?.time, commit, suspect.trail.path.clone());
+        let key = SuspectKey {
+            time: self.repository.node(commit)?.time,
+            commit,
+            path: suspect.trail.path.clone(),
+        };
         match self.queue.get_mut(&key) {
             Some(known) => known.lines.extend(suspect.lines),
             None => {

@@ -20,7 +20,18 @@ pub(crate) enum Declarations {
 const ADJACENT: u32 = 3;
 
 /// A target as typed, and a qualified name that it found.
-type Finding = (Arc<str>, String);
+#[derive(PartialEq, Eq, Hash)]
+struct FoundName {
+    typed: Arc<str>,
+    qualified: String,
+}
+
+/// A piece that was found by the name of something other than a type.
+struct NamedPiece<'a> {
+    piece: &'a Piece,
+    name: FoundName,
+    form: Form,
+}
 
 /// Drops each declaration that has a definition, whose header then says where it is. Signatures are
 /// all that a skeleton or an outline is asked for, so those keep them.
@@ -28,19 +39,21 @@ pub(super) fn fold(items: &mut Vec<Item>, mode: Mode) {
     if !matches!(mode, Mode::Auto | Mode::Full) {
         return;
     }
-    let mut definitions: FxHashMap<Finding, usize> = FxHashMap::default();
+    let mut definitions: FxHashMap<FoundName, usize> = FxHashMap::default();
     for (place, item) in items.iter().enumerate() {
-        if let Some((_, finding, Form::Definition)) = found(item) {
-            definitions.entry(finding).or_insert(place);
+        if let Some(NamedPiece { name, form: Form::Definition, .. }) = named_piece(item) {
+            definitions.entry(name).or_insert(place);
         }
     }
     // By the place of a definition: each file that declares it, and the lines that do.
     let mut declared: FxHashMap<usize, Vec<(String, Lines)>> = FxHashMap::default();
     let mut is_folded = vec![false; items.len()];
     for (place, item) in items.iter().enumerate() {
-        let Some((piece, finding, Form::Declaration)) = found(item) else { continue };
-        let Some(&definition) = definitions.get(&finding) else { continue };
-        if is_overloaded(piece, &finding, items) {
+        let Some(NamedPiece { piece, name, form: Form::Declaration }) = named_piece(item) else {
+            continue;
+        };
+        let Some(&definition) = definitions.get(&name) else { continue };
+        if is_overloaded(piece, &name, items) {
             continue;
         }
         is_folded[place] = true;
@@ -65,12 +78,16 @@ pub(super) fn fold(items: &mut Vec<Item>, mode: Mode) {
     items.retain(|_| is_folded.next() != Some(true));
 }
 
-fn found(item: &Item) -> Option<(&Piece, Finding, Form)> {
+fn named_piece(item: &Item) -> Option<NamedPiece<'_>> {
     let Item::Piece(piece) = item else { return None };
     let ((typed, id), facts) = piece.found_by.clone().zip(piece.file.facts())?;
     let definition = facts.definition(id);
     // A type's declaration may list members that its definition does not.
-    (!definition.kind.is_type()).then(|| (piece, (typed, facts.qualified(id)), definition.form))
+    if definition.kind.is_type() {
+        return None;
+    }
+    let name = FoundName { typed, qualified: facts.qualified(id) };
+    Some(NamedPiece { piece, name, form: definition.form })
 }
 
 /// Where each overload has a body of its own, a declaration may be of another one:
@@ -80,7 +97,7 @@ fn found(item: &Item) -> Option<(&Piece, Finding, Form)> {
 /// ```
 ///
 /// So it folds only if it is the one declaration, and the definition takes as many parameters.
-fn is_overloaded(declaration: &Piece, finding: &Finding, items: &[Item]) -> bool {
+fn is_overloaded(declaration: &Piece, name: &FoundName, items: &[Item]) -> bool {
     if !declaration.file.facts().is_some_and(|facts| facts.language.types.overloads) {
         return false;
     }
@@ -88,8 +105,8 @@ fn is_overloaded(declaration: &Piece, finding: &Finding, items: &[Item]) -> bool
         let definition = piece.file.facts()?.definition(piece.found_by.as_ref()?.1);
         Some((definition.arity.map(|arity| arity.max), definition.parent))
     };
-    let same = items.iter().filter_map(found).filter(|(_, other, _)| other == finding);
-    let pieces: Vec<_> = same.map(|(piece, ..)| piece).take(3).collect();
+    let same = items.iter().filter_map(named_piece).filter(|other| other.name == *name);
+    let pieces: Vec<_> = same.map(|other| other.piece).take(3).collect();
     let [one, other] = pieces[..] else { return true };
     let Some(((arity, parent), (other_arity, other_parent))) = shape(one).zip(shape(other)) else {
         return true;

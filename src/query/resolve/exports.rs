@@ -4,6 +4,7 @@ use super::Resolver;
 use super::files::ParsedFile;
 use super::imports::is_export;
 use super::meaning::{IfEmpty, Meaning, Meanings, Module, only_defined, unknown};
+use super::memo::ScopedName;
 use super::scoping::{NameUse, strategy};
 use super::use_kind::UseKind;
 
@@ -45,7 +46,8 @@ impl Resolver<'_> {
     /// What a file, or the module `used.within` inside it, offers under this name.
     pub(super) fn exported(&self, used: NameUse<'_>) -> Meanings {
         let NameUse { file, within, name, kind } = used;
-        self.memos.get(&self.memos.exports, (file.id, within, name.to_owned(), kind), || {
+        let key = ScopedName { file: file.id, within, name: name.to_owned(), kind };
+        self.memos.get(&self.memos.exports, key, || {
             // A renaming export may stand inside the definition that it exports, so in any scope.
             let bindings = self.bindings(file);
             let renaming = bindings.aliased(name).iter().filter(|place| {

@@ -7,6 +7,7 @@ use super::files::ParsedFile;
 use super::meaning::{
     Defined, IfEmpty, Meaning, Meanings, dotted, last_part, symbols, union, unknown,
 };
+use super::memo::MemberName;
 use super::scoping::{NameUse, strategy};
 use super::use_kind::UseKind;
 use crate::facts::{DefId, Form};
@@ -81,7 +82,8 @@ impl Resolver<'_> {
 
     /// Empty when the type does not have it; external when a supertype outside the snapshot may.
     pub(super) fn member(&self, holder: &Symbol, name: &str, kind: UseKind) -> Meanings {
-        self.memos.get(&self.memos.members, (holder.clone(), name.to_owned(), kind), || {
+        let key = MemberName { holder: holder.clone(), name: name.to_owned(), kind };
+        self.memos.get(&self.memos.members, key, || {
             let file = &ParsedFile::of(holder);
             let used = NameUse { file, within: Some(holder.id), name, kind };
             if let Some(found) = strategy(&holder.facts).scope_member(self, used) {

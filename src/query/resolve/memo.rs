@@ -21,7 +21,30 @@ use crate::source::FileId;
 const MAX_DEPTH: u32 = 96;
 
 /// A name in a scope of a file, or at its top.
-type ScopedName = (FileId, Option<DefId>, String, UseKind);
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ScopedName {
+    pub(super) file: FileId,
+    pub(super) within: Option<DefId>,
+    pub(super) name: String,
+    pub(super) kind: UseKind,
+}
+
+/// An expression in a scope of a file, or at its top.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ScopedValue {
+    pub(super) file: FileId,
+    pub(super) within: Option<DefId>,
+    pub(super) id: ValueId,
+    pub(super) receiver: Option<Receiver>,
+}
+
+/// A name among the members of a definition.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct MemberName {
+    pub(super) holder: Symbol,
+    pub(super) name: String,
+    pub(super) kind: UseKind,
+}
 
 /// The type that a member was looked up in, and its generic argument.
 type Receiver = (Option<Symbol>, Rc<Meanings>);
@@ -30,10 +53,10 @@ type Receiver = (Option<Symbol>, Rc<Meanings>);
 pub(super) struct Memos {
     pub(super) references: Memo<(FileId, RefId)>,
     pub(super) results: Memo<(FileId, RefId)>,
-    pub(super) values: Memo<(FileId, Option<DefId>, ValueId, Option<Receiver>)>,
+    pub(super) values: Memo<ScopedValue>,
     pub(super) names: Memo<ScopedName>,
     pub(super) exports: Memo<ScopedName>,
-    pub(super) members: Memo<(Symbol, String, UseKind)>,
+    pub(super) members: Memo<MemberName>,
     /// By the import's place in its file.
     pub(super) imports: Memo<(FileId, usize)>,
     pub(super) holders: Memo<Symbol>,

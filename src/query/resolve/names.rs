@@ -5,6 +5,7 @@ use super::Resolver;
 use super::constructors::is_constructor;
 use super::files::ParsedFile;
 use super::meaning::{IfEmpty, Meaning, Meanings, dotted, only_defined, union};
+use super::memo::ScopedName;
 use super::scoping::{NameUse, is_top_level, strategy};
 use super::use_kind::UseKind;
 use crate::facts::{DefId, Facts, Form};
@@ -24,7 +25,12 @@ impl Resolver<'_> {
     }
 
     pub(super) fn name(&self, used: NameUse<'_>) -> Meanings {
-        let key = (used.file.id, used.within, used.name.to_owned(), used.kind);
+        let key = ScopedName {
+            file: used.file.id,
+            within: used.within,
+            name: used.name.to_owned(),
+            kind: used.kind,
+        };
         self.memos.get(&self.memos.names, key, || {
             let strategy = strategy(&used.file.facts);
             strategy.bare_name(self, used).if_empty(|| {

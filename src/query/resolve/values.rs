@@ -7,6 +7,7 @@ use super::files::ParsedFile;
 use super::meaning::{
     Defined, IfEmpty, Meaning, Meanings, as_guesses, last_part, symbols, union, unknown,
 };
+use super::memo::ScopedValue;
 use super::scoping::strategy;
 use crate::facts::{DefId, Form, RefId, Usage, Value, ValueId};
 use crate::lang::Kind;
@@ -25,9 +26,8 @@ impl Resolver<'_> {
     ) -> Meanings {
         let receiver = seen.map(|seen| (seen.receiver.clone(), seen.argument.clone()));
         // Functions that return one another's results would otherwise take exponential time.
-        self.memos.get(&self.memos.values, (file.id, within, id, receiver), || {
-            self.evaluate(file, within, id, seen)
-        })
+        let key = ScopedValue { file: file.id, within, id, receiver };
+        self.memos.get(&self.memos.values, key, || self.evaluate(file, within, id, seen))
     }
 
     fn evaluate(

@@ -14,29 +14,29 @@ pub(super) fn difference(old: &str, new: &str, kept: usize) -> Option<String> {
     let start = before.iter().zip(&after).take_while(|(one, two)| one == two).count();
     let ends = before[start..].iter().rev().zip(after[start..].iter().rev());
     let end = ends.take_while(|(one, two)| one == two).count();
-    let (gone, come) = (&before[start..before.len() - end], &after[start..after.len() - end]);
-    // Each change with the unchanged text before it.
-    let mut changes = vec![(before[..start].concat(), String::new(), String::new())];
-    if gone.len() + come.len() > MOST_WORDS {
-        (changes[0].1, changes[0].2) = (gone.concat(), come.concat());
+    let (removed, added) = (&before[start..before.len() - end], &after[start..after.len() - end]);
+    let mut changes = vec![WordChange::after(before[..start].concat())];
+    if removed.len() + added.len() > MOST_WORDS {
+        changes[0].removed = removed.concat();
+        changes[0].added = added.concat();
     } else {
-        for operation in capture_diff_slices(Algorithm::Myers, gone, come) {
-            let (tag, gone_at, come_at) = operation.as_tag_tuple();
-            let (gone, come) = (gone[gone_at].concat(), come[come_at].concat());
+        for operation in capture_diff_slices(Algorithm::Myers, removed, added) {
+            let (tag, removed_at, added_at) = operation.as_tag_tuple();
+            let (removed, added) = (removed[removed_at].concat(), added[added_at].concat());
             match changes.last_mut() {
                 // A mark or a space between two changes is cheaper as part of them.
-                Some(last) if tag != DiffTag::Equal || gone.len() <= 3 => {
-                    last.1.push_str(&gone);
-                    last.2.push_str(&come);
+                Some(last) if tag != DiffTag::Equal || removed.len() <= 3 => {
+                    last.removed.push_str(&removed);
+                    last.added.push_str(&added);
                 }
-                _ => changes.push((gone, String::new(), String::new())),
+                _ => changes.push(WordChange::after(removed)),
             }
         }
     }
     let mut out = String::new();
-    for (index, (same, gone, come)) in changes.iter().enumerate() {
-        out.push_str(&abridged(same, if index == 0 { 0 } else { kept }, kept));
-        for (open, text, close) in [("[-", gone, "-]"), ("{+", come, "+}")] {
+    for (index, WordChange { unchanged, removed, added }) in changes.iter().enumerate() {
+        out.push_str(&abridged(unchanged, if index == 0 { 0 } else { kept }, kept));
+        for (open, text, close) in [("[-", removed, "-]"), ("{+", added, "+}")] {
             if !text.is_empty() {
                 out.extend([open, &window(text, 0, LINE_LIMIT / 4), close]);
             }
@@ -44,6 +44,19 @@ pub(super) fn difference(old: &str, new: &str, kept: usize) -> Option<String> {
     }
     out.push_str(&abridged(&before[before.len() - end..].concat(), kept, 0));
     (out.len() * 3 < (old.len() + new.len()) * 2).then(|| window(&out, 0, LINE_LIMIT).into_owned())
+}
+
+/// One change, with the unchanged text before it.
+struct WordChange {
+    unchanged: String,
+    removed: String,
+    added: String,
+}
+
+impl WordChange {
+    fn after(unchanged: String) -> Self {
+        Self { unchanged, removed: String::new(), added: String::new() }
+    }
 }
 
 fn words(line: &str) -> Vec<&str> {

@@ -44,6 +44,14 @@ pub(super) struct Spread {
     pub(super) in_comments: usize,
 }
 
+/// A file that defines some of the question's names.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct DefiningFile {
+    file: FileId,
+    /// Whether those names stand in the question's title.
+    in_title: bool,
+}
+
 impl Survey {
     pub(super) fn of(catalog: &Catalog<'_>, question: &Question) -> Result<Self> {
         let snapshot = catalog.snapshot();
@@ -173,7 +181,7 @@ impl Survey {
     }
 
     fn score_names(&mut self, catalog: &Catalog<'_>, question: &Question) -> Result<()> {
-        let mut sums = std::collections::BTreeMap::<(FileId, bool), f32>::new();
+        let mut sums = std::collections::BTreeMap::<DefiningFile, f32>::new();
         let files = self.summaries.iter().flatten().count();
         for name in &question.names {
             // A name is as rare as its rarest word, at least.
@@ -201,11 +209,11 @@ impl Survey {
             let rivals = definers.iter().filter(is_source).count().max(1);
             let worth = name.weight * (rare / rivals as f32).sqrt();
             self.name_worth.push(worth);
-            definers
-                .iter()
-                .for_each(|&file| *sums.entry((file, name.in_title)).or_default() += worth);
+            for file in definers {
+                *sums.entry(DefiningFile { file, in_title: name.in_title }).or_default() += worth;
+            }
         }
-        for ((file, in_title), sum) in sums {
+        for (DefiningFile { file, in_title }, sum) in sums {
             let signal = if in_title { Signal::DefinesTitle } else { Signal::Defines };
             self.signals[file.0 as usize].add(signal, 2.0 * sum / (sum + 1.0));
         }
