@@ -236,8 +236,8 @@ fn meant(
     if candidates.iter().any(|symbol| mentioned.contains(&symbol.file)) {
         candidates.retain(|symbol| mentioned.contains(&symbol.file));
     }
-    let best = candidates.first().map(|symbol| symbol.standing(snapshot));
-    candidates.retain(|symbol| Some(symbol.standing(snapshot)) == best);
+    let best = candidates.first().map(|symbol| symbol.order(snapshot));
+    candidates.retain(|symbol| Some(symbol.order(snapshot)) == best);
     if candidates.len() > MOST_NAMESAKES {
         candidates.clear();
     }

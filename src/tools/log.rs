@@ -6,7 +6,7 @@ use super::{Delivery, Reply, Tool};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Reader;
 use crate::query::history::{
-    self, Criteria, History, MOST_DETAILED, Pickaxe, Request, Whereabouts,
+    self, Criteria, History, MOST_DETAILED, Pickaxe, Request, TrackedLocation,
 };
 use crate::query::target::{self, Part, Target, TargetPath};
 use crate::source::RangeForm;
@@ -203,7 +203,7 @@ fn refuse_among_many(reader: &Reader<'_>, typed: &str) -> Result<()> {
 pub(super) fn only_one<T>(
     typed: &str,
     mut answers: Vec<T>,
-    subject: impl Fn(&T) -> &Whereabouts,
+    subject: impl Fn(&T) -> &TrackedLocation,
 ) -> Result<T> {
     if answers.len() == 1 {
         return Ok(answers.remove(0));

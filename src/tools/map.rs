@@ -3,7 +3,7 @@
 use super::{Delivery, Reply, Tool};
 use crate::error::{Error, Result};
 use crate::query::Reader;
-use crate::query::map::{Interest, Purpose, Scope, Tree, landmarks, overview};
+use crate::query::map::{Interest, MapScope, Purpose, Tree, landmarks, overview};
 use crate::render::map::{BudgetShares, Overview, entries_within};
 use crate::render::{Budget, Tokens};
 
@@ -48,7 +48,7 @@ impl Tool for Map {
                 "ask for --tree or --symbols without --ranked, --query, --mention and --focus",
             ));
         }
-        let (scope, budget) = (Scope::of(reader, self.path.as_deref())?, delivery.budget);
+        let (scope, budget) = (MapScope::of(reader, self.path.as_deref())?, delivery.budget);
         if is_ranked {
             return Ok(delivery.reply(&landmarks(reader, &scope, &interest, budget.tokens.0)?));
         }
@@ -65,7 +65,7 @@ impl Tool for Map {
 
 impl Map {
     /// As much of the tree as may fit the room, or all of it, with those files read.
-    fn tree(&self, reader: &Reader<'_>, scope: &Scope, room: Option<Budget>) -> Result<Tree> {
+    fn tree(&self, reader: &Reader<'_>, scope: &MapScope, room: Option<Budget>) -> Result<Tree> {
         let most = room.map_or(usize::MAX, |room| room.tokens.0);
         let snapshot = reader.catalog()?.snapshot();
         let purpose = if self.symbols {

@@ -11,7 +11,7 @@ use crate::query::constants::Constants;
 use crate::query::resolve::Effort;
 use crate::query::search::Hits;
 pub(crate) use crate::query::trace::Direction;
-use crate::query::trace::{Request, Row, chains, trace};
+use crate::query::trace::{Grouping, Request, chains, trace};
 use crate::query::{Reader, target};
 use crate::render::search::definitions_source;
 use crate::render::trace::{Chained, Diagram, Traced};
@@ -137,8 +137,8 @@ impl Trace {
             let code = if wants_code { Some(routes.code(reader)?) } else { None };
             return Ok(delivery.reply(&Chained { routes, code }));
         }
-        let row = if output == Output::Files { Row::File } else { Row::Definition };
-        let request = Request { direction, depth, within: &within, effort, row };
+        let grouping = if output == Output::Files { Grouping::File } else { Grouping::Definition };
+        let request = Request { direction, depth, within: &within, effort, grouping };
         let mut found = trace(reader, &self.symbols, &request)?;
         if found.groups.is_empty() && delivery.has_failures() {
             let are_misses = reader.monitor.faults().failed.iter().all(is_miss);

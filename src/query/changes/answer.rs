@@ -10,8 +10,8 @@ use crate::index::Document;
 
 pub(crate) struct Changes {
     pub(crate) sides: Sides,
-    pub(crate) subject: Subject,
-    /// By `standing`, then by path. One that was asked about alone is here even if unchanged.
+    pub(crate) subject: DiffSubject,
+    /// By `FileOrder`, then by path. One that was asked about alone is here even if unchanged.
     pub(crate) files: Vec<FileChange>,
     pub(crate) hunks: bool,
     /// What was not looked into.
@@ -20,21 +20,21 @@ pub(crate) struct Changes {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Subject {
+pub(crate) enum DiffSubject {
     /// Files, folders or globs; none for the whole root.
     Paths(Vec<BString>),
     File,
     Symbol(String),
 }
 
-impl Subject {
+impl DiffSubject {
     pub(crate) fn is_symbol(&self) -> bool {
         matches!(self, Self::Symbol(_))
     }
 }
 
 impl Changes {
-    pub(crate) fn new(sides: Sides, subject: Subject, files: Vec<FileChange>) -> Self {
+    pub(crate) fn new(sides: Sides, subject: DiffSubject, files: Vec<FileChange>) -> Self {
         Self { sides, subject, files, hunks: true, notes: Vec::new(), document: None }
     }
 

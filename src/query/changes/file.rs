@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::BString;
 
 use super::excerpt::Overloads;
-use super::hunks::{self, Edit, Hunk, HunkSide, Run};
+use super::hunks::{self, Edit, Hunk, HunkSide, LineRun};
 use super::load::{load, load_unparsed};
 use super::outline::Outline;
 use super::pairing;
@@ -188,7 +188,7 @@ impl FileChange {
         let mut file = Self::between(documents[0], documents[1]);
         let [before, after] = [&old, &new].map(|side| {
             let (document, lines) = side.as_ref()?;
-            Some(Run::of(document.content.text()?, *lines))
+            Some(LineRun::of(document.content.text()?, *lines))
         });
         let edits = hunks::edits_of_runs(before, after);
         file.count(&edits);
@@ -285,8 +285,8 @@ fn root_edits(
     new: Option<&Outline<'_>>,
     partners: &[Option<usize>],
 ) -> Vec<Edit> {
-    fn run<'a>(side: Option<&Outline<'a>>, item: Option<usize>) -> Option<Run<'a>> {
-        Some(Run::of(side?.text, side?.definition(item?).lines))
+    fn run<'a>(side: Option<&Outline<'a>>, item: Option<usize>) -> Option<LineRun<'a>> {
+        Some(LineRun::of(side?.text, side?.definition(item?).lines))
     }
     let roots = new.iter().flat_map(|new| &new.roots).map(|&root| (partners[root], Some(root)));
     let gone = old.iter().flat_map(|old| {

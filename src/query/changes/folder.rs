@@ -3,7 +3,7 @@
 use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
 
-use super::answer::{Changes, Subject};
+use super::answer::{Changes, DiffSubject};
 use super::file::{FileChange, Granularity};
 use super::listing::ChangedPaths;
 use super::sides::Sides;
@@ -93,7 +93,7 @@ pub(crate) fn in_paths(
             foreign.join(" ")
         ));
     }
-    let subject = Subject::Paths(paths.iter().map(|path| path.as_str().into()).collect());
+    let subject = DiffSubject::Paths(paths.iter().map(|path| path.as_str().into()).collect());
     Ok(Changes { notes, ..Changes::new(sides, subject, files) })
 }
 

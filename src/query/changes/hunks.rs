@@ -29,13 +29,13 @@ pub(crate) struct Hunk {
 
 /// Some lines of a text.
 #[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
+pub(super) struct LineRun<'a> {
     text: &'a str,
     /// How many lines come before them.
     offset: u32,
 }
 
-impl<'a> Run<'a> {
+impl<'a> LineRun<'a> {
     pub(super) fn of(text: &'a Text, lines: Lines) -> Self {
         Self { text: text.lines(lines), offset: lines.start.saturating_sub(1) }
     }
@@ -77,8 +77,8 @@ fn edits_of(input: &InternedInput<&str>, old: &str, new: &str) -> Vec<Edit> {
 
 /// The edits between two runs, numbered as in the whole texts.
 /// A missing side is empty, and lies where the other does.
-pub(super) fn edits_of_runs(old: Option<Run<'_>>, new: Option<Run<'_>>) -> Vec<Edit> {
-    let nothing = Run { text: "", offset: old.or(new).map_or(0, |run| run.offset) };
+pub(super) fn edits_of_runs(old: Option<LineRun<'_>>, new: Option<LineRun<'_>>) -> Vec<Edit> {
+    let nothing = LineRun { text: "", offset: old.or(new).map_or(0, |run| run.offset) };
     let (old, new) = (old.unwrap_or(nothing), new.unwrap_or(nothing));
     edits(old.text, new.text)
         .into_iter()

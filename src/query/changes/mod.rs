@@ -26,7 +26,7 @@ mod synopsis;
 mod textless;
 mod touched;
 
-pub(crate) use answer::{Changes, Subject};
+pub(crate) use answer::{Changes, DiffSubject};
 pub(crate) use excerpt::Overloads;
 pub(crate) use file::{FileChange, Status};
 pub(super) use folder::compare_all;

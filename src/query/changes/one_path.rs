@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bstr::BStr;
 
-use super::answer::{Changes, Subject};
+use super::answer::{Changes, DiffSubject};
 use super::excerpt::Overloads;
 use super::file::FileChange;
 use super::folder::{Depth, in_paths};
@@ -97,7 +97,7 @@ fn of_documents(
     let Some(name) = symbol else {
         let mut files = vec![FileChange::of_files(old.as_ref(), new.as_ref())];
         moves::join(&mut files);
-        return Ok(Changes { document: new, ..Changes::new(sides, Subject::File, files) });
+        return Ok(Changes { document: new, ..Changes::new(sides, DiffSubject::File, files) });
     };
     let [mut before, mut after] = [&old, &new].map(|side| Overloads::find(side.as_ref()?, name));
     // The symbol on the far side, where its file has none of that name. `far_and_near` tells the two
@@ -125,7 +125,7 @@ fn of_documents(
     new = after.map(|after| after.document).or(new);
     Ok(Changes {
         document: new,
-        ..Changes::new(sides, Subject::Symbol(name.to_owned()), vec![file])
+        ..Changes::new(sides, DiffSubject::Symbol(name.to_owned()), vec![file])
     })
 }
 

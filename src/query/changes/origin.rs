@@ -30,7 +30,7 @@ pub(crate) struct Sought<'a> {
 
 /// Which definitions may be the one that is sought.
 #[derive(Clone, Copy, PartialEq)]
-enum Names {
+enum EligibleNames {
     Same,
     Any,
 }
@@ -57,7 +57,8 @@ impl<'a> Sought<'a> {
         Overloads::exactly(far, &self.qualified)
             .filter(|found| is_callable(found) == is_callable(self.excerpt))
             .or_else(|| {
-                self.best(far, Some(&self.excerpt.document), Names::Same).map(|best| best.excerpt)
+                self.best(far, Some(&self.excerpt.document), EligibleNames::Same)
+                    .map(|best| best.excerpt)
             })
     }
 
@@ -66,7 +67,7 @@ impl<'a> Sought<'a> {
         if self.fingerprint.weight() < LEAST_TOKENS {
             return None;
         }
-        self.best(far, Some(&self.excerpt.document), Names::Any).map(|best| best.excerpt)
+        self.best(far, Some(&self.excerpt.document), EligibleNames::Any).map(|best| best.excerpt)
     }
 
     /// In other changed files, each given as its far and its near version. A definition that is
@@ -88,11 +89,11 @@ impl<'a> Sought<'a> {
                 continue;
             }
             let far = load(reader, far)?;
-            if self.best(&far, None, Names::Same).is_none() {
+            if self.best(&far, None, EligibleNames::Same).is_none() {
                 continue;
             }
             let near = near.and_then(|near| load(reader, near).ok());
-            let found = self.best(&far, near.as_deref(), Names::Same);
+            let found = self.best(&far, near.as_deref(), EligibleNames::Same);
             if found.as_ref().map(|found| found.likeness) > best.as_ref().map(|best| best.likeness)
             {
                 best = found;
@@ -106,7 +107,7 @@ impl<'a> Sought<'a> {
         &self,
         far: &Arc<Document>,
         near: Option<&Document>,
-        names: Names,
+        names: EligibleNames,
     ) -> Option<Lookalike> {
         let (facts, kind) =
             (far.facts.as_ref()?, self.excerpt.document.facts.as_ref()?.definition(self.id).kind);
@@ -123,7 +124,7 @@ impl<'a> Sought<'a> {
                 definition.kind == kind || (definition.kind.is_callable() && kind.is_callable());
             if !fits
                 || definition.form == Form::Extension
-                || (names == Names::Same && facts.name(definition.name) != self.name)
+                || (names == EligibleNames::Same && facts.name(definition.name) != self.name)
             {
                 return None;
             }
@@ -132,8 +133,8 @@ impl<'a> Sought<'a> {
                 return None;
             }
             let least = match names {
-                Names::Any => LEAST_RENAMED,
-                Names::Same => least_likeness(qualified == self.qualified),
+                EligibleNames::Any => LEAST_RENAMED,
+                EligibleNames::Same => least_likeness(qualified == self.qualified),
             };
             Some((fingerprint(far, id)?.likeness(&self.fingerprint, least)?, qualified))
         };

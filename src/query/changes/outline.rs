@@ -40,7 +40,7 @@ pub(crate) struct Sketch {
 
 /// The item that a definition is, or else the one around it.
 #[derive(Clone, Copy)]
-struct Holder {
+struct HoldingItem {
     item: usize,
     /// How many bytes at the start of a qualified name are no part of a key.
     dropped: usize,
@@ -52,7 +52,7 @@ impl<'a> Outline<'a> {
         let (text, facts) = (document.content.text()?, document.facts.as_deref()?);
         let mut outline = Self { text, facts, items: Vec::new(), roots: Vec::new() };
         // One for each definition.
-        let mut places: Vec<Option<Holder>> = Vec::new();
+        let mut places: Vec<Option<HoldingItem>> = Vec::new();
         for (id, extent) in facts.definition_ids().zip(extents(text, facts)) {
             let definition = facts.definition(id);
             let around = definition.parent.and_then(|parent| *places.get(parent.0 as usize)?);
@@ -73,7 +73,7 @@ impl<'a> Outline<'a> {
             }
             let key = qualified.get(dropped..).unwrap_or(&qualified).to_owned();
             outline.items.push(Item { id, key, parent, children: Vec::new(), extent });
-            places.push(Some(Holder { item: index, dropped }));
+            places.push(Some(HoldingItem { item: index, dropped }));
         }
         Some(outline)
     }

@@ -57,10 +57,10 @@ fn join_by(measure: Measure, pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bo
     if removed.is_empty() || added.is_empty() {
         return true;
     }
-    let [removed, added] = [&removed, &added].map(|files| -> Vec<Candidate<'_>> {
+    let [removed, added] = [&removed, &added].map(|files| -> Vec<RenameCandidate<'_>> {
         files
             .par_iter()
-            .filter_map(|(index, file)| Candidate::read(*index, file, measure))
+            .filter_map(|(index, file)| RenameCandidate::read(*index, file, measure))
             .collect()
     });
     let thorough = removed.len() * added.len() <= MOST_COMBINATIONS;
@@ -94,7 +94,7 @@ fn join_by(measure: Measure, pairs: &mut Vec<Pair>, wanted: impl Fn(&BStr) -> bo
 }
 
 /// A removed or an added file.
-struct Candidate<'a> {
+struct RenameCandidate<'a> {
     /// Its place among the pairs.
     index: usize,
     path: &'a BStr,
@@ -103,7 +103,7 @@ struct Candidate<'a> {
     fingerprint: Fingerprint,
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> RenameCandidate<'a> {
     fn read(index: usize, file: &'a File, measure: Measure) -> Option<Self> {
         if file.size().ok()? > MAX_WHOLE_FILE {
             return None;

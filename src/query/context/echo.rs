@@ -22,11 +22,11 @@ pub(super) struct Echo {
     /// It stands beside any other word of the question.
     pub(super) in_company: Vec<f32>,
     /// In order.
-    hits: Vec<Hit>,
+    hits: Vec<WordHit>,
 }
 
 #[derive(Clone, Copy)]
-struct Hit {
+struct WordHit {
     line: u32,
     term: usize,
     is_literal: bool,
@@ -50,7 +50,7 @@ impl Echo {
             length += 1;
             for sense in topic.senses(word) {
                 let (term, is_literal) = (sense.term, sense.is_literal);
-                echo.hits.push(Hit { line: text.line_at(start + offset), term, is_literal });
+                echo.hits.push(WordHit { line: text.line_at(start + offset), term, is_literal });
                 if !is_literal {
                     echo.synonyms[term] += 1.0;
                     continue;
@@ -105,7 +105,8 @@ impl Echo {
     /// The most that `around` gives for any one line.
     pub(super) fn densest(&self, weights: &[f32]) -> f32 {
         let lines = self.hits.chunk_by(|one, other| one.line / 4 == other.line / 4);
-        let around = |hits: &[Hit]| self.around(Lines::new(hits[0].line, hits[0].line), weights);
+        let around =
+            |hits: &[WordHit]| self.around(Lines::new(hits[0].line, hits[0].line), weights);
         lines.map(around).fold(0.0, f32::max)
     }
 }

@@ -64,7 +64,7 @@ struct LinkKey {
 }
 
 /// A definition that a use may mean.
-struct Meaning {
+struct LinkTarget {
     symbol: Symbol,
     certainty: f32,
     through: Option<String>,
@@ -92,11 +92,11 @@ impl<'a> Linker<'a> {
             }
             let uses = self.uses_worth_following(candidate, &facts)?;
             for (id, resolved) in uses.iter().zip(self.resolver.meanings(file, &facts, &uses)?) {
-                for meaning in self.meanings(&facts, *id, resolved)? {
-                    let Symbol { file, .. } = meaning.symbol;
-                    if let Some(to) = pool.at(file, meaning.symbol.definition().line) {
+                for target in self.link_targets(&facts, *id, resolved)? {
+                    let Symbol { file, .. } = target.symbol;
+                    if let Some(to) = pool.at(file, target.symbol.definition().line) {
                         let line = facts.reference(*id).line;
-                        self.link(pool, LinkKey { from, to, line }, meaning)?;
+                        self.link(pool, LinkKey { from, to, line }, target)?;
                     }
                 }
             }
@@ -128,8 +128,8 @@ impl<'a> Linker<'a> {
                     && let Some(from) = pool.at(site.file, site.line)
                 {
                     let certainty = if site.certain { 1.0 } else { 0.5 };
-                    let meaning = Meaning { symbol: symbol.clone(), certainty, through: None };
-                    self.link(pool, LinkKey { from, to, line: site.line }, meaning)?;
+                    let target = LinkTarget { symbol: symbol.clone(), certainty, through: None };
+                    self.link(pool, LinkKey { from, to, line: site.line }, target)?;
                 }
             }
         }
@@ -170,7 +170,12 @@ impl<'a> Linker<'a> {
     }
 
     /// What a use resolved to, what runs in its place, or else the few functions of its name.
-    fn meanings(&self, facts: &Facts, id: RefId, resolved: Vec<Symbol>) -> Result<Vec<Meaning>> {
+    fn link_targets(
+        &self,
+        facts: &Facts,
+        id: RefId,
+        resolved: Vec<Symbol>,
+    ) -> Result<Vec<LinkTarget>> {
         let reference = facts.reference(id);
         let (name, is_call) = (facts.name(reference.name), reference.usage == Usage::Call);
         let is_stand_in = |symbol: &Symbol| {
@@ -199,8 +204,8 @@ impl<'a> Linker<'a> {
             return Ok(Vec::new());
         }
         let certainty = certainty / symbols.len() as f32;
-        let meaning = |symbol| Meaning { symbol, certainty, through: through.clone() };
-        Ok(symbols.into_iter().map(meaning).collect())
+        let target = |symbol| LinkTarget { symbol, certainty, through: through.clone() };
+        Ok(symbols.into_iter().map(target).collect())
     }
 
     fn functions_named(&self, name: &str, beside: &Facts) -> Result<Vec<Symbol>> {
@@ -218,10 +223,10 @@ impl<'a> Linker<'a> {
         Ok(functions)
     }
 
-    fn link(&mut self, pool: &Pool<'_>, key: LinkKey, meaning: Meaning) -> Result<()> {
+    fn link(&mut self, pool: &Pool<'_>, key: LinkKey, target: LinkTarget) -> Result<()> {
         let LinkKey { from, to, line } = key;
         if from != to && self.known.insert(key) {
-            let Meaning { symbol, certainty, through } = meaning;
+            let LinkTarget { symbol, certainty, through } = target;
             let popularity = self.catalog.files_naming(&[symbol.name()])?.len().max(1) as f32;
             let (runs, echo) =
                 (symbol.definition().kind.is_callable(), self.echo(&pool.candidates[from], line));

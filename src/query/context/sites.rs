@@ -51,7 +51,7 @@ pub(super) struct Sites<'a> {
 }
 
 /// A line that uses or defines a name.
-struct Mention {
+struct NameLine {
     file: FileId,
     document: Arc<Document>,
     line: u32,
@@ -108,7 +108,7 @@ impl<'a> Sites<'a> {
         for (name, worth) in settings.into_iter().take(MOST_SETTINGS) {
             let mut values = self.mentions(name)?;
             values.retain(|mention| mention.sets_value);
-            for Mention { file, document, line, .. } in &values {
+            for NameLine { file, document, line, .. } in &values {
                 self.add(*file, document, *line, SETTING_PART * worth / values.len().pow(2) as f32);
             }
         }
@@ -119,7 +119,7 @@ impl<'a> Sites<'a> {
         for identifier in topic.identifiers.iter().take(MOST_IDENTIFIERS) {
             let mentions = self.mentions(&identifier.text)?;
             let each = MENTIONS_WORTH * identifier.worth / mentions.len().max(3) as f32;
-            for Mention { file, document, line, sets_value } in &mentions {
+            for NameLine { file, document, line, sets_value } in &mentions {
                 self.add(
                     *file,
                     document,
@@ -150,7 +150,7 @@ impl<'a> Sites<'a> {
     }
 
     /// The lines of source that use or define a name. None, if it is common.
-    fn mentions(&self, name: &str) -> Result<Vec<Mention>> {
+    fn mentions(&self, name: &str) -> Result<Vec<NameLine>> {
         let mut files = self.catalog.files_naming(&[name])?;
         if files.len() > 8 * MOST_FILES {
             return Ok(Vec::new());
@@ -183,7 +183,7 @@ impl<'a> Sites<'a> {
                 let is_test = facts.enclosing(line).is_some_and(|id| facts.definition(id).test);
                 if !is_test && !reports(text.line(line)) {
                     let sets_value = sets_value(text.line(line), name);
-                    mentions.push(Mention { file, document: document.clone(), line, sets_value });
+                    mentions.push(NameLine { file, document: document.clone(), line, sets_value });
                 }
             }
         }

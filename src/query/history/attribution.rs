@@ -39,7 +39,11 @@ pub(super) fn attribute_lines<'r>(
     if !matches!(reader.revision, Revision::Commit(_)) {
         tips.extend(reader.workspace.merge_heads());
     }
-    walk.start(&tips, file, lines.iter().map(|&line| Line { asked: line, here: line }).collect())?;
+    walk.start(
+        &tips,
+        file,
+        lines.iter().map(|&line| TracedLine { asked: line, here: line }).collect(),
+    )?;
     while let Some((SuspectKey { commit, .. }, mut suspect)) = walk.queue.pop_last() {
         reader.monitor.check()?;
         match walk.hand_on(commit, &mut suspect) {
@@ -80,7 +84,7 @@ pub(crate) struct Authorship {
 
 /// One line on its way back through history. Both numbers count from 0.
 #[derive(Clone, Copy)]
-struct Line {
+struct TracedLine {
     /// In the text that is being blamed.
     asked: u32,
     /// In the suspect's version.
@@ -91,7 +95,7 @@ struct Line {
 struct Suspect {
     trail: Rc<Trail>,
     held: PathObject,
-    lines: Vec<Line>,
+    lines: Vec<TracedLine>,
 }
 
 /// Where a line was written.
@@ -117,7 +121,7 @@ struct BlameWalk<'a, 'r> {
     ignored: FxHashSet<CommitId>,
     edits: LineEdits,
     queue: BTreeMap<SuspectKey, Suspect>,
-    /// Where each line was written, by its number in `Line::asked`.
+    /// Where each line was written, by its number in `TracedLine::asked`.
     origins: BTreeMap<u32, LineOrigin>,
     overlooked: Vec<CommitId>,
     ends: Vec<End>,
@@ -126,7 +130,7 @@ struct BlameWalk<'a, 'r> {
 impl BlameWalk<'_, '_> {
     /// Hands each tip in turn the lines that it has, and keeps the rest as uncommitted. During a
     /// merge, the commits that are being merged are tips too.
-    fn start(&mut self, tips: &[CommitId], file: &File, mut lines: Vec<Line>) -> Result<()> {
+    fn start(&mut self, tips: &[CommitId], file: &File, mut lines: Vec<TracedLine>) -> Result<()> {
         let trail = Rc::new(self.repository.trail(file.path())?);
         for &tip in tips {
             if lines.is_empty() {
@@ -220,10 +224,10 @@ impl BlameWalk<'_, '_> {
     /// Takes out the lines that look like lines of the old version, numbered as those.
     fn take_lookalikes(
         &mut self,
-        lines: &mut Vec<Line>,
+        lines: &mut Vec<TracedLine>,
         old: &File,
         new: &File,
-    ) -> Result<Vec<Line>> {
+    ) -> Result<Vec<TracedLine>> {
         if lines.is_empty() {
             return Ok(Vec::new());
         }
@@ -280,7 +284,7 @@ impl BlameWalk<'_, '_> {
         Ok(())
     }
 
-    fn attribute(&mut self, commit: Option<CommitId>, trail: &Rc<Trail>, lines: &[Line]) {
+    fn attribute(&mut self, commit: Option<CommitId>, trail: &Rc<Trail>, lines: &[TracedLine]) {
         for line in lines {
             self.origins.insert(
                 line.asked,
@@ -329,18 +333,18 @@ impl BlameWalk<'_, '_> {
 }
 
 /// Takes out the lines that the edits left alone, numbered as the old side has them.
-fn take_kept(lines: &mut Vec<Line>, edits: &[changes::Edit]) -> Vec<Line> {
+fn take_kept(lines: &mut Vec<TracedLine>, edits: &[changes::Edit]) -> Vec<TracedLine> {
     take(lines, |line| match provenance(edits, line) {
         Provenance::Kept(old_line) => Some(old_line),
         Provenance::Written(_) => None,
     })
 }
 
-fn take(lines: &mut Vec<Line>, old_line: impl Fn(u32) -> Option<u32>) -> Vec<Line> {
+fn take(lines: &mut Vec<TracedLine>, old_line: impl Fn(u32) -> Option<u32>) -> Vec<TracedLine> {
     let mut taken = Vec::with_capacity(lines.len());
     lines.retain(|line| {
         let Some(here) = old_line(line.here) else { return true };
-        taken.push(Line { here, ..*line });
+        taken.push(TracedLine { here, ..*line });
         false
     });
     taken

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::attribution::{Attribution, Authorship, Run, attribute_lines};
-use super::{End, Whereabouts};
+use super::{End, TrackedLocation};
 use crate::error::{Error, Result};
 use crate::index::Document;
 use crate::query::Reader;
@@ -17,7 +17,7 @@ use crate::source::{CommitId, Located, display_path};
 use crate::span::Lines;
 
 pub(crate) struct Blame {
-    pub(crate) subject: Whereabouts,
+    pub(crate) subject: TrackedLocation,
     /// The revision whose lines these are.
     pub(crate) side: Side,
     pub(crate) document: Arc<Document>,
@@ -74,12 +74,12 @@ pub(crate) fn blame_parts(
 /// There is at least one part, and all are of one file.
 fn of_parts(
     reader: &Reader<'_>,
-    parts: &[Whereabouts],
+    parts: &[TrackedLocation],
     overlook: &IgnoredRevisions,
 ) -> Result<Blame> {
     let subject = match parts {
         [only] => only.clone(),
-        _ => Whereabouts { path: parts[0].path.clone(), qualified: None, lines: None },
+        _ => TrackedLocation { path: parts[0].path.clone(), qualified: None, lines: None },
     };
     let shown =
         if subject.path.is_empty() { ".".into() } else { display_path(subject.path.as_ref()) };
@@ -109,7 +109,7 @@ fn of_parts(
 /// Counted from 0.
 fn lines_of(
     reader: &Reader<'_>,
-    subject: &Whereabouts,
+    subject: &TrackedLocation,
     document: &Arc<Document>,
 ) -> Result<Vec<u32>> {
     let (Some(text), Some(facts)) = (document.content.text(), &document.facts) else {

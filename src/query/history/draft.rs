@@ -7,7 +7,7 @@ use super::{Fold, LogEntry};
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::changes::{
-    self, Change, Changes, FileChange, Side, Sides, Status, Subject, Synopsis, load,
+    self, Change, Changes, DiffSubject, FileChange, Side, Sides, Status, Synopsis, load,
 };
 use crate::source::history::{Commit, Pair};
 use crate::source::lies_in;
@@ -19,7 +19,7 @@ const MOST_OUTLINED: usize = 200;
 pub(super) struct Draft {
     pub(super) entry: LogEntry,
     /// The changed files, if the subject is a whole file or a folder.
-    pending: Option<(Subject, Vec<Pair>)>,
+    pending: Option<(DiffSubject, Vec<Pair>)>,
 }
 
 pub(super) fn committed(tracer: &mut Tracer<'_, '_>, step: &Step<'_>) -> Result<Draft> {
@@ -79,14 +79,15 @@ impl Draft {
         let parsed =
             |version: Option<&Version>| version.map(|version| version.parsed(reader)).transpose();
         let (old, new) = (parsed(old)?, parsed(new)?);
-        let after = new.as_ref().unwrap_or(subject).whereabouts();
+        let after = new.as_ref().unwrap_or(subject).tracked_location();
         let (mut changes, mut pending) = (None, None);
         let change = if let Some(name) = &after.qualified {
             let [old, new] =
                 [&old, &new].map(|side| Some(&side.as_ref()?.symbol.as_ref()?.excerpt));
             let file = FileChange::of_symbols(old, new);
             let change = file.change();
-            changes = Some(Changes::new(sides.clone(), Subject::Symbol(name.clone()), vec![file]));
+            changes =
+                Some(Changes::new(sides.clone(), DiffSubject::Symbol(name.clone()), vec![file]));
             change
         } else if after.lines.is_some() {
             let passage = |side: &Option<Version>| {
@@ -96,18 +97,18 @@ impl Draft {
             };
             let file = FileChange::of_lines(passage(&old).transpose()?, passage(&new).transpose()?);
             let change = file.change();
-            changes = Some(Changes::new(sides.clone(), Subject::File, vec![file]));
+            changes = Some(Changes::new(sides.clone(), DiffSubject::File, vec![file]));
             change
         } else if subject.file.is_some() {
             let [old, new] = [&old, &new].map(|side| side.as_ref()?.file.clone());
             let pair = Pair { old, new };
             let change = Synopsis::of(reader, &pair)?.change;
-            pending = Some((Subject::File, vec![pair]));
+            pending = Some((DiffSubject::File, vec![pair]));
             if change == Change::Signature { Change::Body } else { change }
         } else {
             let pairs = pairs()?;
             let change = change_of_folder(reader, &pairs)?;
-            pending = Some((Subject::Paths(vec![after.path.clone()]), pairs));
+            pending = Some((DiffSubject::Paths(vec![after.path.clone()]), pairs));
             change
         };
         let entry = LogEntry {
@@ -117,7 +118,7 @@ impl Draft {
             fold: None,
             sides,
             after,
-            before: old.map(|old| old.whereabouts()),
+            before: old.map(|old| old.tracked_location()),
             changes,
             besides: None,
         };
@@ -131,7 +132,7 @@ impl Draft {
             change: if step.parents[0].version.is_some() { Change::Body } else { Change::Added },
             fold: Some(Fold::Merge),
             sides,
-            after: step.version.whereabouts(),
+            after: step.version.tracked_location(),
             before: None,
             changes: None,
             besides: None,

@@ -3,7 +3,7 @@
 use bstr::BString;
 use rayon::prelude::*;
 
-use super::Whereabouts;
+use super::TrackedLocation;
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::changes::{self, Change, Synopsis};
@@ -34,7 +34,7 @@ impl Footprint {
     pub(super) fn new(
         reader: &Reader<'_>,
         differences: Vec<Difference>,
-        subject: Option<&Whereabouts>,
+        subject: Option<&TrackedLocation>,
     ) -> Result<Self> {
         let is_sweeping = differences.len() > SWEEPING;
         let (mut pairs, mut others) = (Vec::new(), Vec::new());

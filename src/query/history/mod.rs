@@ -89,7 +89,7 @@ impl Request {
 
 /// The commits that changed a symbol, a section, some lines, a file or a folder, newest first.
 pub(crate) struct History {
-    pub(crate) subject: Whereabouts,
+    pub(crate) subject: TrackedLocation,
     pub(crate) start: Start,
     pub(crate) entries: Vec<LogEntry>,
     pub(crate) ends: Vec<End>,
@@ -125,8 +125,8 @@ pub(crate) struct LogEntry {
     /// This commit, and the first parent that has the subject.
     pub(crate) sides: Sides,
     /// Where the subject was after this commit, and where before.
-    pub(crate) after: Whereabouts,
-    pub(crate) before: Option<Whereabouts>,
+    pub(crate) after: TrackedLocation,
+    pub(crate) before: Option<TrackedLocation>,
     /// `None` in a history too long to show them, and for some folded commits.
     pub(crate) changes: Option<Changes>,
     /// What else the commit changed, in the history of a symbol or of lines.
@@ -135,14 +135,14 @@ pub(crate) struct LogEntry {
 
 /// A file or folder, or a symbol or some lines in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Whereabouts {
+pub(crate) struct TrackedLocation {
     pub(crate) path: BString,
     pub(crate) qualified: Option<String>,
     pub(crate) lines: Option<Lines>,
 }
 
 /// Prints it as a target, which `read` takes back.
-impl fmt::Display for Whereabouts {
+impl fmt::Display for TrackedLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = if self.path.is_empty() { ".".into() } else { display_path(self.path.as_ref()) };
         match (&self.qualified, self.lines) {
@@ -187,7 +187,7 @@ pub(crate) fn of(reader: &Reader<'_>, target: &Target, request: &Request) -> Res
     subjects(reader, target)?.into_iter().map(walk).collect()
 }
 
-fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Whereabouts>> {
+fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<TrackedLocation>> {
     let mut subjects = Vec::new();
     for target in target::for_each_file(reader, target)? {
         subjects.extend(subjects_without_glob(reader, &target)?);
@@ -196,13 +196,17 @@ fn subjects(reader: &Reader<'_>, target: &Target) -> Result<Vec<Whereabouts>> {
 }
 
 /// A range of lines stands for itself, and so does a line that no definition holds.
-fn subjects_without_glob(reader: &Reader<'_>, target: &Target) -> Result<Vec<Whereabouts>> {
+fn subjects_without_glob(reader: &Reader<'_>, target: &Target) -> Result<Vec<TrackedLocation>> {
     if let Some((path, lines)) = target::bare_lines(reader, target)? {
-        return Ok(vec![Whereabouts { path, qualified: None, lines: Some(lines) }]);
+        return Ok(vec![TrackedLocation { path, qualified: None, lines: Some(lines) }]);
     }
     let subjects = target::subjects(reader, target)?.into_iter();
     Ok(subjects
-        .map(|subject| Whereabouts { path: subject.path, qualified: subject.symbol, lines: None })
+        .map(|subject| TrackedLocation {
+            path: subject.path,
+            qualified: subject.symbol,
+            lines: None,
+        })
         .collect())
 }
 

@@ -125,7 +125,8 @@ impl<'r> Tracer<'_, 'r> {
         let facts = self.reader.index.facts(file.path(), &content, self.reader.monitor);
         let document = Arc::new(Document { path: file.path().into(), content, facts });
         if let Some(same) = symbol.within(&document).filter(|same| {
-            same.location().map(|location| location.qualified) == version.whereabouts().qualified
+            same.location().map(|location| location.qualified)
+                == version.tracked_location().qualified
         }) {
             return Ok(Some(Version { symbol: Sighting::new(same), ..found.clone() }));
         }

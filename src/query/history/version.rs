@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Whereabouts;
+use super::TrackedLocation;
 use super::line_edits::text_of;
 use super::sighting::Sighting;
 use crate::error::Result;
@@ -41,9 +41,9 @@ impl Stretch {
 }
 
 impl Version {
-    pub(super) fn whereabouts(&self) -> Whereabouts {
+    pub(super) fn tracked_location(&self) -> TrackedLocation {
         let location = self.symbol.as_ref().and_then(|symbol| symbol.excerpt.location());
-        Whereabouts {
+        TrackedLocation {
             path: self.trail.path.clone(),
             qualified: location.map(|location| location.qualified),
             lines: self.stretch.as_ref().map(|stretch| stretch.lines),

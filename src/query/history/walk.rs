@@ -16,7 +16,7 @@ use super::merges::{Parent, Step};
 use super::sighting::Sighting;
 use super::tracer::{OriginSearch, Tracer};
 use super::version::{Stretch, Version};
-use super::{End, Footprint, History, Request, Start, Whereabouts};
+use super::{End, Footprint, History, Request, Start, TrackedLocation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Document;
 use crate::query::changes::{self, ChangedPaths, Overloads, Side, Sides, load, load_unparsed};
@@ -26,7 +26,7 @@ use crate::source::{CommitId, Revision, display_path};
 
 pub(super) fn history(
     reader: &Reader<'_>,
-    subject: Whereabouts,
+    subject: TrackedLocation,
     range: &Range,
     request: &Request,
 ) -> Result<History> {
@@ -80,7 +80,7 @@ struct TargetWalk<'a, 'r> {
 
 impl TargetWalk<'_, '_> {
     /// Finds the subject at each tip, and lists what has changed in it since without a commit.
-    fn start(&mut self, subject: &Whereabouts) -> Result<()> {
+    fn start(&mut self, subject: &TrackedLocation) -> Result<()> {
         let (reader, path) = (self.tracer.reader, subject.path.as_ref());
         let is_found = if let Revision::Commit(_) = reader.revision {
             let mut is_found = false;
@@ -109,7 +109,7 @@ impl TargetWalk<'_, '_> {
     }
 
     /// Tells whether the reader's revision or the tip has the subject.
-    fn start_uncommitted(&mut self, subject: &Whereabouts) -> Result<bool> {
+    fn start_uncommitted(&mut self, subject: &TrackedLocation) -> Result<bool> {
         let (reader, path) = (self.tracer.reader, subject.path.as_ref());
         let tip = self.range.tips.first().copied();
         let at_tip = tip.map(|tip| self.tracer.at_path(tip, path)).transpose()?.flatten();
@@ -154,7 +154,7 @@ impl TargetWalk<'_, '_> {
     fn sight(
         &mut self,
         version: Option<Version>,
-        subject: &Whereabouts,
+        subject: &TrackedLocation,
     ) -> Result<Option<Version>> {
         if subject.qualified.is_none() && subject.lines.is_none() {
             return Ok(version);
@@ -275,7 +275,7 @@ impl TargetWalk<'_, '_> {
         Ok(pickaxe.is_hit(&text(old)?, &text(new)?))
     }
 
-    fn finish(mut self, subject: Whereabouts) -> Result<History> {
+    fn finish(mut self, subject: TrackedLocation) -> Result<History> {
         let Tracer { reader, repository, .. } = &mut self.tracer;
         let is_detailed = self.listed <= self.request.detailed;
         for draft in &mut self.drafts {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projects::{Projects, projects};
-use super::{Caveats, Scope, files_named, oversized};
+use super::{Caveats, MapScope, files_named, oversized};
 use crate::error::{ErrorKind, Result};
 use crate::facts::{DefId, Extractor, Form};
 use crate::index::{Catalog, Document};
@@ -58,7 +58,7 @@ pub(crate) struct Landmark {
 /// 1 more with each 8 bytes of its signature.
 pub(crate) fn landmarks(
     reader: &Reader<'_>,
-    scope: &Scope,
+    scope: &MapScope,
     interest: &Interest<'_>,
     length: usize,
 ) -> Result<Landmarks> {
@@ -68,7 +68,7 @@ pub(crate) fn landmarks(
 /// The projects, and the landmarks of the code as a whole.
 pub(crate) fn overview(
     reader: &Reader<'_>,
-    scope: &Scope,
+    scope: &MapScope,
     length: usize,
 ) -> Result<(Projects, Landmarks)> {
     let mut projects = Projects::default();
@@ -79,7 +79,7 @@ pub(crate) fn overview(
 /// Also fills in `found_projects`, which are ordered by the same ranks.
 fn choose(
     reader: &Reader<'_>,
-    scope: &Scope,
+    scope: &MapScope,
     interest: &Interest<'_>,
     length: usize,
     found_projects: Option<&mut Projects>,
@@ -157,7 +157,7 @@ fn choose(
 }
 
 /// Whether a file draws a part of an interface, or lies in a folder of those below the one mapped.
-fn is_widget(file: FileId, scope: &Scope, catalog: &Catalog<'_>) -> bool {
+fn is_widget(file: FileId, scope: &MapScope, catalog: &Catalog<'_>) -> bool {
     let path = catalog.snapshot().path(file);
     let mut folders = path.get(scope.folder.len()..).unwrap_or_default().split_str("/");
     let extensions = Extractor::for_path(path).language().frameworks.widget_extensions;

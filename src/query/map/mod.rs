@@ -21,7 +21,7 @@ use crate::index::{Catalog, Coverage};
 use crate::source::{FileId, Located, Role, display_path};
 
 /// The part of the snapshot that a map is of.
-pub(crate) struct Scope {
+pub(crate) struct MapScope {
     /// Empty for the root.
     folder: BString,
     /// Ascending.
@@ -30,7 +30,7 @@ pub(crate) struct Scope {
     is_folder: bool,
 }
 
-impl Scope {
+impl MapScope {
     pub(crate) fn of(reader: &Reader<'_>, path: Option<&str>) -> Result<Self> {
         let snapshot = reader.catalog()?.snapshot();
         let Some(path) = path else {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bstr::{BString, ByteSlice};
 use rayon::prelude::*;
 
-use super::Scope;
+use super::MapScope;
 use super::marks::{self, Marked};
 use crate::error::Result;
 use crate::facts::Extractor;
@@ -43,7 +43,7 @@ pub(crate) struct Project {
 /// `ranks` has each file's share of the graph's rank, ascending by file.
 pub(crate) fn projects(
     reader: &Reader<'_>,
-    scope: &Scope,
+    scope: &MapScope,
     ranks: &[(FileId, f32)],
 ) -> Result<Projects> {
     let catalog = reader.catalog()?;

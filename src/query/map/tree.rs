@@ -7,7 +7,7 @@ use bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Scope;
+use super::MapScope;
 use super::projects::is_manifest;
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{Extractor, Facts, Form};
@@ -62,7 +62,7 @@ pub(crate) enum FileSummary {
 }
 
 /// An entry before it has its place.
-struct Draft<'a> {
+struct DraftEntry<'a> {
     path: &'a BStr,
     folder: usize,
     files: usize,
@@ -70,7 +70,7 @@ struct Draft<'a> {
     kind: Option<ItemKind>,
 }
 
-impl Draft<'_> {
+impl DraftEntry<'_> {
     fn add_file(&mut self, worth: f32) {
         self.files += 1;
         self.worth += worth;
@@ -79,9 +79,9 @@ impl Draft<'_> {
 
 impl Tree {
     /// The first `most` entries.
-    pub(crate) fn of(snapshot: &Snapshot, scope: &Scope, most: usize, purpose: Purpose) -> Self {
+    pub(crate) fn of(snapshot: &Snapshot, scope: &MapScope, most: usize, purpose: Purpose) -> Self {
         let mut drafts = drafts(snapshot, scope);
-        let is_absent = |draft: &&Draft<'_>| matches!(draft.kind, Some(ItemKind::Absent(_)));
+        let is_absent = |draft: &&DraftEntry<'_>| matches!(draft.kind, Some(ItemKind::Absent(_)));
         let absent = drafts.iter().filter(is_absent).count();
         let urgency = urgencies(&drafts, purpose);
         // A folder is drafted before its entries and is at least as urgent, so it stays before them.
@@ -90,7 +90,7 @@ impl Tree {
         order.truncate(most.max(1));
         let places: FxHashMap<usize, usize> = order.iter().copied().zip(0..).collect();
         let entry = |&place: &usize| {
-            let Draft { path, folder, files, kind, .. } = &mut drafts[place];
+            let DraftEntry { path, folder, files, kind, .. } = &mut drafts[place];
             Some(TreeItem {
                 path: (*path).into(),
                 folder: places[folder],
@@ -123,7 +123,7 @@ impl Tree {
 }
 
 /// How soon each draft should be shown: by its worth, less with depth, and never before its folder.
-fn urgencies(drafts: &[Draft<'_>], purpose: Purpose) -> Vec<f32> {
+fn urgencies(drafts: &[DraftEntry<'_>], purpose: Purpose) -> Vec<f32> {
     let mut top: Vec<usize> =
         (1..drafts.len()).filter(|&place| drafts[place].folder == 0).collect();
     top.sort_by(|&one, &other| drafts[other].worth.total_cmp(&drafts[one].worth));
@@ -179,9 +179,14 @@ fn count_lines(file: &File, mut each: impl FnMut(&str)) -> Result<Option<u32>> {
     Ok(Some(count))
 }
 
-fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
-    let folder =
-        |path, folder| Draft { path, folder, files: 0, worth: 0.0, kind: Some(ItemKind::Folder) };
+fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a MapScope) -> Vec<DraftEntry<'a>> {
+    let folder = |path, folder| DraftEntry {
+        path,
+        folder,
+        files: 0,
+        worth: 0.0,
+        kind: Some(ItemKind::Folder),
+    };
     let top = scope.folder.as_bstr();
     let skip = if top.is_empty() { 0 } else { top.len() + 1 };
     let file =
@@ -217,7 +222,7 @@ fn drafts<'a>(snapshot: &'a Snapshot, scope: &'a Scope) -> Vec<Draft<'a>> {
         }
         lineage.iter().for_each(|&place| drafts[place].add_file(worth));
         let around = lineage[lineage.len() - 1];
-        drafts.push(Draft { path, folder: around, files: 1, worth, kind: Some(kind) });
+        drafts.push(DraftEntry { path, folder: around, files: 1, worth, kind: Some(kind) });
     }
     drafts
 }

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::requests::{Request, Resolved};
+use super::requests::{FileRequest, Resolved};
 use super::{Mode, Priority};
 use crate::query::target::{Part, spelled_out};
 use crate::source::MAX_WHOLE_FILE;
@@ -21,7 +21,7 @@ const DEFINITION: usize = 3200;
 /// Drops the requests that would take more than `enough` bytes in all, and gives their targets.
 pub(super) fn admit(entries: &mut Vec<Resolved>, mode: Mode, enough: usize) -> Vec<String> {
     drop_repeated_files(entries);
-    let mut queue: Vec<(usize, &Request)> = requests(entries).collect();
+    let mut queue: Vec<(usize, &FileRequest)> = requests(entries).collect();
     // Several globs take turns.
     queue.sort_by_key(|(index, request)| (request.priority, request.place, *index));
 
@@ -51,7 +51,7 @@ struct Choice {
 
 impl Choice {
     /// Each file that a folder or glob lists counts for at most `allowance` bytes.
-    fn new(queue: &[(usize, &Request)], mode: Mode, enough: usize, allowance: usize) -> Self {
+    fn new(queue: &[(usize, &FileRequest)], mode: Mode, enough: usize, allowance: usize) -> Self {
         let (mut admitted, mut bytes) = (FxHashSet::default(), 0usize);
         for &(index, request) in queue {
             // Only reading it tells whether a named part exists.
@@ -76,7 +76,7 @@ impl Choice {
     }
 }
 
-fn requests(entries: &[Resolved]) -> impl Iterator<Item = (usize, &Request)> {
+fn requests(entries: &[Resolved]) -> impl Iterator<Item = (usize, &FileRequest)> {
     entries.iter().enumerate().filter_map(|(at, entry)| match entry {
         Resolved::Pending(request) => Some((at, request)),
         Resolved::Answered(_) => None,
@@ -84,7 +84,7 @@ fn requests(entries: &[Resolved]) -> impl Iterator<Item = (usize, &Request)> {
 }
 
 /// The bytes that a request needs to be worth showing.
-fn least(request: &Request, size: u64, mode: Mode, allowance: usize) -> usize {
+fn least(request: &FileRequest, size: u64, mode: Mode, allowance: usize) -> usize {
     let file = usize::try_from(size).unwrap_or(usize::MAX);
     let of_lines = |count: u32| file.min(count as usize * LINE);
     let (whole, allowance) = match (&request.symbol, &request.part) {
@@ -105,7 +105,7 @@ fn least(request: &Request, size: u64, mode: Mode, allowance: usize) -> usize {
 
 /// A file that several globs match, or that is also named outright, is wanted once.
 fn drop_repeated_files(entries: &mut Vec<Resolved>) {
-    let key = |request: &Request| (request.revision, request.file.path().to_owned());
+    let key = |request: &FileRequest| (request.revision, request.file.path().to_owned());
     let named = requests(entries).filter(|(_, request)| request.priority == Priority::File);
     let mut seen: FxHashSet<_> = named.map(|(_, request)| key(request)).collect();
     entries.retain(|entry| match entry {
@@ -118,7 +118,7 @@ fn drop_repeated_files(entries: &mut Vec<Resolved>) {
     });
 }
 
-fn target_of(request: &Request) -> String {
+fn target_of(request: &FileRequest) -> String {
     match &request.symbol {
         Some(symbol) => request.label() + &spelled_out(&symbol.facts, symbol.id),
         None => format!("{}{}", request.label(), request.part),

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::piece::{Focus, Piece, PieceKind, nearby};
-use super::requests::{Misses, Request, Resolved};
+use super::requests::{FileRequest, Misses, Resolved};
 use super::{Item, LoadedFile, Mode, Quota, Source};
 use crate::error::{Error, Failure, Result};
 use crate::facts::{DefId, Facts, Form};
@@ -22,8 +22,8 @@ pub(super) fn load(
     misses: &Misses,
     unread: &mut Vec<String>,
 ) -> Result<Vec<Item>> {
-    let key = |request: &Request| (request.revision, request.file.path().to_owned());
-    let mut by_file: FxHashMap<_, Vec<&Request>> = FxHashMap::default();
+    let key = |request: &FileRequest| (request.revision, request.file.path().to_owned());
+    let mut by_file: FxHashMap<_, Vec<&FileRequest>> = FxHashMap::default();
     for entry in &entries {
         if let Resolved::Pending(request) = entry {
             by_file.entry(key(request)).or_default().push(request);
@@ -63,7 +63,7 @@ pub(super) fn load(
 
 fn pieces(
     reader: &Reader<'_>,
-    request: &Request,
+    request: &FileRequest,
     file: Arc<LoadedFile>,
     mode: Mode,
     misses: &Misses,

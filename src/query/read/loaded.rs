@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::BString;
 
-use super::requests::Request;
+use super::requests::FileRequest;
 use super::stream::{self, StreamedLines};
 use crate::error::Result;
 use crate::facts::Facts;
@@ -36,7 +36,7 @@ impl LoadedFile {
     /// Reads the file that all these requests are for, and parses it if one of them needs that.
     pub(super) fn read(
         reader: &Reader<'_>,
-        requests: &[&Request],
+        requests: &[&FileRequest],
         most_bytes: usize,
     ) -> Result<Self> {
         reader.monitor.check()?;

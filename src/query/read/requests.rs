@@ -11,11 +11,11 @@ use crate::source::{File, Revision, display_path};
 /// What a target comes to before any file is read for it.
 pub(super) enum Resolved {
     Answered(Item),
-    Pending(Request),
+    Pending(FileRequest),
 }
 
 /// A part of one file.
-pub(super) struct Request {
+pub(super) struct FileRequest {
     /// The target that led here, as typed.
     pub(super) typed: Arc<str>,
     pub(super) file: File,
@@ -31,7 +31,7 @@ pub(super) struct Request {
     pub(super) note: Option<String>,
 }
 
-impl Request {
+impl FileRequest {
     /// The file as a target.
     pub(super) fn label(&self) -> String {
         let path = display_path(self.file.path());

@@ -1,8 +1,8 @@
 //! Remembers look-ups, in such a way that no result depends on what was asked before it.
 //!
-//! Look-ups wait on one another, and may do so in a circle. The one that closes the circle finds
-//! nothing, so the results depend on where the circle was entered. Only the result at that entry is
-//! kept, and it is not used while a look-up of the same circle is running. Circles are found as
+//! Look-ups wait on one another, and may do so in a cycle. The one that closes the cycle finds
+//! nothing, so the results depend on where the cycle was entered. Only the result at that entry is
+//! kept, and it is not used while a look-up of the same cycle is running. Cycles are found as
 //! Tarjan finds a graph's strongly connected components.
 
 use std::cell::{Cell, RefCell};
@@ -67,8 +67,8 @@ pub(super) struct Memos {
 
 pub(super) struct Memo<K>(RefCell<FxHashMap<K, Rc<RefCell<LookUp>>>>);
 
-/// Numbers the circles.
-type Circle = usize;
+/// Identifies one cycle of look-ups that depend on each other.
+type CycleId = usize;
 
 /// What is known of one look-up.
 #[derive(Default)]
@@ -76,8 +76,8 @@ struct LookUp {
     kept: Option<(Meanings, Trail)>,
     /// Its result so far and its place in `Progress::open`, while it is there.
     open: Option<(Meanings, usize)>,
-    /// The circles that it has been part of.
-    circles: Vec<Circle>,
+    /// The cycles that it has been part of.
+    cycles: Vec<CycleId>,
 }
 
 /// What a result rests on.
@@ -89,7 +89,7 @@ struct Trail {
     was_cut: bool,
     /// The first place in `Progress::open` whose result it used.
     first_open: Option<usize>,
-    circles: Vec<Circle>,
+    cycles: Vec<CycleId>,
 }
 
 #[derive(Default)]
@@ -98,11 +98,11 @@ struct Progress {
     depth: u32,
     /// Of the innermost.
     trail: Trail,
-    /// The look-ups that are running, and those whose circle is not closed yet.
+    /// The look-ups that are running, and those whose cycle is not closed yet.
     open: Vec<Rc<RefCell<LookUp>>>,
-    /// The circles that the running look-ups have been part of.
-    entered: Vec<Circle>,
-    circle_count: usize,
+    /// The cycles that the running look-ups have been part of.
+    entered: Vec<CycleId>,
+    cycle_count: usize,
 }
 
 impl Memos {
@@ -183,7 +183,7 @@ impl Progress {
         }
         let (result, trail) = look_up.kept.as_ref()?;
         let has_room = self.depth == 0 || (!trail.was_cut && self.depth + trail.depth <= MAX_DEPTH);
-        if !has_room || trail.circles.iter().any(|circle| self.entered.contains(circle)) {
+        if !has_room || trail.cycles.iter().any(|cycle| self.entered.contains(cycle)) {
             return None;
         }
         if self.depth > 0 {
@@ -196,7 +196,7 @@ impl Progress {
     fn begin(&mut self, look_up: &Rc<RefCell<LookUp>>) -> usize {
         let place = self.open.len();
         look_up.borrow_mut().open = Some((Meanings::new(), place));
-        self.entered.extend(&look_up.borrow().circles);
+        self.entered.extend(&look_up.borrow().cycles);
         self.open.push(look_up.clone());
         place
     }
@@ -209,13 +209,13 @@ impl Progress {
         if stays_open {
             look_up.borrow_mut().open = Some((result.clone(), place));
         } else {
-            let mut circle = None;
+            let mut cycle = None;
             if trail.first_open.take().is_some() {
-                circle = Some(self.circle_count);
-                trail.circles.push(self.circle_count);
-                self.circle_count += 1;
+                cycle = Some(self.cycle_count);
+                trail.cycles.push(self.cycle_count);
+                self.cycle_count += 1;
             }
-            self.close_from(place, circle);
+            self.close_from(place, cycle);
             look_up.borrow_mut().kept = Some((result.clone(), trail.clone()));
         }
         if self.depth > 0 {
@@ -223,11 +223,11 @@ impl Progress {
         }
     }
 
-    fn close_from(&mut self, place: usize, circle: Option<Circle>) {
+    fn close_from(&mut self, place: usize, cycle: Option<CycleId>) {
         for look_up in self.open.drain(place..) {
             let mut look_up = look_up.borrow_mut();
             look_up.open = None;
-            look_up.circles.extend(circle);
+            look_up.cycles.extend(cycle);
         }
     }
 }
@@ -237,9 +237,9 @@ impl Trail {
         self.depth = self.depth.max(inner.depth);
         self.was_cut |= inner.was_cut;
         self.first_open = self.first_open.into_iter().chain(inner.first_open).min();
-        for circle in &inner.circles {
-            if !self.circles.contains(circle) {
-                self.circles.push(*circle);
+        for cycle in &inner.cycles {
+            if !self.cycles.contains(cycle) {
+                self.cycles.push(*cycle);
             }
         }
     }

@@ -12,21 +12,21 @@ use crate::query::target::Symbol;
 
 /// How an argument suits a parameter.
 #[derive(Clone, Copy, PartialEq)]
-enum Fit {
+enum ArgumentFit {
     /// It does, from this far: its own type is nearest.
     At(usize),
     Perhaps,
     No,
 }
 
-const EXACT: Fit = Fit::At(0);
+const EXACT: ArgumentFit = ArgumentFit::At(0);
 /// The parameter takes anything.
-const LOOSE: Fit = Fit::At(usize::MAX);
+const LOOSE: ArgumentFit = ArgumentFit::At(usize::MAX);
 
 /// An overload, with the type of each parameter and how the call suits it.
 struct Trial<'a> {
     symbol: &'a Symbol,
-    parameters: Vec<(Meanings, Fit)>,
+    parameters: Vec<(Meanings, ArgumentFit)>,
     /// Whether it has more parameters than the call has arguments.
     has_spare: bool,
 }
@@ -58,7 +58,7 @@ impl Resolver<'_> {
         if last.is_some_and(|value| file.facts.value(value) == Value::Unknown) {
             trials.iter_mut().for_each(|trial| trial.has_spare = false);
         }
-        trials.retain(|trial| trial.parameters.iter().all(|(_, fit)| *fit != Fit::No));
+        trials.retain(|trial| trial.parameters.iter().all(|(_, fit)| *fit != ArgumentFit::No));
         let best = trials.iter().filter(|trial| !trials.iter().any(|other| other.beats(trial)));
         let best: Rc<[Symbol]> = best.map(|trial| trial.symbol.clone()).collect();
         if best.is_empty() { candidates.clone() } else { best }
@@ -71,7 +71,7 @@ impl Resolver<'_> {
             let fit = match (&argument[..], &wanted[..]) {
                 (_, [Meaning::Unknown]) => LOOSE,
                 ([given], [wanted]) => self.fit(given, wanted, &file),
-                _ => Fit::Perhaps,
+                _ => ArgumentFit::Perhaps,
             };
             (wanted, fit)
         };
@@ -80,7 +80,7 @@ impl Resolver<'_> {
         Trial { symbol, parameters: parameters.collect(), has_spare }
     }
 
-    fn fit(&self, given: &Meaning, wanted: &Meaning, file: &ParsedFile) -> Fit {
+    fn fit(&self, given: &Meaning, wanted: &Meaning, file: &ParsedFile) -> ArgumentFit {
         let rules = file.facts.language.types;
         let closed = |name: &str| rules.conversions.iter().find(|wider| wider[0] == name);
         // An array, `null` and a library's field have no type that is known by name.
@@ -94,19 +94,20 @@ impl Resolver<'_> {
         };
         match (given.symbols(), library(given), wanted.symbols(), library(wanted)) {
             ([given], _, [wanted], _) if given == wanted => EXACT,
-            ([given], _, [wanted], _) if self.is_subtype(given, wanted) => Fit::At(1),
-            ([_], _, [_], _) | (_, Some(_), [_], _) => Fit::No,
+            ([given], _, [wanted], _) if self.is_subtype(given, wanted) => ArgumentFit::At(1),
+            ([_], _, [_], _) | (_, Some(_), [_], _) => ArgumentFit::No,
             (_, Some(given), _, Some(wanted)) if given == wanted => EXACT,
-            (_, Some(given), _, Some(wanted)) if let Some(wider) = closed(&given) => {
-                wider.iter().position(|name| *name == wanted).map_or(Fit::No, Fit::At)
-            }
+            (_, Some(given), _, Some(wanted)) if let Some(wider) = closed(&given) => wider
+                .iter()
+                .position(|name| *name == wanted)
+                .map_or(ArgumentFit::No, ArgumentFit::At),
             ([_], _, _, Some(wanted)) | (_, Some(_), _, Some(wanted))
                 if closed(&wanted).is_some() =>
             {
-                Fit::No
+                ArgumentFit::No
             }
-            ([given], _, _, Some(_)) if self.supertypes(given).is_empty() => Fit::No,
-            _ => Fit::Perhaps,
+            ([given], _, _, Some(_)) if self.supertypes(given).is_empty() => ArgumentFit::No,
+            _ => ArgumentFit::Perhaps,
         }
     }
 }
@@ -123,7 +124,7 @@ impl Trial<'_> {
             return is_fixed && !self.has_spare && other.has_spare;
         }
         differing.all(|(ours, theirs)| match (ours.1, theirs.1) {
-            (Fit::At(near), Fit::At(far)) => near < far,
+            (ArgumentFit::At(near), ArgumentFit::At(far)) => near < far,
             (fit, _) => fit == EXACT,
         })
     }

@@ -6,14 +6,14 @@ use crate::source::FileId;
 use crate::span::Lines;
 
 /// A definition, or a file as a whole, under the name that its file's routing knows it by.
-pub(super) struct Holder {
+pub(super) struct RouterHolder {
     pub(super) file: FileId,
     pub(super) name: String,
     /// They tell it from namesakes in its file, such as the `routes` of two inline modules.
     pub(super) lines: Option<Lines>,
 }
 
-impl Holder {
+impl RouterHolder {
     pub(super) fn of(symbol: &Symbol) -> Self {
         let lines = Some(symbol.definition().lines);
         Self { file: symbol.file, name: symbol.name().to_owned(), lines }

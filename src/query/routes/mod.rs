@@ -11,7 +11,7 @@ mod request;
 mod tests_by_route;
 
 pub(crate) use named::{Named, named_in};
-pub(crate) use request::{Request, handlers, no_such_route, serving};
+pub(crate) use request::{HttpRequest, handlers, no_such_route, serving};
 pub(crate) use tests_by_route::requesting;
 
 use rayon::prelude::*;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Request, Route};
+use super::{HttpRequest, Route};
 use crate::error::Result;
 use crate::query::Reader;
 use crate::query::target;
@@ -38,7 +38,7 @@ pub(crate) fn named_in(reader: &Reader<'_>, text: &str) -> Result<Vec<Named>> {
     }
     let typed = REQUEST.captures_iter(text).filter_map(|found| found.get(1));
     let requests: Vec<_> =
-        typed.filter_map(|typed| Request::parse(typed.as_str())).take(MOST_REQUESTS).collect();
+        typed.filter_map(|typed| HttpRequest::parse(typed.as_str())).take(MOST_REQUESTS).collect();
     if requests.is_empty() {
         return Ok(Vec::new());
     }

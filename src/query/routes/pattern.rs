@@ -4,7 +4,7 @@ use regex::Regex;
 
 /// How well a route fits a path. The greatest is the route that a framework would choose.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Fit {
+pub(super) struct RouteFit {
     /// The path is the route's own, parameters and all.
     is_exact: bool,
     /// How many characters the route spells out, slashes aside.
@@ -13,7 +13,7 @@ pub(super) struct Fit {
     is_closed: bool,
 }
 
-impl Fit {
+impl RouteFit {
     /// Whether the route fits only because nothing is known of its path, as `{?}/{id}` fits any.
     pub(super) fn is_mere_guess(self, route: &str) -> bool {
         !self.is_exact && self.literal == 0 && route.contains("{?")
@@ -25,15 +25,15 @@ const VALUE: &str = "[^/]+";
 /// Digits, or a parameter in another framework's syntax.
 const NUMBER: &str = r"(?:-?\d+|[:{<\[$][^/]*)";
 
-pub(super) fn fit(route: &str, path: &str) -> Option<Fit> {
+pub(super) fn fit(route: &str, path: &str) -> Option<RouteFit> {
     let (route, path) = (route.trim_end_matches('/'), path.trim_end_matches('/'));
-    let mut fit = Fit { is_exact: route == path, literal: 0, is_closed: true };
+    let mut fit = RouteFit { is_exact: route == path, literal: 0, is_closed: true };
     let (mut pattern, mut rest, mut optional) = (String::from("^"), route, 0u32);
     while !rest.is_empty() {
         let (piece, later) = next_piece(rest);
         rest = later;
         match piece {
-            Piece::Literal(text) => {
+            PatternPiece::Literal(text) => {
                 // Most routes differ in a word, and so need no regex.
                 if optional == 0 && !path.contains(text.trim_matches('/')) {
                     return None;
@@ -41,20 +41,20 @@ pub(super) fn fit(route: &str, path: &str) -> Option<Fit> {
                 fit.literal += if optional == 0 { text.replace('/', "").len() } else { 0 };
                 pattern += &regex::escape(text);
             }
-            Piece::Parameter(value) => pattern += value,
-            Piece::Optional(value) => {
+            PatternPiece::Parameter(value) => pattern += value,
+            PatternPiece::Optional(value) => {
                 let slash = if pattern.ends_with('/') { "?" } else { "" };
                 pattern += &format!("{slash}(?:{value})?");
             }
-            Piece::Rest => {
+            PatternPiece::Rest => {
                 fit.is_closed = false;
                 pattern += if pattern.ends_with('/') { "?.*" } else { ".*" };
             }
-            Piece::Open => {
+            PatternPiece::Open => {
                 optional += 1;
                 pattern += if pattern.ends_with('/') { "?(?:" } else { "(?:" };
             }
-            Piece::Close => {
+            PatternPiece::Close => {
                 optional = optional.saturating_sub(1);
                 pattern += ")?";
             }
@@ -63,7 +63,7 @@ pub(super) fn fit(route: &str, path: &str) -> Option<Fit> {
     (fit.is_exact || Regex::new(&(pattern + "$")).ok()?.is_match(path)).then_some(fit)
 }
 
-enum Piece<'a> {
+enum PatternPiece<'a> {
     Literal(&'a str),
     /// With the regex of its value.
     Parameter(&'static str),
@@ -75,17 +75,17 @@ enum Piece<'a> {
     Close,
 }
 
-fn next_piece(route: &str) -> (Piece<'_>, &str) {
+fn next_piece(route: &str) -> (PatternPiece<'_>, &str) {
     let after_name = |text: &'_ str| {
         text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len())
     };
     match route.as_bytes()[0] {
-        b'(' => (Piece::Open, &route[1..]),
-        b'{' if route[1..].starts_with(['/', '.', ':']) => (Piece::Open, &route[1..]),
-        b')' | b'}' => (Piece::Close, &route[1..]),
+        b'(' => (PatternPiece::Open, &route[1..]),
+        b'{' if route[1..].starts_with(['/', '.', ':']) => (PatternPiece::Open, &route[1..]),
+        b')' | b'}' => (PatternPiece::Close, &route[1..]),
         b'*' => {
             let name = route.trim_start_matches('*');
-            (Piece::Rest, &name[after_name(name)..])
+            (PatternPiece::Rest, &name[after_name(name)..])
         }
         b':' if after_name(&route[1..]) > 0 => {
             let rest = &route[1 + after_name(&route[1..])..];
@@ -95,10 +95,10 @@ fn next_piece(route: &str) -> (Piece<'_>, &str) {
                     || rest.starts_with('(') && !rest.starts_with("(/") && !rest.starts_with("(.:");
             let (regex, rest) = if has_regex { bracketed(rest) } else { ("", rest) };
             match rest.as_bytes().first() {
-                Some(b'?') => (Piece::Optional(VALUE), &rest[1..]),
-                Some(b'*' | b'+') => (Piece::Rest, &rest[1..]),
-                _ if regex.starts_with('.') => (Piece::Rest, rest),
-                _ => (Piece::Parameter(VALUE), rest),
+                Some(b'?') => (PatternPiece::Optional(VALUE), &rest[1..]),
+                Some(b'*' | b'+') => (PatternPiece::Rest, &rest[1..]),
+                _ if regex.starts_with('.') => (PatternPiece::Rest, rest),
+                _ => (PatternPiece::Parameter(VALUE), rest),
             }
         }
         b'{' | b'<' | b'[' => {
@@ -110,13 +110,13 @@ fn next_piece(route: &str) -> (Piece<'_>, &str) {
             let end = route[first..]
                 .find(['(', ')', '*', ':', '{', '}', '<', '['])
                 .map_or(route.len(), |end| first + end);
-            (Piece::Literal(&route[..end]), &route[end..])
+            (PatternPiece::Literal(&route[..end]), &route[end..])
         }
     }
 }
 
 /// What a pair of brackets holds: `id:int`, `int:id`, `*rest`, `...rest`, `id?` or `[lang]`.
-fn parameter(inside: &str) -> Piece<'static> {
+fn parameter(inside: &str) -> PatternPiece<'static> {
     let has_type = |name| {
         inside.contains(':') && inside.trim_end_matches('?').split(':').any(|part| part == name)
     };
@@ -126,13 +126,13 @@ fn parameter(inside: &str) -> Piece<'static> {
         || inside.ends_with(":.*")
         || is_path
     {
-        return Piece::Rest;
+        return PatternPiece::Rest;
     }
     let value = if has_type("int") || has_type("long") { NUMBER } else { VALUE };
     if inside.ends_with('?') || inside.starts_with('[') {
-        Piece::Optional(value)
+        PatternPiece::Optional(value)
     } else {
-        Piece::Parameter(value)
+        PatternPiece::Parameter(value)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::holders::Holder;
+use super::holders::RouterHolder;
 use super::mentions;
 use crate::error::Result;
 use crate::facts::Facts;
@@ -30,7 +30,7 @@ const MAX_NAMES: u8 = 4;
 const MAX_CONSTANTS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+enum RouterNode {
     Root,
     Router(FileId, u32),
 }
@@ -41,12 +41,12 @@ pub(super) struct Prefixes<'a> {
     resolver: Resolver<'a>,
     modules: Modules<'a>,
     /// What mounts each router, and in which file.
-    mounts: FxHashMap<Node, Vec<(FileId, &'a Mount)>>,
+    mounts: FxHashMap<RouterNode, Vec<(FileId, &'a Mount)>>,
     /// The files with a function of each name that takes a router.
     takers: FxHashMap<&'a str, Vec<FileId>>,
     /// The families of languages in which something mounts a router that could not be found.
     with_lost_mounts: FxHashSet<&'static str>,
-    known: RefCell<FxHashMap<Node, Vec<String>>>,
+    known: RefCell<FxHashMap<RouterNode, Vec<String>>>,
     constants: RefCell<FxHashMap<(FileId, String), Option<String>>>,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Prefixes<'a> {
             for child in children {
                 // Where a test or an example mounts the application's router says nothing of it.
                 let is_aside = matches!(role(file), Role::Test | Role::Example | Role::Benchmark);
-                if !matches!(child, Node::Router(other, _) if is_aside && role(other) == Role::Source)
+                if !matches!(child, RouterNode::Router(other, _) if is_aside && role(other) == Role::Source)
                 {
                     prefixes.mounts.entry(child).or_default().push((file, mount));
                 }
@@ -146,8 +146,8 @@ impl<'a> Prefixes<'a> {
         Ok(distinct(all))
     }
 
-    fn of_node(&self, node: Node, depth: u8) -> Result<Vec<String>> {
-        let Node::Router(file, place) = node else { return Ok(vec![String::new()]) };
+    fn of_node(&self, node: RouterNode, depth: u8) -> Result<Vec<String>> {
+        let RouterNode::Router(file, place) = node else { return Ok(vec![String::new()]) };
         let Some(router) =
             self.routing(file).and_then(|routing| routing.routers.get(place as usize))
         else {
@@ -222,10 +222,10 @@ impl<'a> Prefixes<'a> {
     }
 
     /// The routers that a reference in a file stands for.
-    fn nodes(&self, file: FileId, router: &RouterRef, names_left: u8) -> Result<Vec<Node>> {
-        let holders: Vec<Holder> = match router {
-            RouterRef::Root => return Ok(vec![Node::Root]),
-            RouterRef::Own(place) => return Ok(vec![Node::Router(file, *place)]),
+    fn nodes(&self, file: FileId, router: &RouterRef, names_left: u8) -> Result<Vec<RouterNode>> {
+        let holders: Vec<RouterHolder> = match router {
+            RouterRef::Root => return Ok(vec![RouterNode::Root]),
+            RouterRef::Own(place) => return Ok(vec![RouterNode::Router(file, *place)]),
             _ if names_left == 0 => return Ok(Vec::new()),
             RouterRef::Inherited(inherited) => {
                 for base in &inherited.bases {
@@ -247,10 +247,10 @@ impl<'a> Prefixes<'a> {
             }
             RouterRef::Module(module) => {
                 let files = self.modules.locate(file, self.files[&file].language, module);
-                files.into_iter().map(Holder::whole_file).collect()
+                files.into_iter().map(RouterHolder::whole_file).collect()
             }
             RouterRef::File(ending) => {
-                Vec::from_iter(self.nearest(file, ending).map(Holder::whole_file))
+                Vec::from_iter(self.nearest(file, ending).map(RouterHolder::whole_file))
             }
         };
         let mut nodes = Vec::new();
@@ -271,31 +271,31 @@ impl<'a> Prefixes<'a> {
     }
 
     /// The definitions that a mention may mean.
-    fn definitions(&self, file: FileId, mention: &Mention) -> Result<Vec<Holder>> {
+    fn definitions(&self, file: FileId, mention: &Mention) -> Result<Vec<RouterHolder>> {
         let facts = &self.files[&file];
         let mut symbols = mentions::meant(&self.resolver, file, facts, mention)?;
         symbols.retain(|symbol| !facts.language.default_exports.contains(&symbol.name()));
         if !symbols.is_empty() {
-            return Ok(symbols.iter().map(Holder::of).collect());
+            return Ok(symbols.iter().map(RouterHolder::of).collect());
         }
         // A module that is imported whole, or whose export has no name.
         let alias = facts.names.find(&mention.name);
         let imports =
             facts.imports.iter().filter(|import| alias.is_some() && import.alias == alias);
         let imported = imports.flat_map(|import| self.modules.imported(file, facts, import));
-        Ok(imported.map(Holder::whole_file).collect())
+        Ok(imported.map(RouterHolder::whole_file).collect())
     }
 
     /// The nearest function of this name that takes a router. It serves where the receiver's type
     /// is a library's, as that of an extension method is.
-    fn taker(&self, from: FileId, name: &str) -> Option<Holder> {
+    fn taker(&self, from: FileId, name: &str) -> Option<RouterHolder> {
         let path = |file: FileId| self.catalog.snapshot().path(file);
         let takers = self.takers.get(name)?.iter().copied();
         let takers = takers.filter(|file| {
             self.files[file].language.family() == self.files[&from].language.family()
         });
         let file = takers.max_by_key(|file| shared_folders(path(from), path(*file)))?;
-        Some(Holder { file, name: name.to_owned(), lines: None })
+        Some(RouterHolder { file, name: name.to_owned(), lines: None })
     }
 
     fn nearest(&self, from: FileId, ending: &str) -> Option<FileId> {

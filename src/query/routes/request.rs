@@ -12,13 +12,13 @@ use crate::source::{Role, display_path};
 const OFFERS: usize = 3;
 
 /// `GET /items/7`, `/items/7` or `GET https://shop.example/items/7?full=1`.
-pub(crate) struct Request<'a> {
+pub(crate) struct HttpRequest<'a> {
     /// In capitals. `None` asks for every method.
     method: Option<String>,
     path: &'a str,
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     pub(crate) fn parse(typed: &'a str) -> Option<Self> {
         let (method, address) = match typed.trim().split_once(' ') {
             Some((method, address)) => (Some(method.to_ascii_uppercase()), address.trim_start()),
@@ -93,7 +93,7 @@ impl<'a> Request<'a> {
 pub(crate) fn serving(
     reader: &Reader<'_>,
     routes: &[Route],
-    request: &Request<'_>,
+    request: &HttpRequest<'_>,
 ) -> Result<Vec<Symbol>> {
     let best: Vec<_> = request.best(routes).into_iter().cloned().collect();
     let mut symbols = handlers(reader, &best)?.concat();
@@ -167,7 +167,7 @@ fn package(symbol: &Symbol) -> &str {
 }
 
 /// The error for a request that no route serves, with the routes that come closest.
-pub(crate) fn no_such_route(reader: &Reader<'_>, typed: &str, request: &Request<'_>) -> Error {
+pub(crate) fn no_such_route(reader: &Reader<'_>, typed: &str, request: &HttpRequest<'_>) -> Error {
     let routes = match super::all(reader, |role| role != Role::Vendored) {
         Ok(routes) => routes,
         Err(error) => return error,
@@ -184,7 +184,7 @@ pub(crate) fn no_such_route(reader: &Reader<'_>, typed: &str, request: &Request<
         return error
             .hint("no framework's routes were found here; `search` finds where the text occurs");
     }
-    let mut closest = Request { method: None, path: request.path }.best(&routes);
+    let mut closest = HttpRequest { method: None, path: request.path }.best(&routes);
     if closest.is_empty() {
         let likeness = |route: &Route| strsim::sorensen_dice(&route.path, request.path);
         closest = routes.iter().collect();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Request, Route};
+use super::{HttpRequest, Route};
 use crate::error::Result;
 use crate::facts::Extractor;
 use crate::index::Required;
@@ -85,7 +85,7 @@ fn is_served(
         .chain(route.path.starts_with(UNKNOWN).then_some(""));
     starts.any(|start| {
         let typed = format!("{} {start}{}", method.unwrap_or("ANY"), path.replace("#{", "{"));
-        Request::parse(&typed).is_some_and(|request| {
+        HttpRequest::parse(&typed).is_some_and(|request| {
             !request.best(std::slice::from_ref(route)).is_empty()
                 && request.best(all).iter().any(|best| best.name() == route.name())
         })

@@ -25,7 +25,7 @@ pub(crate) use count::{Binary, Garbled, Matched};
 use count::{Findings, MatchCounter};
 pub(crate) use garbled::GarbledCheck;
 pub(crate) use hits::{Hits, Line};
-pub(crate) use parts::{Parts, Tally};
+pub(crate) use parts::{DistinctMatch, Parts};
 pub(crate) use pattern::{Case, Pattern};
 use scanner::Scanner;
 use scope::Selection;

@@ -15,10 +15,10 @@ use crate::source::{File, MAX_WHOLE_FILE};
 
 pub(crate) struct Parts {
     pub(crate) path: BString,
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<MatchedPart>,
 }
 
-pub(crate) struct Part {
+pub(crate) struct MatchedPart {
     pub(crate) line: u32,
     /// The byte of its line at which it starts.
     pub(crate) offset: usize,
@@ -28,10 +28,10 @@ pub(crate) struct Part {
 }
 
 /// One distinct matched text.
-pub(crate) struct Tally {
+pub(crate) struct DistinctMatch {
     pub(crate) text: String,
     pub(crate) count: usize,
-    /// The first `Tally::MOST_PLACES`.
+    /// The first `DistinctMatch::MOST_PLACES`.
     pub(crate) places: Vec<Occurrence>,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Occurrence {
     pub(crate) line: u32,
 }
 
-impl Tally {
+impl DistinctMatch {
     pub(crate) const MOST_PLACES: usize = 200;
 }
 
@@ -58,7 +58,7 @@ impl Matches {
     }
 
     /// Each distinct matched text of all the files, the commonest first.
-    pub(crate) fn tallies(&self, reader: &Reader<'_>) -> Result<Vec<Tally>> {
+    pub(crate) fn tallies(&self, reader: &Reader<'_>) -> Result<Vec<DistinctMatch>> {
         let mut by_text = FxHashMap::<String, (usize, Vec<Occurrence>)>::default();
         for batch in self.files.chunks(Self::BATCH) {
             let found = self.parts_in(reader, batch, Symbols::Unwanted);
@@ -70,17 +70,20 @@ impl Matches {
                     continue;
                 };
                 let path = Rc::new(path);
-                for Part { line, text, .. } in parts {
+                for MatchedPart { line, text, .. } in parts {
                     let (count, places) = by_text.entry(text).or_default();
                     *count += 1;
-                    if places.len() < Tally::MOST_PLACES {
+                    if places.len() < DistinctMatch::MOST_PLACES {
                         places.push(Occurrence { path: Rc::clone(&path), line });
                     }
                 }
             }
         }
-        let tallies =
-            by_text.into_iter().map(|(text, (count, places))| Tally { text, count, places });
+        let tallies = by_text.into_iter().map(|(text, (count, places))| DistinctMatch {
+            text,
+            count,
+            places,
+        });
         let mut tallies: Vec<_> = tallies.collect();
         tallies.sort_unstable_by(|one, other| {
             other.count.cmp(&one.count).then(one.text.cmp(&other.text))
@@ -103,13 +106,19 @@ impl Matches {
                 self.whole_parts(reader, file, symbols)?
             };
             let lines = parts.chunk_by(|one, other| one.line == other.line);
-            parts.truncate(lines.take(self.request.most_per_file()).map(<[Part]>::len).sum());
+            parts
+                .truncate(lines.take(self.request.most_per_file()).map(<[MatchedPart]>::len).sum());
             Ok(Parts { path: file.path().into(), parts })
         };
         files.par_iter().map_init(scanner, find).collect()
     }
 
-    fn whole_parts(&self, reader: &Reader<'_>, file: &File, symbols: Symbols) -> Result<Vec<Part>> {
+    fn whole_parts(
+        &self,
+        reader: &Reader<'_>,
+        file: &File,
+        symbols: Symbols,
+    ) -> Result<Vec<MatchedPart>> {
         let content = file.read()?;
         let text = content.text().map_or(content.bytes(), |text| text.as_str().as_bytes());
         let mut parts = self.parts_of(text, 1);
@@ -123,7 +132,7 @@ impl Matches {
         Ok(parts)
     }
 
-    fn streamed_parts(&self, scanner: &mut Scanner, file: &File) -> Result<Vec<Part>> {
+    fn streamed_parts(&self, scanner: &mut Scanner, file: &File) -> Result<Vec<MatchedPart>> {
         let mut stream = file.stream()?.ok_or_else(|| Error::new("it is binary now"))?;
         let mut parts = Vec::new();
         let keep = |line: ScannedLine<'_>| {
@@ -135,7 +144,7 @@ impl Matches {
     }
 
     /// `line` is the number of the text's first line.
-    fn parts_of(&self, text: &[u8], mut line: u32) -> Vec<Part> {
+    fn parts_of(&self, text: &[u8], mut line: u32) -> Vec<MatchedPart> {
         let (mut parts, mut counted, mut line_start) = (Vec::new(), 0, 0);
         // This matcher cannot fail.
         let _ = self.matcher.find_iter(text, |found| {
@@ -145,7 +154,7 @@ impl Matches {
             counted = found.start();
             if !found.is_empty() {
                 let matched = String::from_utf8_lossy(&text[found]).into_owned();
-                parts.push(Part {
+                parts.push(MatchedPart {
                     line,
                     offset: found.start() - line_start,
                     text: matched,

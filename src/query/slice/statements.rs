@@ -77,7 +77,7 @@ pub(super) fn of(text: &Text, facts: &Facts, lines: Lines, whole: Option<DefId>)
     cutter.statements
 }
 
-struct Row<'a> {
+struct SourceLine<'a> {
     indent: usize,
     /// Without its indentation or a comment at its end.
     code: &'a str,
@@ -86,13 +86,13 @@ struct Row<'a> {
     is_blank: bool,
 }
 
-impl Row<'_> {
+impl SourceLine<'_> {
     fn is_code(&self) -> bool {
         !self.code.is_empty()
     }
 }
 
-fn rows<'a>(text: &'a Text, facts: &Facts, lines: Lines) -> Vec<Row<'a>> {
+fn rows<'a>(text: &'a Text, facts: &Facts, lines: Lines) -> Vec<SourceLine<'a>> {
     let row = |number: u32| {
         let line = text.line(number).trim_end();
         let margin = line.len() - line.trim_start().len();
@@ -101,19 +101,19 @@ fn rows<'a>(text: &'a Text, facts: &Facts, lines: Lines) -> Vec<Row<'a>> {
         let comment = facts.comments.get(next).map_or(end, |comment| comment.start as usize);
         let code = line.get(..comment.clamp(start, end) - start).unwrap_or(line).trim();
         let indent = line[..margin].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
-        Row { indent, code, whole: line.trim_start(), is_blank: line.is_empty() }
+        SourceLine { indent, code, whole: line.trim_start(), is_blank: line.is_empty() }
     };
     (lines.start..=lines.end).map(row).collect()
 }
 
 struct Cutter<'a> {
-    rows: Vec<Row<'a>>,
+    rows: Vec<SourceLine<'a>>,
     lines: Lines,
     statements: Vec<Statement>,
 }
 
 impl<'a> Cutter<'a> {
-    fn row(&self, line: u32) -> &Row<'a> {
+    fn row(&self, line: u32) -> &SourceLine<'a> {
         &self.rows[(line - self.lines.start) as usize]
     }
 

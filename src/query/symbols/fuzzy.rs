@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::facts::{DefId, Form};
 use crate::index::MAX_PARSED;
 use crate::query::Reader;
-use crate::query::target::{Likeness, Resemblance, Standing, Symbol, lookalikes};
+use crate::query::target::{Likeness, Resemblance, Symbol, SymbolOrder, lookalikes};
 use crate::source::{FileId, Snapshot};
 
 /// A small budget gets the effort of the usual one, so that it has the same totals.
@@ -46,7 +46,7 @@ pub(crate) fn resembling(reader: &Reader<'_>, name: &str, most: usize) -> Result
             found.extend(among(&chosen)?);
         }
         found.sort_by_cached_key(|(near, symbol)| {
-            let Standing { is_data, is_declaration, role } = symbol.standing(snapshot);
+            let SymbolOrder { is_data, is_declaration, role } = symbol.order(snapshot);
             (is_data, symbol.name() != own, role, *near, is_declaration, symbol.file, symbol.id)
         });
         if !found.is_empty() {

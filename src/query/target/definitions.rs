@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::facts::{DefId, Definition, Facts, Form};
 use crate::lang::Kind;
 use crate::query::Reader;
-use crate::query::routes::Request;
+use crate::query::routes::HttpRequest;
 use crate::source::{FileId, display_path};
 use crate::span::Lines;
 
@@ -19,7 +19,7 @@ use crate::span::Lines;
 /// empty: a miss is an error that offers the closest.
 pub(crate) fn definitions(reader: &Reader<'_>, typed: &str) -> Result<Vec<Symbol>> {
     // A request's `:id` or `?page=2` is no position in a file.
-    let is_request = typed.contains(' ') && Request::parse(typed).is_some();
+    let is_request = typed.contains(' ') && HttpRequest::parse(typed).is_some();
     let target =
         super::parse(reader, &if is_request { format!("#{typed}") } else { typed.to_owned() })?;
     let names_revision = target.rev.is_some() || target.since.is_some();
@@ -116,7 +116,7 @@ pub(crate) fn named(facts: &Facts, name: &str) -> Vec<DefId> {
             .unwrap_or_default();
     }
     if found.is_empty() {
-        found = Request::parse(name).map(|request| request.within(facts)).unwrap_or_default();
+        found = HttpRequest::parse(name).map(|request| request.within(facts)).unwrap_or_default();
     }
     if found.is_empty() {
         let wanted = slug(name);

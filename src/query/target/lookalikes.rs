@@ -112,13 +112,13 @@ fn required(clues: &[Clue<'_>], likeness: &Likeness) -> Required {
 struct Scan<'a> {
     catalog: &'a Catalog<'a>,
     likeness: &'a Likeness,
-    found: Vec<(Promise, FileId)>,
+    found: Vec<(Likelihood, FileId)>,
     is_partial: bool,
 }
 
 /// How likely a word is to be the name that is sought, likeliest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Promise {
+struct Likelihood {
     /// It does not stand where a defined name would.
     is_only_used: bool,
     resemblance: Resemblance,
@@ -129,7 +129,7 @@ struct Fitting {
     file: FileId,
     bytes: u64,
     /// `None` if no such word turns out to resemble the name.
-    best: Option<Promise>,
+    best: Option<Likelihood>,
 }
 
 impl<'a> Scan<'a> {
@@ -172,8 +172,8 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The most promising of the words that the pattern matches in, from an offset on.
-fn best_word(text: &str, from: usize, pattern: &Regex, likeness: &Likeness) -> Option<Promise> {
+/// The likeliest of the words that the pattern matches in, from an offset on.
+fn best_word(text: &str, from: usize, pattern: &Regex, likeness: &Likeness) -> Option<Likelihood> {
     let mut seen = FxHashMap::default();
     let (mut best, mut end) = (None, from);
     while let Some(hit) = pattern.find_at(text, end) {
@@ -185,7 +185,7 @@ fn best_word(text: &str, from: usize, pattern: &Regex, likeness: &Likeness) -> O
             // The index tells which files define the very name, and most that spell it do not.
             let is_the_name = word == likeness.typed && after.starts_with(['(', ' ', ';', ',']);
             let is_only_used = is_the_name || !may_be_defined_between(before, after);
-            best = best.into_iter().chain([Promise { is_only_used, resemblance }]).min();
+            best = best.into_iter().chain([Likelihood { is_only_used, resemblance }]).min();
         }
     }
     best

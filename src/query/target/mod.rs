@@ -27,7 +27,7 @@ pub(crate) use paths::{
 };
 pub(crate) use print::{lines_target, shortest, shortest_suffix, spelled_out};
 pub(crate) use subjects::{Subject, bare_lines, for_each_file, subjects};
-pub(crate) use symbol::{Standing, Symbol};
+pub(crate) use symbol::{Symbol, SymbolOrder};
 pub(crate) use syntax::{Part, Since, Target, TargetPath};
 pub(crate) use unindexed::defining;
 
@@ -55,7 +55,7 @@ impl Target {
     }
 }
 
-impl syntax::World for Reader<'_> {
+impl syntax::PathsAndRevisions for Reader<'_> {
     fn has_path(&self, rev: Option<&str>, path: &str) -> bool {
         let revision = match rev {
             Some(name) => self.workspace.revision(name),

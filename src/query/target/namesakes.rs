@@ -13,10 +13,10 @@ use crate::facts::{DefId, Facts, Form};
 use crate::lang::Kind;
 use crate::lang::vocabulary::OWN_ROOT_MODULE;
 use crate::query::Reader;
-use crate::query::routes::{self, Request};
+use crate::query::routes::{self, HttpRequest};
 use crate::source::{FileId, Role, Snapshot};
 
-/// Every definition of this name, best first by `Symbol::standing`. The name may start with its
+/// Every definition of this name, best first by `Symbol::order`. The name may start with its
 /// module, as `gin.New` does.
 pub(crate) fn everywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Symbol>> {
     Ok(Namesakes::new(reader, &[name])?.of(name))
@@ -54,8 +54,8 @@ impl Namesakes {
             fitting.into_iter().map(symbol).collect::<Vec<_>>()
         };
         let mut found: Vec<_> = self.files.iter().flat_map(in_file).collect();
-        if found.iter().any(|(fit, _)| *fit != Fit::InModule) {
-            found.retain(|(fit, _)| *fit != Fit::InModule);
+        if found.iter().any(|(fit, _)| *fit != NameFit::InModule) {
+            found.retain(|(fit, _)| *fit != NameFit::InModule);
         }
         let is_extension = |symbol: &Symbol| symbol.definition().form == Form::Extension;
         if !found.iter().all(|(_, symbol)| is_extension(symbol)) {
@@ -66,7 +66,7 @@ impl Namesakes {
             let is_minor = matches!(kind, Kind::Field | Kind::Variable | Kind::Module);
             let path = self.snapshot.path(symbol.file);
             let order = if kind.is_data() { in_numeric_order(path) } else { Vec::new() };
-            (symbol.standing(&self.snapshot), is_minor, *fit, order, symbol.file, symbol.id)
+            (symbol.order(&self.snapshot), is_minor, *fit, order, symbol.file, symbol.id)
         });
         found.into_iter().map(|(_, symbol)| symbol).collect()
     }
@@ -85,7 +85,7 @@ fn in_numeric_order(path: &BStr) -> Vec<u8> {
 }
 
 /// One file's definitions that a name may stand for.
-fn fitting(name: &str, spellings: &[String], path: &BStr, facts: &Facts) -> Vec<(Fit, DefId)> {
+fn fitting(name: &str, spellings: &[String], path: &BStr, facts: &Facts) -> Vec<(NameFit, DefId)> {
     let own_names = spellings.iter().flat_map(|name| tails(name));
     let ids: Vec<_> = own_names.filter_map(|name| facts.names.find(name)).collect();
     if ids.is_empty() {
@@ -100,7 +100,7 @@ fn fitting(name: &str, spellings: &[String], path: &BStr, facts: &Facts) -> Vec<
         match spellings.iter().filter_map(|name| fit(name, &qualified, path, facts)).min() {
             Some(best) => found.push((best, id)),
             None if has_other_names && found_by_file.binary_search(&id).is_ok() => {
-                found.push((Fit::Tail, id));
+                found.push((NameFit::Tail, id));
             }
             None => {}
         }
@@ -111,7 +111,7 @@ fn fitting(name: &str, spellings: &[String], path: &BStr, facts: &Facts) -> Vec<
 /// A request that no route serves is left out, since it may still be a key or a heading.
 fn served(reader: &Reader<'_>, names: &[&str]) -> Result<Vec<(String, Vec<Symbol>)>> {
     let requests: Vec<_> =
-        names.iter().filter_map(|name| Some((*name, Request::parse(name)?))).collect();
+        names.iter().filter_map(|name| Some((*name, HttpRequest::parse(name)?))).collect();
     let mut served = Vec::new();
     if !requests.is_empty() {
         let all = routes::all(reader, |role| role != Role::Vendored)?;
@@ -134,25 +134,25 @@ fn spellings(name: &str) -> [String; 3] {
 
 /// How a typed name relates to a qualified one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum NameFit {
     Whole,
     Tail,
     /// It goes on to name the file's module.
     InModule,
 }
 
-fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<Fit> {
+fn fit(name: &str, qualified: &str, path: &BStr, facts: &Facts) -> Option<NameFit> {
     if name == qualified {
-        return Some(Fit::Whole);
+        return Some(NameFit::Whole);
     }
     if qualified.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')) {
-        return Some(Fit::Tail);
+        return Some(NameFit::Tail);
     }
     let module = name.strip_suffix(qualified)?.strip_suffix('.')?;
     let package = facts.package.map_or("", |package| facts.name(package));
     let path = path.to_str_lossy().replace('-', "_");
     let known = || path.split(['/', '.']).chain(package.split('.')).chain([OWN_ROOT_MODULE]);
-    module.split('.').all(|part| known().any(|known| known == part)).then_some(Fit::InModule)
+    module.split('.').all(|part| known().any(|known| known == part)).then_some(NameFit::InModule)
 }
 
 /// `a.b.c`, `b.c`, `c`. A heading or key may hold dots, so a definition's own name is any of these.

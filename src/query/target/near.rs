@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::facts::{DefId, Extractor, Facts, Form};
 use crate::index::Required;
 use crate::query::Reader;
-use crate::query::routes::{Request, no_such_route};
+use crate::query::routes::{HttpRequest, no_such_route};
 use crate::source::{FileId, MAX_WHOLE_FILE, Role, Snapshot, display_path};
 
 const OFFERS: usize = 3;
@@ -62,7 +62,7 @@ pub(crate) fn no_such_name_in(
 
 /// The error for a name that nothing defines.
 pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
-    if let Some(request) = Request::parse(name) {
+    if let Some(request) = HttpRequest::parse(name) {
         return no_such_route(reader, name, &request);
     }
     let gaps =

@@ -112,8 +112,7 @@ fn anywhere(reader: &Reader<'_>, name: &str) -> Result<Vec<Subject>> {
     let snapshot = reader.catalog()?.snapshot();
     let found = everywhere(reader, name)?;
     let best = found.first().ok_or_else(|| no_such_name(reader, name))?;
-    let peers =
-        found.iter().take_while(|other| other.standing(snapshot) == best.standing(snapshot));
+    let peers = found.iter().take_while(|other| other.order(snapshot) == best.order(snapshot));
     let mut subjects: Vec<_> = peers
         .map(|symbol| Subject {
             path: snapshot.path(symbol.file).to_owned(),

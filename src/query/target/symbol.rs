@@ -31,16 +31,16 @@ impl Symbol {
         Role::of(snapshot.path(self.file)).max(test).max(generated)
     }
 
-    pub(crate) fn standing(&self, snapshot: &Snapshot) -> Standing {
+    pub(crate) fn order(&self, snapshot: &Snapshot) -> SymbolOrder {
         let Definition { kind, form, .. } = *self.definition();
         let (is_data, is_declaration) = (kind.is_data(), form == Form::Declaration);
-        Standing { is_data, is_declaration, role: self.role(snapshot) }
+        SymbolOrder { is_data, is_declaration, role: self.role(snapshot) }
     }
 }
 
 /// Orders code before headings and keys, definitions before declarations, and source before tests.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Standing {
+pub(crate) struct SymbolOrder {
     pub(crate) is_data: bool,
     pub(crate) is_declaration: bool,
     pub(crate) role: Role,

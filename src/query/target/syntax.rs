@@ -50,12 +50,13 @@ pub(crate) enum Since {
     Revisions(String),
 }
 
-pub(super) trait World {
+/// Says which paths and revisions exist, which decides how an ambiguous target is read.
+pub(super) trait PathsAndRevisions {
     fn has_path(&self, rev: Option<&str>, path: &str) -> bool;
     fn has_revision(&self, name: &str) -> bool;
 }
 
-pub(super) fn parse(typed: &str, world: &dyn World) -> Result<Target> {
+pub(super) fn parse(typed: &str, known: &dyn PathsAndRevisions) -> Result<Target> {
     if typed.len() > MAX_BYTES {
         return Err(Error::new(format!("a target is limited to {MAX_BYTES} bytes"))
             .hint("pass each path as its own target"));
@@ -65,13 +66,13 @@ pub(super) fn parse(typed: &str, world: &dyn World) -> Result<Target> {
         return Err(Error::new("empty target").hint("name a path, `path#name` or `#name`"));
     }
     let target = (trimmed != typed)
-        .then(|| existing(None, typed, world))
+        .then(|| existing(None, typed, known))
         .flatten()
-        .or_else(|| existing(None, trimmed, world))
-        .or_else(|| at_commit(trimmed, world))
-        .or_else(|| in_the_index(trimmed, world))
-        .or_else(|| name_after_colon(trimmed, world))
-        .unwrap_or_else(|| guess(None, trimmed, world));
+        .or_else(|| existing(None, trimmed, known))
+        .or_else(|| at_commit(trimmed, known))
+        .or_else(|| in_the_index(trimmed, known))
+        .or_else(|| name_after_colon(trimmed, known))
+        .unwrap_or_else(|| guess(None, trimmed, known));
     match target.part {
         Part::Range { start, end: Some(end) } if end < start => {
             Err(Error::new(format!("the range {start}-{end} ends before it starts"))
@@ -82,51 +83,51 @@ pub(super) fn parse(typed: &str, world: &dyn World) -> Result<Target> {
 }
 
 /// The reading with the longest path that exists.
-fn existing(rev: Option<&str>, text: &str, world: &dyn World) -> Option<Target> {
+fn existing(rev: Option<&str>, text: &str, known: &dyn PathsAndRevisions) -> Option<Target> {
     let target = |place, (part, since)| Target { rev: rev.map(str::to_owned), place, part, since };
-    if world.has_path(rev, text) {
+    if known.has_path(rev, text) {
         return Some(target(TargetPath::Path(text.to_owned()), (Part::Whole, None)));
     }
     splits(text).rev().find_map(|(path, rest)| {
         let place = match path {
             "" if rest.starts_with('#') => TargetPath::Anywhere,
             "" => return None,
-            _ if world.has_path(rev, path) => TargetPath::Path(path.to_owned()),
+            _ if known.has_path(rev, path) => TargetPath::Path(path.to_owned()),
             _ => return None,
         };
-        Some(target(place, suffix(rest, world)?))
+        Some(target(place, suffix(rest, known)?))
     })
 }
 
 /// `REV:path`. A revision that does not exist counts when the path does, so that the error is about it.
-fn at_commit(text: &str, world: &dyn World) -> Option<Target> {
+fn at_commit(text: &str, known: &dyn PathsAndRevisions) -> Option<Target> {
     let splits = || {
         let all = text.match_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
         all.filter(|(rev, rest)| !rev.is_empty() && !rev.ends_with(':') && !rest.starts_with(':'))
     };
-    if let Some((rev, rest)) = splits().find(|(rev, _)| world.has_revision(rev)) {
+    if let Some((rev, rest)) = splits().find(|(rev, _)| known.has_revision(rev)) {
         let rest = if rest.is_empty() { "." } else { rest };
-        return existing(Some(rev), rest, world).or_else(|| Some(guess(Some(rev), rest, world)));
+        return existing(Some(rev), rest, known).or_else(|| Some(guess(Some(rev), rest, known)));
     }
     let (rev, rest) = splits().next().filter(|(_, rest)| !rest.starts_with(['/', '\\']))?;
     if rest.is_empty() {
         return None;
     }
-    let target = existing(None, rest, world)?;
-    (!world.has_path(None, rev)).then(|| Target { rev: Some(rev.to_owned()), ..target })
+    let target = existing(None, rest, known)?;
+    (!known.has_path(None, rev)).then(|| Target { rev: Some(rev.to_owned()), ..target })
 }
 
 /// `:path`, which is git's short form of `:0:path`.
-fn in_the_index(text: &str, world: &dyn World) -> Option<Target> {
+fn in_the_index(text: &str, known: &dyn PathsAndRevisions) -> Option<Target> {
     let is_short_form = text.strip_prefix(':').is_some_and(|path| !path.starts_with([':', '/']));
-    if is_short_form { at_commit(&format!(":0{text}"), world) } else { None }
+    if is_short_form { at_commit(&format!(":0{text}"), known) } else { None }
 }
 
 /// `path:name`, as Python's entry points are written.
-fn name_after_colon(text: &str, world: &dyn World) -> Option<Target> {
+fn name_after_colon(text: &str, known: &dyn PathsAndRevisions) -> Option<Target> {
     let (path, name) = text.rsplit_once(':')?;
     let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    (is_name && world.has_path(None, path)).then(|| Target {
+    (is_name && known.has_path(None, path)).then(|| Target {
         rev: None,
         place: TargetPath::Path(path.to_owned()),
         part: Part::Name(name.to_owned()),
@@ -135,10 +136,10 @@ fn name_after_colon(text: &str, world: &dyn World) -> Option<Target> {
 }
 
 /// The likeliest reading when no path exists: a glob, a deleted file's changes, or a mistake.
-fn guess(rev: Option<&str>, text: &str, world: &dyn World) -> Target {
+fn guess(rev: Option<&str>, text: &str, known: &dyn PathsAndRevisions) -> Target {
     let split = splits(text).find_map(|(path, rest)| {
         let plausible = match rest.strip_prefix('@') {
-            Some(since) => is_since(since, world),
+            Some(since) => is_since(since, known),
             // A bare `Type::member` is no path with a suffix.
             None if rest.starts_with("::") => path.contains(['/', '.']),
             None => !path.is_empty() && !rest.starts_with("#/"),
@@ -146,7 +147,7 @@ fn guess(rev: Option<&str>, text: &str, world: &dyn World) -> Target {
         if !plausible {
             return None;
         }
-        Some((path, suffix(rest, world)?))
+        Some((path, suffix(rest, known)?))
     });
     let (path, (mut part, since)) = split.unwrap_or((text, (Part::Whole, None)));
     let place = match &mut part {
@@ -167,7 +168,7 @@ fn splits(text: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
     text.match_indices([':', '#', '@', '(']).map(|(at, _)| text.split_at(at))
 }
 
-fn suffix(text: &str, world: &dyn World) -> Option<(Part, Option<Since>)> {
+fn suffix(text: &str, known: &dyn PathsAndRevisions) -> Option<(Part, Option<Since>)> {
     if let Some(rest) = text.strip_prefix('@') {
         return (!rest.is_empty()).then(|| (Part::Whole, Some(since(rest))));
     }
@@ -175,7 +176,7 @@ fn suffix(text: &str, world: &dyn World) -> Option<(Part, Option<Since>)> {
     let changed = text.match_indices('@').find_map(|(at, _)| {
         let rest = &text[at + 1..];
         let part = part(&text[..at])?;
-        is_since(rest, world).then(|| (part, Some(since(rest))))
+        is_since(rest, known).then(|| (part, Some(since(rest))))
     });
     changed.or_else(|| Some((part(text)?, None)))
 }
@@ -184,8 +185,8 @@ fn since(text: &str) -> Since {
     Etag::parse(text).map_or_else(|| Since::Revisions(text.to_owned()), Since::Etag)
 }
 
-fn is_since(text: &str, world: &dyn World) -> bool {
-    Etag::parse(text).is_some() || RangeForm::of(text).names().any(|name| world.has_revision(name))
+fn is_since(text: &str, known: &dyn PathsAndRevisions) -> bool {
+    Etag::parse(text).is_some() || RangeForm::of(text).names().any(|name| known.has_revision(name))
 }
 
 fn part(text: &str) -> Option<Part> {

@@ -1,16 +1,16 @@
-//! The target grammar, against a world of made-up paths and commits.
+//! The target grammar, against made-up paths and commits.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::syntax::{Part, Since, Target, TargetPath, World, parse};
+use super::syntax::{Part, PathsAndRevisions, Since, Target, TargetPath, parse};
 use crate::source::Etag;
 
 const COMMITS: [&str; 5] = ["HEAD", "HEAD~3", "HEAD@{1}", "origin/main", "v1.2"];
 
 struct Paths<'a>(&'a [&'a str]);
 
-impl World for Paths<'_> {
+impl PathsAndRevisions for Paths<'_> {
     fn has_path(&self, _: Option<&str>, path: &str) -> bool {
         self.0.contains(&path)
     }

@@ -83,7 +83,7 @@ pub(crate) enum Branch {
 #[derive(Clone)]
 pub(crate) struct Hit {
     /// The same for every hit of one site, whichever definition it was found for.
-    pub(crate) spot: Spot,
+    pub(crate) identity: NodeIdentity,
     pub(crate) line: u32,
     pub(crate) usage: Usage,
     pub(crate) certain: bool,
@@ -96,7 +96,7 @@ pub(crate) struct Hit {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Spot {
+pub(crate) enum NodeIdentity {
     Use(FileId, RefId),
     /// A line that spells the name where nothing was parsed.
     Unparsed(FileId, u32),
@@ -153,13 +153,13 @@ impl Trace {
     pub(crate) fn by_priority(&self) -> Vec<(usize, usize)> {
         let mut ranked = Vec::new();
         for (place, group) in self.groups.iter().enumerate() {
-            let mut classes: Vec<Class> = Vec::new();
-            let mut turns: FxHashMap<Class, usize> = FxHashMap::default();
+            let mut classes: Vec<NodeClass> = Vec::new();
+            let mut turns: FxHashMap<NodeClass, usize> = FxHashMap::default();
             for (index, node) in group.nodes.iter().enumerate() {
                 let is_doubt = node.is_doubt();
                 let is_under_minor = node.parent.is_some_and(|above| classes[above].is_minor);
                 let is_minor = node.is_test || is_doubt || is_under_minor;
-                let class = Class { is_minor, depth: node.depth, is_doubt };
+                let class = NodeClass { is_minor, depth: node.depth, is_doubt };
                 classes.push(class);
                 let turn = turns.entry(class).or_default();
                 ranked.push((class, *turn, place, index));
@@ -173,7 +173,7 @@ impl Trace {
 
 /// Nodes of one class are given room together, the lowest class first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Class {
+struct NodeClass {
     is_minor: bool,
     depth: u8,
     is_doubt: bool,

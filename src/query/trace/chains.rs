@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::search::Search;
+use super::search::ChainSearch;
 use super::steps::{Certainty, Steps};
 use super::{code_first, documents};
 use crate::error::Result;
@@ -100,7 +100,7 @@ pub(crate) fn chains(
             resolver.allowance().grant(SEARCH_PERCENT);
             resolver.skip_common_names();
             let steps = Steps::new(catalog, &resolver, within, starts, &ends, certainty);
-            let found = Search::new(steps).run()?;
+            let found = ChainSearch::new(steps).run()?;
             Ok(Chains {
                 snapshot: snapshot.clone(),
                 from: typed.clone(),

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use answer::*;
 pub(crate) use chains::{Cause, Chains, Coverage, DeadEnd, Hop, Routes, chains};
 pub(crate) use packages::PackageCalls;
-use trees::{Grower, Grown};
+use trees::{BuiltTree, TreeBuilder};
 
 use super::Reader;
 use super::modules::Modules;
@@ -63,12 +63,12 @@ pub(crate) struct Request<'a> {
     pub(crate) depth: u8,
     pub(crate) within: &'a PathFilter,
     pub(crate) effort: Effort,
-    pub(crate) row: Row,
+    pub(crate) grouping: Grouping,
 }
 
 /// What the answer gives a row to.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Row {
+pub(crate) enum Grouping {
     Definition,
     File,
 }
@@ -109,9 +109,9 @@ pub(crate) fn trace(
             Err(error) => reader.monitor.fail(typed, error),
         }
     }
-    let grower = Grower::new(&resolver, snapshot, reader.monitor, request);
-    let Grown { mut groups, mut unlisted, mut omissions } =
-        reader.monitor.time("resolve", || grower.grow(subjects))?;
+    let builder = TreeBuilder::new(&resolver, snapshot, reader.monitor, request);
+    let BuiltTree { mut groups, mut unlisted, mut omissions } =
+        reader.monitor.time("resolve", || builder.build(subjects))?;
     omissions.untraced += untraced.len();
     // A use of a definition that was not traced would be counted as a namesake.
     let capped: BTreeSet<_> = untraced.iter().map(Symbol::name).collect();

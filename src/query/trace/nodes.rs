@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Branch, Hit, Node, Spot};
+use super::{Branch, Hit, Node, NodeIdentity};
 use crate::facts::Usage;
 use crate::query::resolve::{Call, Callee, Implementer, Site};
 use crate::query::target::Symbol;
@@ -30,7 +30,8 @@ pub(super) fn users(subject: &Symbol, sites: Vec<Site>, depth: u8) -> Vec<Node> 
             branch: Branch::Whole,
         };
         nodes.entry((file, within)).or_insert_with(node).hits.push(Hit {
-            spot: id.map_or(Spot::Unparsed(file, line), |id| Spot::Use(file, id)),
+            identity: id
+                .map_or(NodeIdentity::Unparsed(file, line), |id| NodeIdentity::Use(file, id)),
             line,
             usage,
             certain,
@@ -72,8 +73,8 @@ impl Callees {
             symbols.sort_by_cached_key(|rival| (rival.role(snapshot), rival.file != caller.file));
             symbols.truncate(if rivals > MAX_RIVALS { 1 } else { rivals });
             for symbol in symbols {
-                let spot = Spot::Use(caller.file, id);
-                let hit = Hit { spot, line, usage, certain, via: None, receiver: None, rivals };
+                let identity = NodeIdentity::Use(caller.file, id);
+                let hit = Hit { identity, line, usage, certain, via: None, receiver: None, rivals };
                 let place = *self.places.entry(symbol.clone()).or_insert(self.nodes.len());
                 match self.nodes.get_mut(place) {
                     Some(node) => node.hits.push(hit),
@@ -86,7 +87,7 @@ impl Callees {
 
 pub(super) fn implementer(Implementer { symbol, base, certain, depth }: Implementer) -> Node {
     let hit = Hit {
-        spot: Spot::Definition(symbol.file, symbol.id),
+        identity: NodeIdentity::Definition(symbol.file, symbol.id),
         line: symbol.definition().line,
         usage: Usage::Type,
         certain,

@@ -17,7 +17,7 @@ const MAX_REACHED: usize = 30_000;
 /// How many definitions are followed between looks at the allowance.
 const FOLLOWED_AT_ONCE: usize = 96;
 
-pub(super) struct Search<'a, 'r> {
+pub(super) struct ChainSearch<'a, 'r> {
     steps: Steps<'a, 'r>,
     forward: Side,
     backward: Side,
@@ -60,7 +60,7 @@ struct Reached {
     guesses: usize,
 }
 
-impl<'a, 'r> Search<'a, 'r> {
+impl<'a, 'r> ChainSearch<'a, 'r> {
     pub(super) fn new(steps: Steps<'a, 'r>) -> Self {
         let mut forward = Side::new(Way::Forward, &steps.starts);
         // A start that is also an end must be reached afresh, which finds recursion.

@@ -1,4 +1,4 @@
-//! Grows each subject's tree a level at a time, so that one pass over the files serves many
+//! Builds each subject's tree a level at a time, so that one pass over the files serves many
 //! branches. It stops where the answer could show no more, or the allowance ends.
 
 use std::collections::BTreeSet;
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nodes::{self, in_preorder};
-use super::{Branch, Direction, Group, Node, Omissions, Row};
+use super::{Branch, Direction, Group, Grouping, Node, Omissions};
 use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::query::resolve::{Cut, Effort, Resolver, Shortfall, Site, Tables, Unlisted, Uses};
@@ -22,7 +22,7 @@ const FIRST_LEVEL_PERCENT: usize = 100;
 const ACCOUNTS_PERCENT: usize = 50;
 const DEEPER_PERCENT: usize = 40;
 
-pub(super) struct Grower<'a> {
+pub(super) struct TreeBuilder<'a> {
     resolver: &'a Resolver<'a>,
     snapshot: &'a Snapshot,
     monitor: &'a Monitor,
@@ -30,8 +30,8 @@ pub(super) struct Grower<'a> {
     direction: Direction,
     depth: u8,
     effort: Effort,
-    row: Row,
-    grown: Grown,
+    grouping: Grouping,
+    built: BuiltTree,
     /// For each group, the definitions that have a branch in it.
     branched: Vec<BTreeSet<Symbol>>,
     /// The files that have a node.
@@ -42,7 +42,7 @@ pub(super) struct Grower<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Grown {
+pub(super) struct BuiltTree {
     pub(super) groups: Vec<Group>,
     pub(super) unlisted: Vec<Unlisted>,
     pub(super) omissions: Omissions,
@@ -58,15 +58,15 @@ struct OpenBranch {
     is_minor: bool,
 }
 
-impl<'a> Grower<'a> {
+impl<'a> TreeBuilder<'a> {
     pub(super) fn new(
         resolver: &'a Resolver<'a>,
         snapshot: &'a Snapshot,
         monitor: &'a Monitor,
         request: &super::Request<'a>,
     ) -> Self {
-        let super::Request { direction, depth, within, effort, row } = *request;
-        let (grown, branched, files, rows, major_rows) = Default::default();
+        let super::Request { direction, depth, within, effort, grouping } = *request;
+        let (built, branched, files, rows, major_rows) = Default::default();
         Self {
             resolver,
             snapshot,
@@ -75,8 +75,8 @@ impl<'a> Grower<'a> {
             direction,
             depth,
             effort,
-            row,
-            grown,
+            grouping,
+            built,
             branched,
             files,
             rows,
@@ -84,24 +84,24 @@ impl<'a> Grower<'a> {
         }
     }
 
-    pub(super) fn grow(mut self, subjects: Vec<Vec<Symbol>>) -> Result<Grown> {
+    pub(super) fn build(mut self, subjects: Vec<Vec<Symbol>>) -> Result<BuiltTree> {
         let mut open = Vec::new();
         for (group, subject) in subjects.into_iter().enumerate() {
-            self.grown.groups.push(Group::new(subject[0].clone(), self.direction));
+            self.built.groups.push(Group::new(subject[0].clone(), self.direction));
             self.branched.push(subject.iter().cloned().collect());
             open.push(OpenBranch { group, node: None, subject, is_minor: false });
         }
         for level in 1..=self.depth {
-            open = self.grow_level(&in_turns(open), level)?;
+            open = self.build_level(&in_turns(open), level)?;
         }
-        for group in &mut self.grown.groups {
+        for group in &mut self.built.groups {
             group.nodes = in_preorder(std::mem::take(&mut group.nodes));
         }
-        Ok(self.grown)
+        Ok(self.built)
     }
 
     /// Gives the branches of the next level.
-    fn grow_level(&mut self, open: &[OpenBranch], level: u8) -> Result<Vec<OpenBranch>> {
+    fn build_level(&mut self, open: &[OpenBranch], level: u8) -> Result<Vec<OpenBranch>> {
         let allowance = self.resolver.allowance();
         allowance.grant(if level == 1 { FIRST_LEVEL_PERCENT } else { DEEPER_PERCENT });
         // Namesakes share one search for their uses.
@@ -127,9 +127,9 @@ impl<'a> Grower<'a> {
         shown_before < self.effort.rows()
     }
 
-    /// Records that a branch is not grown.
+    /// Records that a branch is not built.
     fn leave(&mut self, branch: &OpenBranch) {
-        let Grown { groups, omissions, .. } = &mut self.grown;
+        let BuiltTree { groups, omissions, .. } = &mut self.built;
         if let Some(node) = branch.node {
             groups[branch.group].nodes[node].branch = Branch::Unfollowed;
             omissions.unfollowed += 1;
@@ -144,7 +144,7 @@ impl<'a> Grower<'a> {
     fn record(&mut self, batch: &[OpenBranch], shortfalls: BTreeSet<Shortfall>) {
         let names: BTreeSet<_> = batch.iter().map(|branch| branch.subject[0].name()).collect();
         for branch in batch {
-            let group = &mut self.grown.groups[branch.group];
+            let group = &mut self.built.groups[branch.group];
             let concerns_branch = |shortfall: &&Shortfall| {
                 shortfall.name == branch.subject[0].name() || !names.contains(&*shortfall.name)
             };
@@ -156,13 +156,13 @@ impl<'a> Grower<'a> {
                 }
             }
         }
-        self.grown.omissions.shortfalls.extend(shortfalls);
+        self.built.omissions.shortfalls.extend(shortfalls);
     }
 
     /// Adds a branch's nodes to its group, and those that have branches of their own to `next`.
     fn attach(&mut self, branch: &OpenBranch, mut nodes: Vec<Node>, next: &mut Vec<OpenBranch>) {
         let snapshot = self.snapshot;
-        let group = &mut self.grown.groups[branch.group];
+        let group = &mut self.built.groups[branch.group];
         if self.direction != Direction::Callees {
             nodes.sort_by_cached_key(|node| (node.role(snapshot), node.file, node.hits[0].line));
         }
@@ -175,7 +175,7 @@ impl<'a> Grower<'a> {
             node.parent = branch.node;
             node.is_test = role == Role::Test;
             let is_minor = branch.is_minor || node.is_test || node.is_doubt();
-            if self.row == Row::Definition || self.files.insert(node.file) {
+            if self.grouping == Grouping::Definition || self.files.insert(node.file) {
                 self.rows += 1;
                 self.major_rows += usize::from(!is_minor);
             }
@@ -222,7 +222,7 @@ impl<'a> Grower<'a> {
                         callees.add(self.snapshot, caller, calls, level);
                     }
                     if level == 1 {
-                        self.grown.groups[branch.group].external =
+                        self.built.groups[branch.group].external =
                             callees.external.into_iter().collect();
                     }
                     children.push(callees.nodes);
@@ -242,7 +242,7 @@ impl<'a> Grower<'a> {
     fn first_sites(&mut self, subjects: &[Vec<Symbol>]) -> Result<Vec<Vec<Site>>> {
         let (mut listed, mut left_out) = (Vec::new(), Vec::new());
         let all_sites = self.resolver.uses(subjects, Uses::All)?;
-        for (group, sites) in self.grown.groups.iter_mut().zip(all_sites) {
+        for (group, sites) in self.built.groups.iter_mut().zip(all_sites) {
             let is_call = |site: &Site| Uses::Calls.includes(site.usage, &group.subject);
             if group.subject.definition().kind.is_type() && !sites.iter().any(is_call) {
                 group.direction = Direction::Refs;
@@ -253,7 +253,7 @@ impl<'a> Grower<'a> {
             left_out.push(others);
         }
         self.resolver.allowance().grant(ACCOUNTS_PERCENT);
-        self.grown.unlisted = self.resolver.account(subjects, &mut listed, &left_out)?;
+        self.built.unlisted = self.resolver.account(subjects, &mut listed, &left_out)?;
         Ok(listed)
     }
 }

@@ -2,7 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 
-use crate::query::changes::{Changes, FileChange, Side, Sides, Status, Subject};
+use crate::query::changes::{Changes, DiffSubject, FileChange, Side, Sides, Status};
 use crate::render::text::{counted, harmless};
 use crate::source::display_path;
 
@@ -16,9 +16,9 @@ pub(super) fn of_answer(changes: &Changes) -> String {
     let [file] = &changes.files[..] else { return of_many(changes, &sides) };
     let mut subject = display_path(file.path.as_ref()).into_owned();
     match &changes.subject {
-        Subject::Paths(_) => return of_many(changes, &sides),
-        Subject::Symbol(name) => subject.extend(["#", &harmless(name)]),
-        Subject::File => {}
+        DiffSubject::Paths(_) => return of_many(changes, &sides),
+        DiffSubject::Symbol(name) => subject.extend(["#", &harmless(name)]),
+        DiffSubject::File => {}
     }
     let etag = changes.document().map(|document| document.content.etag());
     subject.extend(etag.map(|etag| format!(" @{etag}")));
@@ -34,7 +34,8 @@ pub(super) fn of_answer(changes: &Changes) -> String {
 }
 
 fn of_many(changes: &Changes, sides: &str) -> String {
-    let paths: &[BString] = if let Subject::Paths(paths) = &changes.subject { paths } else { &[] };
+    let paths: &[BString] =
+        if let DiffSubject::Paths(paths) = &changes.subject { paths } else { &[] };
     let subject = match paths {
         [path] if !path.is_empty() => display_path(path.as_bstr()),
         [] | [_] => ".".into(),

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::headings;
 use super::pieces::{self, HunkText};
 use super::symbols::{self, SymbolLine};
-use crate::query::changes::{Changes, FileChange, FileOrder, Subject};
+use crate::query::changes::{Changes, DiffSubject, FileChange, FileOrder};
 use crate::render::text::{counted, harmless};
 use crate::render::{Budget, Tokenizer};
 use crate::source::{Role, display_path};
@@ -20,12 +20,12 @@ const MOST_TESTS: usize = 6;
 pub(crate) struct Layout<'a> {
     changes: &'a Changes,
     heading: String,
-    blocks: Vec<Block<'a>>,
+    blocks: Vec<FileBlock<'a>>,
     tests: Vec<String>,
 }
 
 /// One file. Each symbol and piece has a rank; a plan shows those below a count.
-struct Block<'a> {
+struct FileBlock<'a> {
     file: &'a FileChange,
     order: FileOrder,
     heading: String,
@@ -63,7 +63,7 @@ enum Marks {
 impl<'a> Layout<'a> {
     pub(crate) fn new(changes: &'a Changes, heading: String, tokenizer: Tokenizer) -> Self {
         let mut blocks: Vec<_> =
-            changes.files.iter().map(|file| Block::new(file, changes, tokenizer)).collect();
+            changes.files.iter().map(|file| FileBlock::new(file, changes, tokenizer)).collect();
         rank(
             &mut blocks,
             |block| &mut block.symbols,
@@ -86,7 +86,7 @@ impl<'a> Layout<'a> {
     }
 
     fn everything(&self) -> Plan {
-        let sum = |count: fn(&Block<'_>) -> usize| self.blocks.iter().map(count).sum();
+        let sum = |count: fn(&FileBlock<'_>) -> usize| self.blocks.iter().map(count).sum();
         let files = self.blocks.len();
         let (symbols, pieces) = (sum(|block| block.symbols.len()), sum(|block| block.pieces.len()));
         Plan {
@@ -187,17 +187,17 @@ impl<'a> Layout<'a> {
     fn next_step(&self, symbols_left_out: usize) -> String {
         let range = &self.changes.sides.range;
         match (&self.changes.subject, &self.blocks[..]) {
-            (Subject::Symbol(name), [block]) => {
+            (DiffSubject::Symbol(name), [block]) => {
                 format!(
                     "{}#{}@{range} with a larger budget",
                     display_path(block.file.path.as_ref()),
                     harmless(name)
                 )
             }
-            (Subject::File, [block]) if symbols_left_out > 0 => {
+            (DiffSubject::File, [block]) if symbols_left_out > 0 => {
                 format!("{}@{range} with a larger budget", display_path(block.file.path.as_ref()))
             }
-            (Subject::File, [block]) => {
+            (DiffSubject::File, [block]) => {
                 format!("read {}#SYMBOL@{range}", display_path(block.file.path.as_ref()))
             }
             _ => format!("read PATH@{range} or PATH#SYMBOL@{range}"),
@@ -205,14 +205,14 @@ impl<'a> Layout<'a> {
     }
 
     /// Sums files by the deepest folders that give no more than `most` lines.
-    fn push_folders(&self, out: &mut String, blocks: &[Block<'_>], most: usize) {
+    fn push_folders(&self, out: &mut String, blocks: &[FileBlock<'_>], most: usize) {
         let range = &self.changes.sides.range;
         if blocks.is_empty() {
             return;
         }
         let grouped = |depth: usize| {
             let mut folders = BTreeMap::<&[u8], Vec<&FileChange>>::new();
-            for Block { file, .. } in blocks {
+            for FileBlock { file, .. } in blocks {
                 let end = file.path.find_iter("/").take(depth).last().map_or(0, |slash| slash + 1);
                 folders.entry(&file.path[..end]).or_default().push(file);
             }
@@ -221,7 +221,7 @@ impl<'a> Layout<'a> {
         let deepest = (1..=4).map(grouped).take_while(|folders| folders.len() <= most).last();
         let mut folders: Vec<_> = deepest.unwrap_or_else(|| grouped(1)).into_iter().collect();
         folders.sort_by_key(|(_, files)| std::cmp::Reverse(files.len()));
-        let is_many = matches!(self.changes.subject, Subject::Paths(_));
+        let is_many = matches!(self.changes.subject, DiffSubject::Paths(_));
         let (named, rest) = folders.split_at(if is_many { most.min(folders.len()) } else { 0 });
         for (folder, files) in named {
             let folder =
@@ -241,8 +241,8 @@ impl<'a> Layout<'a> {
 
 /// Numbers the items of all blocks in the order of their keys, and else of their places.
 fn rank<'a, T, K: Ord>(
-    blocks: &mut [Block<'a>],
-    items: impl for<'b> Fn(&'b mut Block<'a>) -> &'b mut Vec<(usize, T)>,
+    blocks: &mut [FileBlock<'a>],
+    items: impl for<'b> Fn(&'b mut FileBlock<'a>) -> &'b mut Vec<(usize, T)>,
     key: impl Fn(FileOrder, &T) -> K,
 ) {
     let mut all = Vec::new();
@@ -254,9 +254,9 @@ fn rank<'a, T, K: Ord>(
     all.into_iter().enumerate().for_each(|(index, (_, rank))| *rank = index);
 }
 
-impl<'a> Block<'a> {
+impl<'a> FileBlock<'a> {
     fn new(file: &'a FileChange, changes: &Changes, tokenizer: Tokenizer) -> Self {
-        let alone = !matches!(changes.subject, Subject::Paths(_));
+        let alone = !matches!(changes.subject, DiffSubject::Paths(_));
         let symbols = symbols::of(file);
         let mut pieces = if changes.hunks { pieces::of(file, changes) } else { Vec::new() };
         let mut has_hunks = !pieces.is_empty();

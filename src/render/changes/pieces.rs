@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::words;
-use crate::query::changes::{Change, Changes, FileChange, Hunk, Subject};
+use crate::query::changes::{Change, Changes, DiffSubject, FileChange, Hunk};
 use crate::query::target::lines_target;
 use crate::render::Tokenizer;
 use crate::render::text::{LINE_LIMIT, counted, harmless, push_line, window};
@@ -117,7 +117,7 @@ fn target(hunk: &Hunk, file: &FileChange, changes: &Changes) -> String {
     let (path, sides) = (display_path(file.path.as_ref()), &changes.sides);
     if let [label] = &hunk.labels[..]
         && !hunk.strays
-        && !matches!(&changes.subject, Subject::Symbol(name) if label.ends_with(name.as_str()))
+        && !matches!(&changes.subject, DiffSubject::Symbol(name) if label.ends_with(name.as_str()))
         && harmless(label) == label.as_str()
     {
         return format!("{path}#{label}@{}", sides.range);

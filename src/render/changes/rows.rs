@@ -10,7 +10,7 @@ use crate::render::history::CommitFields;
 use crate::source::display_path;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct ChangeRow<'a> {
     path: Cow<'a, str>,
     old_path: Option<Cow<'a, str>>,
     qualified: Option<&'a str>,
@@ -73,19 +73,19 @@ pub(super) fn of(changes: &Changes) -> Rows {
             matches!(file.status, Status::Added | Status::Removed) || file.old_path.is_some();
         if file.symbols.is_empty() || (whole && !changes.subject.is_symbol()) {
             let change = if file.old_path.is_some() { Change::Moved } else { file.change() };
-            rows.push(&Row { note: file.remark.as_deref(), ..Row::new(file, change) });
+            rows.push(&ChangeRow { note: file.remark.as_deref(), ..ChangeRow::new(file, change) });
         }
         for change in &file.symbols {
             // A move has one row, which the file that it went to gives.
             if !matches!(&change.moved, Some(Move::To(place)) if paths.contains(&place.path)) {
-                rows.push(&Row::of_symbol(file, change));
+                rows.push(&ChangeRow::of_symbol(file, change));
             }
         }
     }
     rows
 }
 
-impl<'a> Row<'a> {
+impl<'a> ChangeRow<'a> {
     fn new(file: &'a FileChange, change: Change) -> Self {
         Self {
             path: display_path(file.path.as_ref()),

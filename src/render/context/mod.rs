@@ -56,7 +56,7 @@ impl Answer for Context {
 
     fn rows(&self, budget: Budget) -> Rows {
         #[derive(Serialize)]
-        struct Row<'a> {
+        struct ContextRow<'a> {
             path: &'a str,
             qualified: Option<String>,
             start: u32,
@@ -69,7 +69,7 @@ impl Answer for Context {
         for (place, excerpt, runs) in cut.shown() {
             let Some((text, facts)) = excerpt.source() else { continue };
             for &run in runs {
-                rows.push(&Row {
+                rows.push(&ContextRow {
                     path: &display_path(excerpt.document.path.as_ref()),
                     qualified: excerpt.definition.map(|id| facts.qualified(id)),
                     start: run.start,
@@ -83,7 +83,7 @@ impl Answer for Context {
             let Some((text, facts)) = document.source() else {
                 continue;
             };
-            rows.push(&Row {
+            rows.push(&ContextRow {
                 path: &display_path(document.path.as_ref()),
                 qualified: within.map(|id| facts.qualified(id)),
                 start: lines.start,

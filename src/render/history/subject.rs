@@ -2,7 +2,7 @@
 //! folded ones.
 
 use super::{bracketed, end_notes, first_line, footprint, heading, message, rows};
-use crate::query::changes::{Changes, Subject};
+use crate::query::changes::{Changes, DiffSubject};
 use crate::query::history::{End, Fold, History, LogEntry};
 use crate::render::changes::Layout;
 use crate::render::text::{counted, harmless};
@@ -146,7 +146,7 @@ fn entry_heading(entry: &LogEntry, message_lines: usize) -> String {
         None => format!("added as {}{}", entry.sides.new.prefix().unwrap_or_default(), entry.after),
     });
     // A file alone has no heading of its own to say that it is binary, or could not be compared.
-    if let Some(Changes { subject: Subject::File, files, .. }) = &entry.changes {
+    if let Some(Changes { subject: DiffSubject::File, files, .. }) = &entry.changes {
         facts.extend(files.iter().filter_map(|file| file.remark.clone()));
     }
     out.extend([&harmless(&facts.join("; ")), "\n"]);

@@ -34,13 +34,13 @@ impl Answer for Related {
 
     fn rows(&self, _: Budget) -> Rows {
         #[derive(Serialize)]
-        struct Row<'a> {
+        struct RelatedRow<'a> {
             path: &'a str,
             score: f32,
         }
         let mut rows = Rows { notes: self.notes(), ..Rows::default() };
         for &(file, score) in &self.files {
-            rows.push(&Row { path: &display_path(self.snapshot.path(file)), score });
+            rows.push(&RelatedRow { path: &display_path(self.snapshot.path(file)), score });
         }
         rows
     }

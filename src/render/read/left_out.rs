@@ -82,7 +82,7 @@ impl<'a> LeftOut<'a> {
 const DEEPEST: usize = 8;
 
 /// The targets in one folder.
-struct Group<'a> {
+struct FolderTargets<'a> {
     folder: &'a str,
     first: &'a str,
     count: usize,
@@ -92,7 +92,7 @@ struct Group<'a> {
 /// in its folder, or in none, stands for itself. `None` if they are sure to be too many.
 fn folders(targets: &[Cow<'_, str>], depth: usize, budget: Budget) -> Option<Vec<String>> {
     let mut places = FxHashMap::default();
-    let mut groups: Vec<Group<'_>> = Vec::new();
+    let mut groups: Vec<FolderTargets<'_>> = Vec::new();
     for target in targets {
         // A quoted path cut short would not read back.
         let folder = match target.match_indices('/').take(depth).last() {
@@ -103,10 +103,10 @@ fn folders(targets: &[Cow<'_, str>], depth: usize, budget: Budget) -> Option<Vec
         match groups.get_mut(place) {
             Some(group) => group.count += 1,
             None if place * 4 > budget.tokens.0 => return None,
-            None => groups.push(Group { folder, first: target, count: 1 }),
+            None => groups.push(FolderTargets { folder, first: target, count: 1 }),
         }
     }
-    let name = |Group { folder, first, count }: Group<'_>| match count {
+    let name = |FolderTargets { folder, first, count }: FolderTargets<'_>| match count {
         1 => first.to_owned(),
         _ => format!("{folder} ({count})"),
     };

@@ -21,14 +21,14 @@ const LEFT_OUT_PERCENT: usize = 12;
 /// The part that whole files keep when named definitions could use it all.
 const FILES_PERCENT: usize = 20;
 
-pub(super) struct Layout {
+pub(super) struct ReadLayout {
     /// One for each item; `None` where it is left out, or shown within another.
     pub(super) sections: Vec<Option<Section>>,
     pub(super) closing: String,
     complete: bool,
 }
 
-impl Layout {
+impl ReadLayout {
     pub(super) fn text(&self) -> String {
         let sections = self.sections.iter().flatten();
         let parts = sections.flat_map(|section| [&*section.header, &*section.body]);
@@ -36,13 +36,13 @@ impl Layout {
     }
 }
 
-pub(super) fn lay_out(reading: &Reading, budget: Budget, numbering: Numbering) -> Layout {
+pub(super) fn lay_out(reading: &Reading, budget: Budget, numbering: Numbering) -> ReadLayout {
     let planner = Planner::new(reading, Meter { whole: budget, numbering });
     let limit = budget.tokens.0;
     // An estimating tokenizer rounds every row up, so the sum of the rows can be well above the
     // count of the whole. The room is corrected by what the whole turns out to cost.
     let mut room = limit;
-    let mut best: Option<(usize, Layout)> = None;
+    let mut best: Option<(usize, ReadLayout)> = None;
     for _ in 0..4 {
         let layout = planner.within(room);
         let cost = planner.meter.cost(&layout.text()).max(1);
@@ -92,7 +92,7 @@ impl<'a> Planner<'a> {
         Self { reading, meter, blocks: blocks.collect(), failed: failed.count() }
     }
 
-    fn within(&self, room: usize) -> Layout {
+    fn within(&self, room: usize) -> ReadLayout {
         let Admission { kept, floors } = self.keep(room);
         let left_out = self.left_out(&kept);
         let reserve = self.reserve(&left_out, room);
@@ -121,7 +121,7 @@ impl<'a> Planner<'a> {
         self.absorb(&mut sections);
         let complete =
             left_out.is_empty() && sections.iter().flatten().all(|section| section.complete);
-        Layout { sections, closing: left_out.text(self.meter.budget(left + reserve)), complete }
+        ReadLayout { sections, closing: left_out.text(self.meter.budget(left + reserve)), complete }
     }
 
     /// Decides which blocks there is room for.

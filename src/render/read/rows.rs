@@ -20,7 +20,7 @@ use crate::span::Lines;
 const SHORT_PIECE: u32 = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Row {
+pub(super) enum PrintedRow {
     Line(u32),
     /// A line of a long piece, right below the line before it.
     Following(u32),
@@ -37,7 +37,7 @@ pub(super) enum Row {
 pub(super) struct Printer<'a> {
     pub(super) piece: &'a Piece,
     pub(super) meter: Meter,
-    costs: RefCell<FxHashMap<Row, Option<usize>>>,
+    costs: RefCell<FxHashMap<PrintedRow, Option<usize>>>,
 }
 
 impl<'a> Printer<'a> {
@@ -46,7 +46,11 @@ impl<'a> Printer<'a> {
     }
 
     /// What the rows cost, unless that is more than `limit`. It stops counting there.
-    pub(super) fn cost(&self, rows: impl IntoIterator<Item = Row>, limit: usize) -> Option<usize> {
+    pub(super) fn cost(
+        &self,
+        rows: impl IntoIterator<Item = PrintedRow>,
+        limit: usize,
+    ) -> Option<usize> {
         let mut costs = self.costs.borrow_mut();
         let mut text = String::new();
         rows.into_iter().try_fold(0, |sum, row| {
@@ -58,7 +62,7 @@ impl<'a> Printer<'a> {
         })
     }
 
-    pub(super) fn text(&self, rows: impl IntoIterator<Item = Row>) -> String {
+    pub(super) fn text(&self, rows: impl IntoIterator<Item = PrintedRow>) -> String {
         let mut text = String::new();
         for row in rows {
             self.push(&mut text, row);
@@ -67,21 +71,25 @@ impl<'a> Printer<'a> {
     }
 
     /// `None` for a line of a streamed file that was not kept.
-    fn push(&self, out: &mut String, row: Row) -> Option<()> {
+    fn push(&self, out: &mut String, row: PrintedRow) -> Option<()> {
         let file = &self.piece.file;
         match row {
-            Row::Following(line) if self.meter.numbering == Numbering::Sparse => {
+            PrintedRow::Following(line) if self.meter.numbering == Numbering::Sparse => {
                 push_following_line(out, line, &self.line(line, LINE_LIMIT)?);
                 Ok(())
             }
-            Row::Line(line) | Row::Following(line) => {
+            PrintedRow::Line(line) | PrintedRow::Following(line) => {
                 writeln!(out, "{line}\t{}", self.line(line, LINE_LIMIT)?)
             }
-            Row::Narrow(line, width) => writeln!(out, "{line}\t{}", self.line(line, width)?),
-            Row::Folded(lines) => writeln!(out, "{}-{}\t⋯", lines.start, lines.end),
-            Row::Elsewhere(lines) => writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end),
-            Row::Rest(lines) => writeln!(out, "⋯ not shown: {}", lines_target(&file.label, lines)),
-            Row::Outline(entry) => {
+            PrintedRow::Narrow(line, width) => writeln!(out, "{line}\t{}", self.line(line, width)?),
+            PrintedRow::Folded(lines) => writeln!(out, "{}-{}\t⋯", lines.start, lines.end),
+            PrintedRow::Elsewhere(lines) => {
+                writeln!(out, "{}-{}\t⋯ shown apart", lines.start, lines.end)
+            }
+            PrintedRow::Rest(lines) => {
+                writeln!(out, "⋯ not shown: {}", lines_target(&file.label, lines))
+            }
+            PrintedRow::Outline(entry) => {
                 entry.push(out, file.facts()?, file.text()?);
                 Ok(())
             }
@@ -114,7 +122,7 @@ pub(super) fn walk<'a>(
     lines: Lines,
     folded: impl IntoIterator<Item = Lines> + 'a,
     elsewhere: impl IntoIterator<Item = Lines> + 'a,
-) -> impl Iterator<Item = Row> + 'a {
+) -> impl Iterator<Item = PrintedRow> + 'a {
     let (mut folded, mut elsewhere) =
         (folded.into_iter().peekable(), elsewhere.into_iter().peekable());
     let is_blank = |line| piece.file.text().is_some_and(|text| text.line(line).trim().is_empty());
@@ -129,7 +137,7 @@ pub(super) fn walk<'a>(
             line = line.max(run.end.min(lines.end) + 1);
         }
         if line > start {
-            return Some(Row::Elsewhere(Lines::new(start, line - 1)));
+            return Some(PrintedRow::Elsewhere(Lines::new(start, line - 1)));
         }
         let stop = elsewhere.peek().map_or(lines.end, |run| lines.end.min(run.start - 1)) + 1;
         while line < stop {
@@ -142,13 +150,13 @@ pub(super) fn walk<'a>(
             }
         }
         if line > start {
-            return Some(Row::Folded(Lines::new(start, line - 1)));
+            return Some(PrintedRow::Folded(Lines::new(start, line - 1)));
         }
         line += 1;
         let follows = last_shown.replace(start) == Some(start - 1);
         if follows && piece.lines.count() > SHORT_PIECE && start < lines.end {
-            return Some(Row::Following(start));
+            return Some(PrintedRow::Following(start));
         }
-        Some(Row::Line(start))
+        Some(PrintedRow::Line(start))
     })
 }

@@ -1,11 +1,11 @@
 //! Follows each section of code with the constants that it uses, where the budget has room left.
 
-use super::plan::Layout;
+use super::plan::ReadLayout;
 use crate::query::read::{Item, Reading};
 use crate::render::Budget;
 use crate::render::constants::Uses;
 
-pub(super) fn add(reading: &Reading, layout: &mut Layout, budget: Budget) {
+pub(super) fn add(reading: &Reading, layout: &mut ReadLayout, budget: Budget) {
     let has_constants =
         |item: &Item| matches!(item, Item::Piece(piece) if !piece.constants.is_empty());
     if !reading.items.iter().any(has_constants) {

@@ -109,7 +109,7 @@ fn line_bytes(&(path, _): &Count<'_>) -> usize {
     path.len() + " (1)\n".len()
 }
 
-struct Folder<'a> {
+struct FolderCounts<'a> {
     /// Ends in a slash.
     path: &'a BStr,
     hits: usize,
@@ -132,12 +132,12 @@ fn depth(files: &[Count<'_>], budget: Budget) -> usize {
 }
 
 /// The files summed under their first `depth` folders: source first, then by count.
-fn folders<'a>(files: &[Count<'a>], depth: usize) -> Vec<Folder<'a>> {
+fn folders<'a>(files: &[Count<'a>], depth: usize) -> Vec<FolderCounts<'a>> {
     let mut sums = FxHashMap::default();
     for &(path, count) in files {
         let last_slash = memchr::memchr_iter(b'/', path).take(depth).last();
         let path = last_slash.map_or(b"./".as_bstr(), |slash| &path[..=slash]);
-        let folder = sums.entry(path).or_insert(Folder { path, hits: 0, files: 0 });
+        let folder = sums.entry(path).or_insert(FolderCounts { path, hits: 0, files: 0 });
         folder.hits += count;
         folder.files += 1;
     }
@@ -148,12 +148,12 @@ fn folders<'a>(files: &[Count<'a>], depth: usize) -> Vec<Folder<'a>> {
     folders
 }
 
-fn folder_lines(folders: &[Folder<'_>], budget: Budget) -> String {
+fn folder_lines(folders: &[FolderCounts<'_>], budget: Budget) -> String {
     let fitted = budget.largest(folders.len().min(budget.tokens.0), |shown| layout(folders, shown));
     fitted.map(|(_, text)| text).unwrap_or_default()
 }
 
-fn layout(folders: &[Folder<'_>], shown: usize) -> String {
+fn layout(folders: &[FolderCounts<'_>], shown: usize) -> String {
     let line = |name: &str, hits, files| match hits {
         0 => format!("{name} ({})\n", counted(files, "file")),
         _ => format!("{name} ({hits} in {})\n", counted(files, "file")),

@@ -10,7 +10,7 @@ mod rows;
 
 use super::text::{counted, window};
 use super::{Answer, Budget, Outcome, Rows};
-use crate::query::search::{Hits, Matched, Matches, Request, Tally, WantedFiles};
+use crate::query::search::{DistinctMatch, Hits, Matched, Matches, Request, WantedFiles};
 pub(crate) use block::definitions_source;
 use block::{Style, matching_lines};
 pub(crate) use counts::{Count, blocks_then_counts, counts, total};
@@ -32,7 +32,7 @@ pub(crate) enum SearchBody {
     /// The same, as the source of the definitions around them.
     Definitions(Vec<Hits>),
     /// The matched text alone.
-    Tallies(Vec<Tally>),
+    Tallies(Vec<DistinctMatch>),
     /// The files with their counts.
     Counts,
 }

@@ -16,7 +16,7 @@ pub(super) fn notes(matches: &Matches, room: Budget) -> String {
     let layout = |most: usize| {
         let mut text = String::new();
         let mut unnamed = Vec::new();
-        for Kind { lines, noun, verdict } in &kinds {
+        for NotesOfKind { lines, noun, verdict } in &kinds {
             text.extend(lines.iter().take(most).map(|line| harmless(line) + "\n"));
             if lines.len() > most {
                 let more = if most > 0 { "+" } else { "" };
@@ -37,23 +37,23 @@ pub(super) fn all(matches: &Matches) -> Vec<String> {
 }
 
 /// The notes of one kind.
-struct Kind {
+struct NotesOfKind {
     lines: Vec<String>,
     /// The words around their count: `3 files not searched`.
     noun: &'static str,
     verdict: &'static str,
 }
 
-fn kinds(matches: &Matches) -> [Kind; 3] {
+fn kinds(matches: &Matches) -> [NotesOfKind; 3] {
     let binaries = matches.binaries.iter().map(binary).collect();
     let garbled = matches.garbled.iter().map(garbled).collect();
     let unsearched = matches.unsearched.iter();
     let unsearched =
         unsearched.map(|place| not_searched(place.path.as_ref(), &place.reason)).collect();
     [
-        Kind { lines: binaries, noun: "binary file", verdict: "" },
-        Kind { lines: garbled, noun: "file", verdict: " may need --encoding" },
-        Kind { lines: unsearched, noun: "file", verdict: " not searched" },
+        NotesOfKind { lines: binaries, noun: "binary file", verdict: "" },
+        NotesOfKind { lines: garbled, noun: "file", verdict: " may need --encoding" },
+        NotesOfKind { lines: unsearched, noun: "file", verdict: " not searched" },
     ]
 }
 

@@ -2,18 +2,18 @@
 
 use std::fmt::Write;
 
-use crate::query::search::Tally;
+use crate::query::search::DistinctMatch;
 use crate::render::Budget;
 use crate::render::text::{counted, window};
 use crate::source::display_path;
 
 /// How many places of each text are named, from the most to the least generous.
-const PLACES: [usize; 4] = [Tally::MOST_PLACES, 8, 2, 0];
+const PLACES: [usize; 4] = [DistinctMatch::MOST_PLACES, 8, 2, 0];
 
 /// The most characters shown of one text.
 const TEXT_LIMIT: usize = 400;
 
-pub(super) fn tallied(tallies: &[Tally], budget: Budget) -> String {
+pub(super) fn tallied(tallies: &[DistinctMatch], budget: Budget) -> String {
     let layout = |texts: usize, places: usize| {
         let mut out: String = tallies[..texts].iter().map(|tally| line(tally, places)).collect();
         if texts < tallies.len() {
@@ -34,7 +34,7 @@ pub(super) fn tallied(tallies: &[Tally], budget: Budget) -> String {
 }
 
 /// `3<tab>text<tab>a.py:3,9 b.py:4`, with `…` if there are more places.
-fn line(tally: &Tally, most_places: usize) -> String {
+fn line(tally: &DistinctMatch, most_places: usize) -> String {
     let mut out = format!("{}\t{}", tally.count, window(&tally.text, 0, TEXT_LIMIT));
     let named = &tally.places[..most_places.min(tally.places.len())];
     for (index, in_one_file) in named.chunk_by(|one, other| one.path == other.path).enumerate() {

@@ -10,7 +10,7 @@ use crate::render::text::harmless;
 use crate::source::display_path;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct MatchRow<'a> {
     path: &'a str,
     line: u32,
     column: usize,
@@ -42,7 +42,7 @@ impl Rows {
             let symbol =
                 hits.facts().and_then(|facts| Some(facts.qualified(facts.enclosing(line.number)?)));
             let (column, symbol) = (offset + 1, symbol.as_deref());
-            self.push(&Row { path, line: line.number, column, text: &line.text, symbol });
+            self.push(&MatchRow { path, line: line.number, column, text: &line.text, symbol });
         }
     }
 
@@ -50,7 +50,7 @@ impl Rows {
         let path = &display_path(path.as_ref());
         for part in parts {
             let (column, symbol) = (part.offset + 1, part.symbol.as_deref());
-            self.push(&Row { path, line: part.line, column, text: &part.text, symbol });
+            self.push(&MatchRow { path, line: part.line, column, text: &part.text, symbol });
         }
     }
 }

@@ -86,12 +86,12 @@ impl Vocabulary {
     }
 
     fn merge_by_heap(&self, piece: &[u8]) -> usize {
-        struct Part {
+        struct MergedToken {
             previous: Option<usize>,
             end: usize,
             rank: u32,
         }
-        let part = |start: usize| Part {
+        let part = |start: usize| MergedToken {
             previous: start.checked_sub(1),
             end: start + 1,
             rank: self.rank_within(piece, start, start + 2),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::gaps::syntax_errors_in;
 use super::lines::{Detail, at_least, target};
-use super::rows::Row;
+use super::rows::TraceRow;
 use crate::query::slice::Slice;
 use crate::query::trace::{Cause, Chains, Coverage, DeadEnd, Hop, Routes};
 use crate::render::slice::Cut;
@@ -68,7 +68,7 @@ impl Answer for Routes {
         for start in &self.0 {
             for (depth, hop) in start.chains.iter().flat_map(|chain| (1..).zip(chain)) {
                 let place = (hop.from.file, hop.line);
-                rows.push(&Row::new(
+                rows.push(&TraceRow::new(
                     &start.snapshot,
                     place,
                     Some(&hop.from),

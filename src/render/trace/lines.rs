@@ -178,7 +178,7 @@ pub(super) fn tally<'a>(nodes: impl Iterator<Item = &'a Node>) -> String {
     for node in nodes {
         for hit in &node.hits {
             let new = Counted { is_test: node.is_test, certain: false };
-            sites.entry(hit.spot).or_insert(new).certain |= hit.certain;
+            sites.entry(hit.identity).or_insert(new).certain |= hit.certain;
         }
     }
     let all = sites.len();

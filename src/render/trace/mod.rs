@@ -207,7 +207,7 @@ impl Traced<'_> {
         let mut files: FxHashMap<FileId, FileTally> = FxHashMap::default();
         let mut seen = FxHashSet::default();
         for (place, node) in nodes.enumerate() {
-            let new = node.hits.iter().filter(|hit| seen.insert((node.file, hit.spot))).count();
+            let new = node.hits.iter().filter(|hit| seen.insert((node.file, hit.identity))).count();
             let first = FileTally { is_test: node.is_test, first_place: place, sites: 0 };
             files.entry(node.file).or_insert(first).sites += new;
         }

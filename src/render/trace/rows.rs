@@ -11,7 +11,7 @@ use crate::render::Rows;
 use crate::source::{FileId, Snapshot, display_path};
 
 #[derive(Serialize)]
-pub(super) struct Row<'a> {
+pub(super) struct TraceRow<'a> {
     path: Cow<'a, str>,
     line: u32,
     symbol: Option<String>,
@@ -24,7 +24,7 @@ pub(super) struct Row<'a> {
     via: Option<String>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> TraceRow<'a> {
     pub(super) fn new(
         snapshot: &'a Snapshot,
         (file, line): (FileId, u32),
@@ -66,7 +66,7 @@ pub(super) fn of(trace: &Trace) -> Rows {
                     Usage::Type => "type",
                     Usage::Import => "import",
                 };
-                let row = Row::new(
+                let row = TraceRow::new(
                     &trace.snapshot,
                     (file, hit.line),
                     symbol,
@@ -74,7 +74,7 @@ pub(super) fn of(trace: &Trace) -> Rows {
                     hit.certain,
                     node.depth.into(),
                 );
-                rows.push(&Row { usage, via: hit.via.as_ref().map(qualified), ..row });
+                rows.push(&TraceRow { usage, via: hit.via.as_ref().map(qualified), ..row });
             }
         }
         rows.notes.extend(super::external::lines(group).lines().map(str::to_owned));

@@ -67,7 +67,7 @@ pub(super) fn of(
     };
     let cuts = cut(facts, text);
     let tallies: Vec<_> =
-        cuts.iter().map(|&(_, lines)| Tally::of(text, lines, question, survey)).collect();
+        cuts.iter().map(|&(_, lines)| PassageWords::of(text, lines, question, survey)).collect();
     let holders = |term: usize| tallies.iter().filter(|tally| tally.counts[term] > 0).count();
     let local: Vec<_> =
         (0..survey.worth.len()).map(|term| rarity(holders(term), cuts.len())).collect();
@@ -210,7 +210,7 @@ pub(crate) fn cut(facts: &Facts, text: &Text) -> Vec<(Option<DefId>, Lines)> {
 }
 
 /// The question's words in one passage.
-struct Tally {
+struct PassageWords {
     /// By term.
     counts: Vec<u8>,
     length: u32,
@@ -219,7 +219,7 @@ struct Tally {
     focus: u32,
 }
 
-impl Tally {
+impl PassageWords {
     fn of(text: &Text, lines: Lines, question: &Question, survey: &Survey) -> Self {
         let mut tally = Self {
             counts: vec![0; survey.worth.len()],

@@ -5,7 +5,7 @@ mod past;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::requests::{Misses, Request, Resolved};
+use super::requests::{FileRequest, Misses, Resolved};
 use super::{Item, Mode, Priority};
 use crate::error::{Error, ErrorKind, Failure, Result};
 use crate::query::Reader;
@@ -94,12 +94,12 @@ impl Resolver<'_, '_> {
         if let Some(file) = target::framed(self.reader, self.target)? {
             let file = self.reader.catalog()?.snapshot().file(file);
             let note = Some(format!("the one file that ends as {} does", self.typed));
-            return Ok(vec![Resolved::Pending(Request { note, ..self.request(file) })]);
+            return Ok(vec![Resolved::Pending(FileRequest { note, ..self.request(file) })]);
         }
         let (files, others, widened) = match self.select()? {
             Selection::File(file) => {
                 let note = self.other_at_the_top();
-                return Ok(vec![Resolved::Pending(Request { note, ..self.request(file) })]);
+                return Ok(vec![Resolved::Pending(FileRequest { note, ..self.request(file) })]);
             }
             Selection::Many { files, others, widened } => (files, others, widened),
         };
@@ -125,7 +125,7 @@ impl Resolver<'_, '_> {
         };
         let listed = files.into_iter().enumerate().map(|(place, file)| {
             let (priority, place) = (Priority::Listed, Some(place));
-            Resolved::Pending(Request { priority, place, ..self.request(file) })
+            Resolved::Pending(FileRequest { priority, place, ..self.request(file) })
         });
         let widened = widened.map(|glob| format!("nothing at the top, so this is {glob}"));
         let as_entry =
@@ -152,7 +152,7 @@ impl Resolver<'_, '_> {
         }
         let request = |(place, file): (usize, File)| {
             let priority = if place == 0 { Priority::Named } else { Priority::Listed };
-            Resolved::Pending(Request { priority, place: Some(place), ..self.request(file) })
+            Resolved::Pending(FileRequest { priority, place: Some(place), ..self.request(file) })
         };
         Ok(found.into_iter().enumerate().map(request).collect())
     }
@@ -167,9 +167,9 @@ impl Resolver<'_, '_> {
         target::select(self.reader, self.target)
     }
 
-    fn request(&self, file: File) -> Request {
+    fn request(&self, file: File) -> FileRequest {
         let part = self.target.part.clone();
-        Request {
+        FileRequest {
             typed: self.typed.clone(),
             file,
             revision: self.reader.revision,
@@ -192,7 +192,7 @@ impl Resolver<'_, '_> {
             symbol.definition().parent.is_none_or(|id| !types.contains(&(symbol.file, id)))
         });
         let snapshot = self.reader.catalog()?.snapshot();
-        let Some(best) = found.first().map(|symbol| symbol.standing(snapshot)) else {
+        let Some(best) = found.first().map(|symbol| symbol.order(snapshot)) else {
             let plain = Error::not_found(format!("no definition of `{name}`"));
             let offers = || target::no_such_name(self.reader, name);
             return Err(self.batch.misses.explain(plain, offers));
@@ -200,17 +200,15 @@ impl Resolver<'_, '_> {
         // A table's migrations are read with it, and a heading that only shares a name is not.
         let language = found[0].facts.language;
         let request = |(place, symbol): (usize, Symbol)| {
-            let priority = match symbol.standing(snapshot) {
-                standing if standing == best && place < NAMESAKES_FIRST => Priority::Named,
-                standing
-                    if standing.is_data && !best.is_data && symbol.facts.language != language =>
-                {
+            let priority = match symbol.order(snapshot) {
+                order if order == best && place < NAMESAKES_FIRST => Priority::Named,
+                order if order.is_data && !best.is_data && symbol.facts.language != language => {
                     Priority::Mentioned
                 }
                 _ => Priority::Listed,
             };
             let request = self.request(snapshot.file(symbol.file));
-            Resolved::Pending(Request {
+            Resolved::Pending(FileRequest {
                 priority,
                 place: Some(place),
                 symbol: Some(symbol),

@@ -6,7 +6,7 @@ use super::Resolver;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Recalled;
 use crate::query::changes::{self, Changes};
-use crate::query::read::requests::{Request, Resolved};
+use crate::query::read::requests::{FileRequest, Resolved};
 use crate::query::read::{Item, LoadedFile, Mode, Piece};
 use crate::query::target::{self, Part, Selection, TargetPath};
 use crate::query::{Reader, history};
@@ -21,7 +21,7 @@ impl Resolver<'_, '_> {
                 .hint("give its path, or `@REV` for changes in many"));
         };
         let plainly = |note| {
-            Ok(Resolved::Pending(Request { note: Some(note), ..self.request(file.clone()) }))
+            Ok(Resolved::Pending(FileRequest { note: Some(note), ..self.request(file.clone()) }))
         };
         if file.size()? > MAX_WHOLE_FILE {
             return plainly(format!("too large to compare with @{etag}"));

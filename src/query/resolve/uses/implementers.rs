@@ -24,7 +24,7 @@ pub(crate) struct Implementer {
 
 /// A direct subtype or override.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Heir {
+struct DirectImplementer {
     symbol: Symbol,
     certain: bool,
 }
@@ -32,8 +32,8 @@ struct Heir {
 impl Resolver<'_> {
     /// A type's subtypes, transitively, or a method's overrides.
     pub(crate) fn implementers(&self, of: &[Symbol]) -> Result<Vec<Implementer>> {
-        let sure = |symbol: Symbol| Heir { symbol, certain: true };
-        let heirs = |base: &Heir| {
+        let sure = |symbol: Symbol| DirectImplementer { symbol, certain: true };
+        let directly_below = |base: &DirectImplementer| {
             if self.is_cancelled() {
                 return Vec::new();
             }
@@ -47,15 +47,15 @@ impl Resolver<'_> {
         let (mut found, mut depth) = (Vec::new(), 0u8);
         while !level.is_empty() {
             depth = depth.saturating_add(1);
-            let below: Vec<_> = self.settle(|| level.iter().map(heirs).collect())?;
-            for (base, heirs) in std::mem::take(&mut level).into_iter().zip(below) {
-                for Heir { symbol, certain } in heirs {
+            let below: Vec<_> = self.settle(|| level.iter().map(directly_below).collect())?;
+            for (base, implementers) in std::mem::take(&mut level).into_iter().zip(below) {
+                for DirectImplementer { symbol, certain } in implementers {
                     if !seen.insert(symbol.clone()) {
                         continue;
                     }
                     let certain = certain && base.certain;
                     if symbol.definition().kind.is_type() {
-                        level.push(Heir { symbol: symbol.clone(), certain });
+                        level.push(DirectImplementer { symbol: symbol.clone(), certain });
                     }
                     found.push(Implementer { symbol, base: base.symbol.clone(), certain, depth });
                 }
@@ -64,7 +64,7 @@ impl Resolver<'_> {
         Ok(found)
     }
 
-    fn subtypes(&self, base: &Symbol) -> Vec<Heir> {
+    fn subtypes(&self, base: &Symbol) -> Vec<DirectImplementer> {
         let is_base = |other: &Symbol| self.is_same_type(other, base);
         let mut found = Vec::new();
         for FileSpellings { file, names } in self.spellings(std::slice::from_ref(base)) {
@@ -81,12 +81,12 @@ impl Resolver<'_> {
                     }
                     _ => meaning.is_open().then_some(false),
                 });
-                found.extend(verdict.map(|certain| Heir { symbol, certain }));
+                found.extend(verdict.map(|certain| DirectImplementer { symbol, certain }));
             }
         }
         if let Some(set) = self.method_set(base) {
             let having = self.types_with_methods(base, &set).into_iter();
-            found.extend(having.map(|symbol| Heir { symbol, certain: set.is_whole }));
+            found.extend(having.map(|symbol| DirectImplementer { symbol, certain: set.is_whole }));
         }
         found.sort();
         found
@@ -104,7 +104,7 @@ impl Resolver<'_> {
             !self.has_methods(holder, &set.methods) && self.method_set(holder).is_none()
         });
         let embedding: Vec<_> = partial.flat_map(|holder| self.subtypes(holder)).collect();
-        types.extend(embedding.into_iter().map(|heir| heir.symbol));
+        types.extend(embedding.into_iter().map(|implementer| implementer.symbol));
         types.retain(|holder| self.has_methods(holder, &set.methods));
         types
     }
@@ -131,7 +131,7 @@ impl Resolver<'_> {
         }
         let (mut seen, mut done): (BTreeSet<_>, _) = (types.iter().cloned().collect(), 0);
         while let Some(base) = types.get(done) {
-            for Heir { symbol, .. } in self.subtypes(base) {
+            for DirectImplementer { symbol, .. } in self.subtypes(base) {
                 let inherits =
                     self.own_members(&symbol, constructor.name(), UseKind::Any).is_empty();
                 if inherits && seen.insert(symbol.clone()) {

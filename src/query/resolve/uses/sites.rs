@@ -59,14 +59,14 @@ struct Reading {
 
 /// The sites of each subject so far, and what finding them has cost.
 #[derive(Default)]
-struct Found {
+struct FoundSites {
     sites: Vec<Vec<Site>>,
     verdicts: usize,
     /// How many doubtful sites repeat a reference that another subject has.
     copies: usize,
 }
 
-impl Found {
+impl FoundSites {
     /// Records one verdict, and tells whether it gave a site.
     fn add(&mut self, place: usize, site: Option<Site>) -> bool {
         let is_site = site.is_some();
@@ -105,7 +105,8 @@ impl Resolver<'_> {
             (groups, readings)
         })?;
         self.settle(|| {
-            let mut found = Found { sites: vec![Vec::new(); subjects.len()], ..Found::default() };
+            let mut found =
+                FoundSites { sites: vec![Vec::new(); subjects.len()], ..FoundSites::default() };
             for Reading { file, groups: sought } in readings.values() {
                 for (id, reference) in (0..).map(RefId).zip(&file.facts.references) {
                     for group in sought.get(&reference.name).into_iter().flatten() {
@@ -148,7 +149,7 @@ impl Resolver<'_> {
         id: RefId,
         group: &Shortlist<'_>,
         uses: Uses,
-        found: &mut Found,
+        found: &mut FoundSites,
     ) {
         if self.is_cancelled() {
             return;

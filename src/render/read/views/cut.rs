@@ -5,7 +5,7 @@ use crate::query::read::{Focus, Mode, PieceKind, Priority, Source, TAIL_LINES};
 use crate::render::read::Section;
 use crate::render::read::meter::largest;
 use crate::render::read::outline::Outline;
-use crate::render::read::rows::Row;
+use crate::render::read::rows::PrintedRow;
 use crate::render::text::LINE_LIMIT;
 use crate::span::Lines;
 
@@ -46,7 +46,7 @@ impl Views<'_> {
             Box::new(
                 before
                     .into_iter()
-                    .chain([Row::Narrow(first, width + 1)])
+                    .chain([PrintedRow::Narrow(first, width + 1)])
                     .chain(rest(first + 1, end)),
             )
         };
@@ -60,7 +60,7 @@ impl Views<'_> {
         // Among many files, reading one by its name is the plain way to see more of it.
         let is_named = self.piece.priority < Priority::Listed;
         let next = if is_named { "; more with a larger budget" } else { "" };
-        let rest = |steps| if is_named { outline.rest(steps).map(Row::Rest) } else { None };
+        let rest = |steps| if is_named { outline.rest(steps).map(PrintedRow::Rest) } else { None };
         let tag = |steps: usize| {
             if steps < all {
                 format!("outline, {steps} of {all} definitions{next}")
@@ -71,11 +71,11 @@ impl Views<'_> {
         let room = self.room(share, &tag(all - 1));
         let fits = |steps| {
             self.printer
-                .cost(outline.after(steps).map(Row::Outline).chain(rest(steps)), room)
+                .cost(outline.after(steps).map(PrintedRow::Outline).chain(rest(steps)), room)
                 .is_some()
         };
         let steps = largest(outline.steps(), fits).filter(|&steps| steps > 0)?;
-        let rows = outline.in_order(steps).into_iter().map(Row::Outline).chain(rest(steps));
+        let rows = outline.in_order(steps).into_iter().map(PrintedRow::Outline).chain(rest(steps));
         Some(self.section("outline", &tag(steps), rows))
     }
 
@@ -119,6 +119,6 @@ impl Views<'_> {
     }
 }
 
-fn rest(start: u32, end: u32) -> Option<Row> {
-    (start <= end).then(|| Row::Rest(Lines::new(start, end)))
+fn rest(start: u32, end: u32) -> Option<PrintedRow> {
+    (start <= end).then(|| PrintedRow::Rest(Lines::new(start, end)))
 }

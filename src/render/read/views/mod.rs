@@ -10,7 +10,7 @@ use super::header::Header;
 use super::licence;
 use super::meter::{Meter, largest};
 use super::outline::Outline;
-use super::rows::{Printer, Row, walk};
+use super::rows::{PrintedRow, Printer, walk};
 use crate::query::read::{Mode, Piece, PieceKind, Source};
 use crate::span::Lines;
 
@@ -27,7 +27,7 @@ enum View {
     Glimpse,
 }
 
-type Rows<'a> = Box<dyn Iterator<Item = Row> + 'a>;
+type Rows<'a> = Box<dyn Iterator<Item = PrintedRow> + 'a>;
 
 pub(super) struct Views<'a> {
     pub(super) piece: &'a Piece,
@@ -151,7 +151,7 @@ impl<'a> Views<'a> {
             (View::Skeleton, _) => self.lines(self.piece.lines, self.skeleton.shut(0, 0)),
             (View::Compact, _) => self.lines(self.piece.lines, self.compact.shut(0, 0)),
             (View::Outline, Some(outline)) => {
-                Box::new(outline.in_order(outline.steps()).into_iter().map(Row::Outline))
+                Box::new(outline.in_order(outline.steps()).into_iter().map(PrintedRow::Outline))
             }
             (View::Glimpse, _) => self.head_and_tail(GLIMPSE),
             _ => self.lines(self.piece.lines, Vec::new()),
@@ -213,7 +213,10 @@ impl<'a> Views<'a> {
             let mut folded = self.compact.shut(0, 0);
             folded.insert(folded.partition_point(|fold| fold.start < next), Lines::new(next, end));
             let head = Lines::new(start, if head == 0 { 0 } else { resumes - 1 });
-            Box::new(self.lines(head, folded).chain(rest.iter().map(|&entry| Row::Outline(entry))))
+            Box::new(
+                self.lines(head, folded)
+                    .chain(rest.iter().map(|&entry| PrintedRow::Outline(entry))),
+            )
         };
         match self.most(self.piece.lines.count() as usize, room, rows) {
             (0, _) => plain(),
@@ -229,7 +232,7 @@ impl<'a> Views<'a> {
         &self,
         view: &'static str,
         tag: &str,
-        rows: impl IntoIterator<Item = Row>,
+        rows: impl IntoIterator<Item = PrintedRow>,
     ) -> Section {
         Section { header: self.header(tag), body: self.printer.text(rows), view, complete: false }
     }
