@@ -1,6 +1,7 @@
 //! Single-file components. Their scripts and the code in their markup are read as TypeScript.
 
 mod astro;
+mod elements;
 mod markup;
 pub(super) mod paths;
 mod svelte;
@@ -23,7 +24,7 @@ pub(super) static ASTRO: Language =
     Language { name: "astro", extensions: &["astro"], template: Some(astro::write), ..COMPONENT };
 
 const COMPONENT: Language = Language {
-    revision: 3,
+    revision: 4,
     grammar: Some(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
     rules: &[include_str!("facts.scm"), include_str!("../typescript/facts.scm"), RULES],
     ..SHARED

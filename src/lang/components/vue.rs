@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::elements::is_kebab_component;
 use super::markup::{
     SCOPE_BODY, SCOPE_END, SCOPE_START, comment, component_call, expression, is_name, raw_element,
 };
@@ -14,19 +15,19 @@ use crate::lang::template::{Alias, Component, Program};
 pub(super) fn write(program: &mut Program<'_>) {
     program.component = Some(Component::Module);
     let text = program.text;
-    let mut writer = VueWriter { program, open: Vec::new(), hyphenated: Vec::new() };
+    let mut writer = VueWriter { program, open: Vec::new(), kebab_tags: Vec::new() };
     let mut at = 0;
     while let Some(found) = memchr::memchr2(b'<', b'{', &text.as_bytes()[at..]) {
         at = writer.markup(at + found).min(text.len());
     }
     writer.close_to(0);
-    writer.alias_hyphenated_tags();
+    writer.alias_kebab_tags();
 }
 
 struct VueWriter<'p, 't> {
     program: &'p mut Program<'t>,
     open: Vec<Element<'t>>,
-    hyphenated: Vec<&'t str>,
+    kebab_tags: Vec<&'t str>,
 }
 
 struct Element<'t> {
@@ -77,9 +78,9 @@ impl VueWriter<'_, '_> {
     fn element(&mut self, tag: &Tag) {
         let text = self.program.text;
         let name = &text[tag.name.clone()];
-        if name.contains('-') {
+        if is_kebab_component(name) {
             self.program.glue("new ").stand_in(tag.name.clone(), "X").glue(";\n");
-            self.hyphenated.push(name);
+            self.kebab_tags.push(name);
         } else {
             component_call(self.program, tag);
         }
@@ -140,13 +141,13 @@ impl VueWriter<'_, '_> {
     }
 
     /// `<cart-line>` means `CartLine`, if the file names such a thing.
-    fn alias_hyphenated_tags(self) {
+    fn alias_kebab_tags(self) {
         let capitalised = |tag: &str| -> String {
             let words = tag.split('-').map(|word| word.split_at(word.ceil_char_boundary(1)));
             words.map(|(first, rest)| first.to_uppercase() + rest).collect()
         };
         let tags: FxHashMap<_, _> =
-            self.hyphenated.iter().map(|tag| (capitalised(tag), *tag)).collect();
+            self.kebab_tags.iter().map(|tag| (capitalised(tag), *tag)).collect();
         let mut seen = FxHashSet::default();
         for name in self.program.text.split(|letter: char| !letter.is_alphanumeric()) {
             let Some(alias) = tags.get(name) else { continue };
