@@ -38,9 +38,9 @@ impl Folders {
         Ok(Self { home, dot_config, applications })
     }
 
-    /// Whether this is the home folder, or one that the user has named in a variable.
-    pub(in crate::install) fn is_named_by_user(&self, folder: &Path) -> bool {
-        let mut named = vec![self.home.clone()];
+    /// Whether this folder is no client's own: it is shared, or the user has named it in a variable.
+    pub(in crate::install) fn is_the_users(&self, folder: &Path) -> bool {
+        let mut named = vec![self.home.clone(), self.dot_config.clone(), self.applications.clone()];
         named.extend(FOLDER_VARIABLES.iter().copied().filter_map(path_in));
         if let Some(file) = path_in("CLINE_MCP_SETTINGS_PATH") {
             named.extend(file.parent().map(Path::to_owned));

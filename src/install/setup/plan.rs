@@ -204,7 +204,7 @@ impl<'a> Plan<'a> {
             // Windows would remove a link to a folder, whatever that holds.
             let must_stay = folder.is_symlink()
                 || is_same_file(folder, self.project)
-                || folders.is_named_by_user(folder);
+                || folders.is_the_users(folder);
             // The removal fails, as it should, if anything else is there.
             if must_stay || std::fs::remove_dir(folder).is_err() {
                 return;

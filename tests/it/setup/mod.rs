@@ -157,6 +157,12 @@ fn files_and_folders_that_setup_created_are_removed_with_it() {
         assert!(config.ends_with(".toml") || serde_json::from_str::<Value>(&written).is_ok());
         setup(&repo, &format!("{client} --remove")).ok();
         assert_eq!(files_below(&repo.base), [] as [PathBuf; 0], "{client}");
+        // The folders that all programs share stay, empty.
+        for shared in
+            [".config", "Library/Application Support", "Library", "AppData/Roaming", "AppData"]
+        {
+            let _ = fs::remove_dir(repo.base.join("home").join(shared));
+        }
         for folder in [repo.root.clone(), repo.base.join("home")] {
             assert_eq!(fs::read_dir(folder).unwrap().count(), 0, "{client}");
         }
