@@ -64,7 +64,7 @@ fn a_component_goes_by_its_file_with_or_without_a_store() {
 #[test]
 fn a_one_word_vue_tag_is_a_component_unless_html_has_it() {
     let component = "<template><li /></template>\n<script setup></script>\n";
-    let user = "<template>\n<chip />\n<button />\n</template>\n<script setup>\nimport Chip from './Chip.vue'\nimport Button from './Button.vue'\n</script>\n";
+    let user = "<template>\n<chip />\n<button :title=\"chip.name\" />\n</template>\n<script setup>\nimport Chip from './Chip.vue'\nimport Button from './Button.vue'\n</script>\n";
     let repo = Repo::new(&[("Chip.vue", component), ("Button.vue", component), ("Use.vue", user)]);
     assert_eq!(sites(&repo, "Chip"), ["Use.vue:2", "Use.vue:6"]);
     assert_eq!(sites(&repo, "Button"), ["Use.vue:7"]);

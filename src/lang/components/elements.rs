@@ -20,5 +20,5 @@ pub(super) fn is_kebab_component(tag: &str) -> bool {
     }
     let is_one_word = tag.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let mut built_in = [HTML, SVG, VUE].into_iter().flat_map(str::split_ascii_whitespace);
-    is_one_word && !built_in.any(|element| element == tag)
+    !tag.is_empty() && is_one_word && !built_in.any(|element| element == tag)
 }

@@ -79,8 +79,11 @@ impl VueWriter<'_, '_> {
         let text = self.program.text;
         let name = &text[tag.name.clone()];
         if is_kebab_component(name) {
-            self.program.glue("new ").stand_in(tag.name.clone(), "X").glue(";\n");
-            self.kebab_tags.push(name);
+            // One word goes by its `<` too, or a prop of that name would pass for the component:
+            //     <post :post="post" />
+            let start = if name.contains('-') { tag.name.start } else { tag.range.start };
+            self.program.glue("new ").stand_in(start..tag.name.end, "X").glue(";\n");
+            self.kebab_tags.push(&text[start..tag.name.end]);
         } else {
             component_call(self.program, tag);
         }
@@ -143,7 +146,10 @@ impl VueWriter<'_, '_> {
     /// `<cart-line>` means `CartLine`, if the file names such a thing.
     fn alias_kebab_tags(self) {
         let capitalised = |tag: &str| -> String {
-            let words = tag.split('-').map(|word| word.split_at(word.ceil_char_boundary(1)));
+            let words = tag
+                .trim_start_matches('<')
+                .split('-')
+                .map(|word| word.split_at(word.ceil_char_boundary(1)));
             words.map(|(first, rest)| first.to_uppercase() + rest).collect()
         };
         let tags: FxHashMap<_, _> =
