@@ -103,7 +103,9 @@ fn names_a_part(target: &str) -> bool {
         tail.starts_with(|first: char| first.is_ascii_digit())
             && !tail.contains(char::is_alphabetic)
     };
-    target.contains('#') || target.rsplit_once(':').is_some_and(|(_, tail)| is_lines(tail))
+    // In `C#/a.cs`, the `#` belongs to a folder's name.
+    target.split('#').skip(1).any(|after| !after.starts_with('/'))
+        || target.rsplit_once(':').is_some_and(|(_, tail)| is_lines(tail))
 }
 
 const PATTERN: Parameter = Parameter::named(&["pattern", "query"])

@@ -76,6 +76,11 @@ impl Content {
         ciphers::check_not_encrypted(&self.bytes)
     }
 
+    /// Whether it is read as UTF-8 and has no BOM. This decodes nothing.
+    pub(crate) fn is_plain_utf8(&self) -> bool {
+        self.encoding.is_plain_utf8_for(&self.bytes)
+    }
+
     /// `None` for a binary file.
     pub(crate) fn text(&self) -> Option<&Text> {
         self.text

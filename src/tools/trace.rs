@@ -141,7 +141,9 @@ impl Trace {
         let request = Request { direction, depth, within: &within, effort, grouping };
         let mut found = trace(reader, &self.symbols, &request)?;
         if found.groups.is_empty() && delivery.has_failures() {
-            let are_misses = reader.monitor.faults().failed.iter().all(is_miss);
+            let is_missing_name =
+                |failure: &Failure| self.symbols.contains(&failure.target) && is_miss(failure);
+            let are_misses = reader.monitor.faults().failed.iter().all(is_missing_name);
             let outcome = if are_misses { Outcome::NothingFound } else { Outcome::Failed };
             return Ok(delivery.only_failures(outcome));
         }

@@ -25,6 +25,7 @@ fn a_mistyped_filter_is_named_beside_a_good_one() {
         assert!(run.code == 2 && run.stdout.contains("src/a.py"), "{run:?}");
         assert!(run.stdout.contains("error: no such file: lbi"), "{run:?}");
     }
+    assert_eq!(repo.run(&["trace", "nothing", "--in", "src", "--in", "lbi"]).code, 2);
 }
 
 #[test]
@@ -34,7 +35,8 @@ fn log_tells_a_deleted_path_from_a_mistyped_one() {
     repo.commit("Remove b");
     let answer = repo.ask(&["log", "--", "src/a.py", "lib/b.py", "lbi"]);
     assert!(answer.contains("Remove b"), "{answer}");
-    assert!(answer.contains("no such path now or in these commits: lbi\n"), "{answer}");
+    assert!(answer.contains("no such path now or in these commits: lbi]"), "{answer}");
+    assert!(!repo.ask(&["log", "--oneline", "--", ".", "lib/b.py"]).contains("no such path"));
 }
 
 #[test]
@@ -59,6 +61,7 @@ fn invalid_text_is_named_wherever_it_is_shown_or_may_hide_a_match() {
         &["sym", "café"],
         &["read", "#café"],
         &["log", "-S", "naïve"],
+        &["log", "-S", "café():\n    return"],
         &["log", "-G", "naïve"],
     ] {
         let run = repo.run(command);
@@ -100,6 +103,9 @@ fn a_limit_on_lines_leaves_a_target_that_has_its_own() {
         let answer = client.ask("read", json!({ "path": target, "limit": 1 }));
         assert!(answer.ends_with("return 1\nignored arguments: limit\n"), "{answer}");
     }
+    repo.write("C#/a.txt", "one\ntwo\nthree\n");
+    let answer = client.ask("read", json!({ "path": "C#/a.txt", "offset": 2, "limit": 1 }));
+    assert!(answer.ends_with("\n2\ttwo\n"), "{answer}");
 }
 
 #[test]

@@ -57,6 +57,10 @@ impl LogPaths {
 
     /// The filter, whose failures are now only the paths that no commit was seen to change.
     pub(super) fn into_filter(mut self) -> PathFilter {
+        // Beside the root, another path makes no difference, and no commit's changes were examined.
+        if self.is_everything() {
+            self.filter.failures.clear();
+        }
         for met in self.missing.iter().filter(|missing| missing.was_met.load(Relaxed)) {
             self.filter.failures.retain(|failure| failure.target != met.typed);
         }

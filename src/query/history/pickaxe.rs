@@ -15,7 +15,7 @@ use crate::query::changes::{Edit, load};
 use crate::query::search::{GarbledCheck, Pattern};
 use crate::query::target;
 use crate::source::history::Pair;
-use crate::source::{File, Text};
+use crate::source::{Content, File, Text};
 
 /// The other side of an edit is shown beside a hit if it has no more lines than this.
 const SHORT_EDIT: usize = 2;
@@ -78,14 +78,21 @@ impl Pickaxe {
     }
 
     fn new(label: String, regex: Regex, test: Test) -> Self {
-        let pattern = Pattern { alternatives: vec![regex.to_string()], ..Pattern::default() };
+        let multiline = regex.as_str().contains('\n');
+        let pattern =
+            Pattern { alternatives: vec![regex.to_string()], multiline, ..Pattern::default() };
         Self { label, regex, test, garbled_check: GarbledCheck::new(&pattern) }
     }
 
-    /// Whether bytes that were not valid stand where the text could otherwise match.
-    pub(super) fn may_miss(&self, text: &Text) -> bool {
-        let Some(check) = &self.garbled_check else { return false };
-        check.may_hide_match(text, |line| self.regex.is_match(line))
+    /// What to say of a file in which invalid bytes stand where the text could otherwise match.
+    pub(super) fn warning(&self, content: &Content) -> Option<String> {
+        let check = self.garbled_check.as_ref()?;
+        let text = content.text()?;
+        if check.may_hide_match(text, |line| self.regex.is_match(line)) {
+            text.warning()
+        } else {
+            None
+        }
     }
 
     /// Whether the change from one text to the other is a hit.
@@ -104,7 +111,17 @@ impl Pickaxe {
             .any(|edit| any_match(&old_lines, edit.before) || any_match(&new_lines, edit.after))
     }
 
-    pub(super) fn count(&self, bytes: &[u8]) -> usize {
+    /// As in git, the matches in the file's bytes, unless those are text in another encoding.
+    pub(super) fn count_in(&self, content: &Content) -> usize {
+        if !content.is_plain_utf8()
+            && let Some(text) = content.text()
+        {
+            return self.count(text.as_str().as_bytes());
+        }
+        self.count(content.bytes())
+    }
+
+    fn count(&self, bytes: &[u8]) -> usize {
         self.regex.find_iter(bytes).count()
     }
 
@@ -117,7 +134,7 @@ impl Pickaxe {
         };
         if hits.is_empty() {
             let count = |file: &Option<File>| -> Result<usize> {
-                file.as_ref().map_or(Ok(0), |file| Ok(self.count(file.read()?.bytes())))
+                file.as_ref().map_or(Ok(0), |file| Ok(self.count_in(&file.read()?)))
             };
             let direction = Direction::of(count(&pair.old)?, count(&pair.new)?);
             hits.push(Hit {

@@ -91,17 +91,15 @@ impl<'a> Search<'a> {
         let content = objects.read(file)?;
         content.check_not_encrypted()?;
         let count = match self.pickaxe.test {
-            Test::Count => self.pickaxe.count(content.bytes()),
+            Test::Count => self.pickaxe.count_in(&content),
             Test::ChangedLine => {
                 usize::from(self.pickaxe.regex.is_match(text_of(&content).as_bytes()))
             }
         };
-        match content.text() {
+        match self.pickaxe.warning(&content) {
             // Its count is not kept, so that each path that has this blob is named.
-            Some(text) if self.pickaxe.may_miss(text) => {
-                self.note_unsearched(file.path(), Error::new(text.warning().unwrap_or_default()));
-            }
-            _ => counts().extend(blob.map(|blob| (blob, count))),
+            Some(warning) => self.note_unsearched(file.path(), Error::new(warning)),
+            None => counts().extend(blob.map(|blob| (blob, count))),
         }
         Ok(count)
     }
