@@ -1,5 +1,7 @@
 //! The one-word tags that mean something by themselves in a Vue template. Any other is a component.
 
+use crate::lang::descriptor::lists;
+
 const HTML: &str = "a abbr address area article aside audio b base bdi bdo big blockquote body br button \
     canvas caption center cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed \
     fieldset figcaption figure font footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img \
@@ -19,6 +21,5 @@ pub(super) fn is_kebab_component(tag: &str) -> bool {
         return true;
     }
     let is_one_word = tag.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    let mut built_in = [HTML, SVG, VUE].into_iter().flat_map(str::split_ascii_whitespace);
-    !tag.is_empty() && is_one_word && !built_in.any(|element| element == tag)
+    !tag.is_empty() && is_one_word && ![HTML, SVG, VUE].iter().any(|tags| lists(tags, tag))
 }

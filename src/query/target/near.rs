@@ -67,11 +67,12 @@ pub(crate) fn no_such_name(reader: &Reader<'_>, name: &str) -> Error {
     }
     let gaps =
         reader.catalog().ok().and_then(|catalog| gaps(catalog.snapshot())).unwrap_or_default();
-    let own = Wanted::new(name).own;
-    let damage =
-        damaged_file(reader, own).or_else(|| garbled_file(reader, own)).unwrap_or_default();
+    let wanted = Wanted::new(name);
+    let damage = damaged_file(reader, wanted.own)
+        .or_else(|| garbled_file(reader, wanted.own))
+        .unwrap_or_default();
     let error = Error::not_found(format!("no definition of `{name}`{gaps}{damage}"));
-    match closest_names(reader, &Wanted::new(name)) {
+    match closest_names(reader, &wanted) {
         Ok(closest) => offering(error, closest, || "`search` finds where the text occurs".into()),
         Err(error) => error,
     }
